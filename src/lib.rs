@@ -67,6 +67,7 @@
 #[doc(hidden)]
 pub mod cli;
 mod engine;
+mod files;
 mod game;
 mod lang;
 pub mod matrix;
@@ -79,6 +80,7 @@ mod rules;
 mod solver;
 pub mod sweep;
 mod table;
+mod text;
 
 pub use engine::LoopyValue;
 pub use game::{

@@ -9,7 +9,8 @@ use super::{Session, Status, TableArgs};
 use crate::game::Result;
 use crate::lang::Value;
 use crate::rules::GameFile;
-use crate::table::{Format, Inspection, printable};
+use crate::table::{Format, Inspection};
+use crate::text::printable;
 
 /// Test a claim about a table, or check a game file
 #[derive(clap::Args)]

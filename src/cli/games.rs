@@ -10,6 +10,7 @@ use super::{Session, Status};
 use crate::game::Result;
 use crate::rules::{BundledGame, GameFile, bundled};
 use crate::table::Format;
+use crate::text::wrapped;
 
 /// List the bundled games, or print the file of one
 #[derive(clap::Args)]
@@ -97,11 +98,4 @@ fn write_list(out: &mut dyn Write, games: &[BundledGame], session: &Session) -> 
         out,
         "`grundy table NAME` shows a game's values, and `grundy games NAME` its rules."
     )?)
-}
-
-fn wrapped(text: &str, room: usize) -> impl Iterator<Item = String> {
-    text.split(' ').map(String::from).coalesce(move |line, word| {
-        let fits = line.chars().count() + word.chars().count() < room;
-        if fits { Ok(format!("{line} {word}")) } else { Err((line, word)) }
-    })
 }

@@ -122,7 +122,7 @@ fn report(error: &Error) -> u8 {
         ErrorKind::Limit(_) => 3,
         ErrorKind::Interrupted => INTERRUPTED,
     };
-    let message = itertools::join(error.to_string().lines().map(crate::table::printable), "\n");
+    let message = itertools::join(error.to_string().lines().map(crate::text::printable), "\n");
     // With standard error gone there is nobody left to tell.
     _ = writeln!(anstream::stderr(), "{RED}error{RED:#}: {message}");
     status

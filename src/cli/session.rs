@@ -8,8 +8,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::progress::ProgressLine;
-use crate::game::{Budget, Result, write_whole};
-use crate::table::printable;
+use crate::files::write_whole;
+use crate::game::{Budget, Result};
+use crate::text::printable;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]

@@ -6,10 +6,11 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::{Session, Status};
-use crate::game::{Budget, Error, Result, did_you_mean};
+use crate::game::{Budget, Error, Result};
 use crate::plugins::{Case, Check, Effort, Fault, Registry, Report};
 use crate::problems::{self, Problem};
 use crate::table::Format;
+use crate::text::did_you_mean;
 
 /// Validate the plugins and the contest problems against slow, plain solvers
 #[derive(clap::Args)]

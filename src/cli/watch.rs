@@ -11,7 +11,7 @@ use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use super::{Status, report, session};
 use crate::game::{Error, ErrorKind, Result};
-use crate::table::printable;
+use crate::text::printable;
 
 /// A save is often several changes. It is over when this long passes without one.
 const SETTLING: Duration = Duration::from_millis(80);

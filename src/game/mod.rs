@@ -1,8 +1,7 @@
-//! The vocabulary that every other module shares.
+//! The vocabulary: games, values, errors and the budget.
 
 mod budget;
 mod error;
-mod files;
 mod fingerprint;
 mod mex;
 mod moves;
@@ -10,15 +9,11 @@ mod nimber;
 mod play;
 #[cfg(test)]
 mod seeded;
-mod sheet;
-mod source;
 mod value_box;
 mod values;
 
 pub use budget::{Budget, Progress, Reservation};
 pub use error::{Error, ErrorKind, Limit, Result};
-pub(crate) use error::{closest, did_you_mean};
-pub(crate) use files::{input_name, read_text, write_whole};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use mex::MexSet;
 pub use moves::{Flow, Game, Move, Sink, Stop};
@@ -27,9 +22,6 @@ pub use nimber::Nimber;
 pub use play::{Outcome, Play};
 #[cfg(test)]
 pub(crate) use seeded::seeded;
-pub use sheet::DecimalMark;
-pub(crate) use sheet::{Row, Sheet, is_comment};
-pub(crate) use source::{Source, Span};
 pub use value_box::{Region, ValueBox};
 pub use values::Values;
 pub(crate) use values::{Width, with_values};

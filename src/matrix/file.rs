@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::{DecimalMark, Matrix, Player};
-use crate::game::{Budget, Error, Result, Row, Sheet, input_name, read_text};
+use crate::files::{Row, Sheet, input_name, read_text};
+use crate::game::{Budget, Error, Result};
 use crate::lang::Value;
 
 const MOST_FILE_BYTES: u64 = 256 << 20;

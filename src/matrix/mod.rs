@@ -34,7 +34,7 @@ pub use report::Format;
 pub use solution::Solution;
 pub use solve::Precision;
 
-pub use crate::game::DecimalMark;
+pub use crate::files::DecimalMark;
 
 /// An exact fraction of any size.
 pub type Fraction = num_rational::BigRational;

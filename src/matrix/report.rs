@@ -10,7 +10,7 @@ use super::float::to_float;
 use super::{Fraction, Matrix, Player, Solution};
 use crate::game::Result;
 use crate::lang::Value;
-use crate::table::printable;
+use crate::text::{csv_line, printable};
 
 /// The significant digits of a decimal in text.
 const DIGITS: i32 = 9;
@@ -36,10 +36,7 @@ impl Solution {
         let report = Report { solution: self, exact: self.is_exact(), sides };
         match format {
             Format::Text => report.text(out)?,
-            Format::Csv => report.csv(out).map_err(|cause| match cause.into_kind() {
-                csv::ErrorKind::Io(cause) => cause,
-                other => io::Error::other(format!("{other:?}")),
-            })?,
+            Format::Csv => report.csv(out)?,
             Format::Json => writeln!(out, "{}", report.json())?,
         }
         Ok(())
@@ -91,12 +88,15 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn csv(&self, out: &mut dyn Write) -> csv::Result<()> {
-        let mut writer = csv::Writer::from_writer(out);
-        writer.write_record(["quantity", "choice", "decimal", "fraction"])?;
+    fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "quantity,choice,decimal,fraction")?;
         let mut record = |quantity: &str, choice: &str, number: &Fraction| {
             let fraction = self.fraction(number).unwrap_or_default();
-            writer.write_record([quantity, choice, &shortest(to_float(number)), &fraction])
+            writeln!(
+                out,
+                "{}",
+                csv_line([quantity, choice, &shortest(to_float(number)), &fraction])
+            )
         };
         record("value", "", &self.solution.value())?;
         record("gap", "", &self.solution.gap())?;
@@ -105,7 +105,7 @@ impl Report<'_> {
                 record(quantity, &choice.bare(), probability)?;
             }
         }
-        Ok(writer.flush()?)
+        Ok(())
     }
 
     fn json(&self) -> serde_json::Value {

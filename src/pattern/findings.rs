@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Law;
 use super::law::Subject;
-use crate::table::printable;
+use crate::text::printable;
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -40,8 +40,10 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::game::{Budget, Error, Result, did_you_mean, write_whole};
+use crate::files::write_whole;
+use crate::game::{Budget, Error, Result};
 use crate::table::{Quantity, Table, Tabulator};
+use crate::text::did_you_mean;
 pub use diagram::Diagram;
 use figure::{Figure, Room};
 use scene::Scene;

@@ -3,8 +3,9 @@
 use num_integer::Integer;
 use unicode_width::UnicodeWidthChar;
 
+use crate::table::Table;
 use crate::table::ticks::Ticks;
-use crate::table::{Table, printable};
+use crate::text::printable;
 
 /// The most columns that a structured value's label takes.
 const LONGEST_LABEL: usize = 22;

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::figure::{Figure, Image, Mark, Marks};
 use super::palette::{Legend, MOST_SWATCHES, Rgb, ZERO, lightness, ramp};
 use super::ruler::{Ruler, shortened};
-use crate::table::printable;
+use crate::text::printable;
 
 /// What stands for colours, from light to dark, and for a zero.
 const GREYS: &[u8; MOST_SWATCHES] = b".,-:;~=+*oxO%&#@";

@@ -7,7 +7,8 @@ use super::boards::{ChompPlugin, CramPlugin, NodeKaylesPlugin};
 use super::heap::{FixedAmounts, Splitting};
 use super::shapes::Shape;
 use super::{Checkpoint, Plugin};
-use crate::game::{Error, Result, did_you_mean};
+use crate::game::{Error, Result};
+use crate::text::did_you_mean;
 
 /// The plugins that a solver may use, in the order that they are asked.
 #[derive(Clone)]

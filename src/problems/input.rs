@@ -8,8 +8,9 @@ use num_traits::PrimInt;
 use petgraph::unionfind::UnionFind;
 
 use super::Switch;
-use crate::game::{Budget, Error, Reservation, Result, Source, Span};
+use crate::game::{Budget, Error, Reservation, Result};
 use crate::plugins::theorems::trees::Forest;
+use crate::text::{Source, Span};
 
 /// A problem's input, read token by token. Each `what` is like "the number of heaps".
 pub(super) struct Input<'a> {

@@ -27,7 +27,8 @@ mod xor_pairing;
 
 pub use problem::{Problem, Switch};
 
-use crate::game::{Error, Result, did_you_mean};
+use crate::game::{Error, Result};
+use crate::text::did_you_mean;
 use input::Input;
 use problem::Output;
 

@@ -5,8 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::input::Input;
-use crate::game::{Budget, Error, Outcome, Result, Source, input_name, read_text};
+use crate::files::{input_name, read_text};
+use crate::game::{Budget, Error, Outcome, Result};
 use crate::plugins::{Check, Dice, Trial};
+use crate::text::Source;
 
 const MOST_INPUT_BYTES: u64 = 256 << 20;
 

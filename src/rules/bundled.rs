@@ -4,7 +4,8 @@ use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
 use super::GameFile;
-use crate::game::{Result, did_you_mean};
+use crate::game::Result;
+use crate::text::did_you_mean;
 
 static GAMES: Dir = include_dir!("$CARGO_MANIFEST_DIR/games");
 

@@ -7,12 +7,13 @@ use itertools::Itertools;
 use super::explicit::MoveList;
 use super::ron_text::{GameText, Raw, Reader, RuleText};
 use super::{Field, FieldType, Setting, octal};
-use crate::game::{Play, Result, Source, did_you_mean};
+use crate::game::{Play, Result};
 use crate::lang::Defines;
 use crate::lang::syntax::{
     ClauseSyntax, LabelPiece, Name, Place, Snippet, Syntax, is_name, parse_clauses, parse_define,
     parse_expression, parse_label,
 };
+use crate::text::{Source, did_you_mean};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Definition {

@@ -4,9 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Definition, Moves, Rules, bundled, octal};
-use crate::game::{Budget, Error, Fingerprint, Play, Result, Source, did_you_mean, read_text};
+use crate::files::read_text;
+use crate::game::{Budget, Error, Fingerprint, Play, Result};
 use crate::lang::syntax::{Snippet, parse_expression};
 use crate::lang::{Formula, Globals, Param, Type, Value};
+use crate::text::{Source, did_you_mean};
 
 /// The most bytes that a game file may have.
 const MOST_BYTES: u64 = 16 << 20;

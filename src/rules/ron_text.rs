@@ -9,8 +9,9 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
 use super::ron_mistakes::{explain, first_mistake};
-use crate::game::{Play, Result, Source, Span};
+use crate::game::{Play, Result};
 use crate::lang::syntax::{Place, Snippet};
+use crate::text::{Source, Span};
 
 pub(super) type Raw<'a> = &'a RawValue;
 

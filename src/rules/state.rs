@@ -4,9 +4,10 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::game::{Result, closest};
+use crate::game::Result;
 use crate::lang::syntax::{Form, Place, Snippet, Syntax, parse_expression};
 use crate::lang::{Type, Value};
+use crate::text::closest;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Field {

@@ -5,12 +5,11 @@ use std::borrow::Cow;
 
 use super::{At, Engine, SMALL_JOB, Solver};
 use crate::engine::memo::PackedMemo;
-use crate::game::{
-    Budget, Error, Game, Nimber, Outcome, Play, Region, Result, ValueBox, did_you_mean,
-};
+use crate::game::{Budget, Error, Game, Nimber, Outcome, Play, Region, Result, ValueBox};
 use crate::lang::Value;
 use crate::plugins::{FastPath, Query, Registry};
 use crate::rules::{Position, Rules};
+use crate::text::did_you_mean;
 
 /// The most parts of a misère sum that are written out for a plugin.
 const MOST_PARTS: u64 = 1 << 16;

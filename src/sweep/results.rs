@@ -7,7 +7,8 @@ use std::path::Path;
 
 use super::row::{TRAILING, VERSION, columns, findings_in};
 use super::{Family, Row, RowFormat, Status};
-use crate::game::{Error, Result, read_text, write_whole};
+use crate::files::{read_text, write_whole};
+use crate::game::{Error, Result};
 
 const MOST_BYTES: u64 = 2 << 30;
 

@@ -7,7 +7,8 @@ use serde_json::Value as Json;
 use super::Family;
 use crate::game::Fingerprint;
 use crate::lang::Value;
-use crate::table::{csv_cell, json_cell};
+use crate::table::json_cell;
+use crate::text::csv_line;
 
 /// What each row's key starts with: the format of the rows.
 pub(super) const VERSION: &str = "v1:";
@@ -159,5 +160,5 @@ impl RowFormat {
 }
 
 fn record(cells: &[String]) -> String {
-    itertools::join(cells.iter().map(|cell| csv_cell(cell)), ",") + "\n"
+    csv_line(cells) + "\n"
 }

@@ -9,8 +9,9 @@ use num_bigint::BigInt;
 use serde_json::json;
 
 use super::cells::decode;
-use super::{Entry, Format, Quantity, Table, json_cell, printable};
+use super::{Entry, Format, Quantity, Table, json_cell};
 use crate::game::{Error, Outcome, Result, Values, Width};
+use crate::text::{csv_line, printable};
 
 /// How many cells a table has, how many are zeros, and the range and sum of its numbers.
 ///
@@ -178,12 +179,8 @@ impl Summary {
                 writeln!(out, "{{{}}}", pairs.join(", "))?;
             }
             Format::Csv => {
-                let mut writer = csv::Writer::from_writer(Vec::new());
-                let header = writer.write_record(figures.iter().map(|(name, _)| name));
-                let row = writer.write_record(figures.iter().map(|(_, figure)| plain(figure)));
-                header.and(row).map_err(std::io::Error::from)?;
-                writer.flush()?;
-                out.write_all(writer.get_ref())?;
+                writeln!(out, "{}", csv_line(figures.iter().map(|(name, _)| name)))?;
+                writeln!(out, "{}", csv_line(figures.iter().map(|(_, figure)| plain(figure))))?;
             }
             _ => writeln!(out, "{self}")?,
         }

@@ -5,6 +5,7 @@ mod docs;
 mod fuzz;
 mod games;
 mod habits;
+mod layers;
 mod long_runs;
 mod matrix;
 mod pattern;

@@ -5,10 +5,10 @@ use std::io::{BufRead, Read, Write};
 use itertools::Itertools;
 
 use crate::cli::Session;
-use crate::game::{Outcome, Play, Result, did_you_mean};
+use crate::game::{Outcome, Play, Result};
 use crate::rules::Rules;
 use crate::solver::{Duel, Offer};
-use crate::table::printable;
+use crate::text::{did_you_mean, printable};
 
 /// How many moves are listed unasked.
 const MOST_LISTED: usize = 24;

@@ -10,7 +10,7 @@ use super::MOST_EXPLAINED;
 use super::report::{Options, Report, mex_of};
 use crate::game::{Outcome, Play};
 use crate::solver::{Left, PartMove, Turn, Worth};
-use crate::table::printable;
+use crate::text::printable;
 
 /// The most parts whose values are written out as a sum.
 const MOST_TERMS: usize = 12;

@@ -4,11 +4,12 @@ use itertools::Itertools;
 
 use super::lists::{is_literal, item_type};
 use super::{Checker, as_integer, mismatch, within};
-use crate::game::{Error, Result, did_you_mean};
+use crate::game::{Error, Result};
 use crate::lang::builtins::{self, Builtin};
 use crate::lang::ir::{Clause, Expr, Fold, Kind, Order, Segment};
 use crate::lang::syntax::{Name, Place, Syntax};
 use crate::lang::{Arith, Type};
+use crate::text::did_you_mean;
 
 const FOLDS: [(&str, Fold); 7] = [
     ("sum", Fold::Sum),

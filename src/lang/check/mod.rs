@@ -12,7 +12,8 @@ use hashbrown::HashMap;
 use super::ir::{Clause, Expr, Function, Kind, Program, Slot};
 use super::syntax::{Form, Place, Syntax};
 use super::{Globals, Machine, Type, Value, Word, Workspace, convert, handle, with_stack};
-use crate::game::{Budget, Error, Result, did_you_mean};
+use crate::game::{Budget, Error, Result};
+use crate::text::did_you_mean;
 
 /// How deeply lists and tuples may nest in a type.
 const MOST_TYPE_DEPTH: usize = 32;

@@ -6,7 +6,9 @@ use smallvec::SmallVec;
 
 use super::Graph;
 use super::stored::check_size;
-use crate::game::{Error, Result, Source, Span, is_comment};
+use crate::files::is_comment;
+use crate::game::{Error, Result};
+use crate::text::{Source, Span};
 
 /// A graph read from a file.
 #[derive(Debug)]

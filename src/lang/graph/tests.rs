@@ -6,8 +6,9 @@ use petgraph::graph::UnGraph;
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::{Budget, ErrorKind, Limit, Result, Source};
+use crate::game::{Budget, ErrorKind, Limit, Result};
 use crate::lang::{Arena, Word};
+use crate::text::Source;
 
 fn arena() -> Arena {
     Arena::new(&Budget::new())

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::game::{Error, Source, Span};
+use crate::game::Error;
+use crate::text::{Source, Span};
 
 /// A spot that a message can quote.
 #[derive(Clone, Debug)]

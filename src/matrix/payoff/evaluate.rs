@@ -7,12 +7,13 @@ use num_traits::ToPrimitive;
 
 use super::arithmetic;
 use super::datum::{DATUM_BYTES, Datum};
-use crate::game::{Budget, Error, Reservation, Result, did_you_mean};
+use crate::game::{Budget, Error, Reservation, Result};
 use crate::lang::syntax::{
     BinaryOp, ClauseSyntax, Comparison, Form, Pattern, Place, Syntax, UnaryOp,
 };
 use crate::lang::{Formula, Globals, Type, Value, with_stack};
 use crate::matrix::Fraction;
+use crate::text::did_you_mean;
 
 pub(super) struct Evaluator<'a> {
     /// The innermost name is last.

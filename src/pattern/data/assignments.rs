@@ -4,9 +4,10 @@
 use itertools::Itertools;
 
 use super::{Contents, worded_entry};
-use crate::game::{Budget, Error, Result, Source, Span};
+use crate::game::{Budget, Error, Result};
 use crate::lang::Value;
 use crate::table::Entry;
+use crate::text::{Source, Span};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Token<'a> {

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::{Contents, worded_entry};
-use crate::game::{Budget, Result, Row, Sheet};
+use crate::files::{Row, Sheet};
+use crate::game::{Budget, Result};
 use crate::lang::Value;
 use crate::table::Entry;
 

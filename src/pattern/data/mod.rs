@@ -9,7 +9,8 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::game::{Budget, Error, Result, input_name, read_text};
+use crate::files::{input_name, read_text};
+use crate::game::{Budget, Error, Result};
 use crate::lang::Value;
 use crate::table::{Entry, Quantity, Table, TableBuilder};
 

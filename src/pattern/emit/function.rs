@@ -202,7 +202,7 @@ impl Functions<'_> {
         let tables = self.writer.tables.iter().enumerate().map(|(place, items)| {
             let (name, count) = (Writer::numbered("TABLE", place), items.len());
             let items =
-                super::wrapped(&items.iter().map(|item| format!("{item},")).join(" "), INDENT);
+                super::commented(&items.iter().map(|item| format!("{item},")).join(" "), INDENT);
             match self.language {
                 Python => format!("{name} = [\n{items}\n]"),
                 Cpp => format!("const List {name} = {{\n{items}\n}};"),

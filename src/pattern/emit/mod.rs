@@ -12,8 +12,9 @@ use super::formula::{Bounds, Dialect, Domain, Expr, Ty, Writer};
 use super::law::{Extent, Subject};
 use super::periods::MOST_TABULATED;
 use super::{Findings, Law};
-use crate::game::{Error, Limit, Result, did_you_mean};
-use crate::table::{Quantity, printable};
+use crate::game::{Error, Limit, Result};
+use crate::table::Quantity;
+use crate::text::{did_you_mean, printable, wrapped};
 use function::Functions;
 use reach::Reach;
 
@@ -106,7 +107,7 @@ impl Findings {
         let notes = parts.iter().flat_map(|part| part.notes(&axes)).chain([title]);
         // A backslash at the end of a C++ comment would swallow the next line.
         let header =
-            notes.map(|note| wrapped(&printable(&note).replace('\\', "/"), comment)).join("\n");
+            notes.map(|note| commented(&printable(&note).replace('\\', "/"), comment)).join("\n");
         let prelude = prelude(language, &body, parts.iter().any(|part| part.reach.is_wide));
         let opening = [header, prelude].into_iter().filter(|piece| !piece.is_empty()).join("\n\n");
         format!("{opening}{gap}{body}\n")
@@ -191,14 +192,7 @@ fn safe_names(axes: &[String], language: Language) -> Vec<String> {
 }
 
 /// Words in lines that start with `margin` and fit a page.
-fn wrapped(text: &str, margin: &str) -> String {
+fn commented(text: &str, margin: &str) -> String {
     const WIDTH: usize = 96;
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(format!("{margin}{word}")),
-        }
-    }
-    lines.join("\n")
+    wrapped(text, WIDTH - margin.len()).map(|line| format!("{margin}{line}")).join("\n")
 }

@@ -16,7 +16,8 @@ use super::scatter::level;
 use super::svg::escaped;
 use super::{Kind, Plot};
 use crate::game::{Error, Limit, Outcome, Result};
-use crate::table::{CellOption, Entry, Quantity, printable};
+use crate::table::{CellOption, Entry, Quantity};
+use crate::text::printable;
 
 const MOST_CELLS: usize = 25_000_000;
 /// The modules of the script, each after those that it imports.

@@ -12,7 +12,8 @@ use std::sync::Arc;
 
 use ron::error::{Position, SpannedError};
 
-use crate::game::{Error, Source, Span};
+use crate::game::Error;
+use crate::text::{Source, Span};
 pub(super) use walk::first_mistake;
 
 pub(super) fn explain(source: &Arc<Source>, mistake: &SpannedError) -> Error {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::game::{closest, did_you_mean};
+use crate::text::{closest, did_you_mean};
 
 pub(super) const OUTLINE: &str =
     r#"a game file is like `Game(state: ["n"], moves: [(to: "n - 1")])`"#;

@@ -6,8 +6,9 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::first_mistake;
-use crate::game::{Budget, ErrorKind, Result, Source};
+use crate::game::{Budget, ErrorKind, Result};
 use crate::rules::{GameFile, Rules, bundled};
+use crate::text::Source;
 
 fn read(name: &str, text: &str) -> Result<Rules> {
     GameFile::parse(name, text)?.rules(&Budget::new())

@@ -4,9 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::shape::{GAME_KEYS, Key, OUTLINE, PLAYS, RULE_KEYS, Shape, instead_of, instead_of_play};
-use crate::game::{Error, Source, Span};
+use crate::game::Error;
 use crate::lang::syntax::lookalike_advice;
 use crate::rules::ron_text::without_comments;
+use crate::text::{Source, Span};
 
 /// A longer value is not repeated in a cure.
 const MOST_QUOTED: usize = 80;

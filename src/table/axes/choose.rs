@@ -5,10 +5,11 @@ use itertools::Itertools;
 
 use super::value::{self, Source};
 use super::{Axes, Role, Variable};
-use crate::game::{Budget, Error, Result, did_you_mean};
+use crate::game::{Budget, Error, Result};
 use crate::lang::syntax::{Form, Syntax};
 use crate::lang::{Globals, Type};
 use crate::rules::{GameFile, Rules, Setting};
+use crate::text::did_you_mean;
 
 /// The most names that one command may set.
 const MOST_SETTINGS: usize = 256;

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::game::{Budget, Error, Result, Source, Span, read_text};
+use crate::files::read_text;
+use crate::game::{Budget, Error, Result};
 use crate::lang::syntax::lookalike_advice;
 use crate::lang::{Type, Value, graph};
+use crate::text::{Source, Span};
 
 /// The most bytes that such a file may have.
 const MOST_BYTES: u64 = 256 << 20;

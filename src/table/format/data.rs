@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::records::{Datum, Records};
-use super::{Layout, Out, View, escape, printable};
+use super::{Layout, Out, View, escape};
 use crate::game::{Error, Result};
 use crate::lang::Value;
 use crate::table::{Entry, Table};
+use crate::text::{csv_line, printable};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
@@ -102,7 +103,8 @@ impl Lines<'_, '_> {
         if self.layout.width.is_some() {
             text = printable(&text).into_owned();
         }
-        escape::csv(&text)
+        // The writer would quote an empty cell, taking it for a whole record.
+        if text.is_empty() { text } else { csv_line([text]) }
     }
 
     #[inline]
@@ -111,7 +113,7 @@ impl Lines<'_, '_> {
             (_, Entry::Number(_)) | (Dialect::Bfile, _) => write_integer(self.out, entry),
             (Dialect::Json, _) => write!(self.out, "\"{entry}\""),
             (Dialect::Csv, Entry::Infinite(_)) => {
-                self.out.write_all(escape::csv(&entry.to_string()).as_bytes())
+                self.out.write_all(csv_line([entry.to_string()]).as_bytes())
             }
             (Dialect::Csv, _) => write!(self.out, "{entry}"),
         }

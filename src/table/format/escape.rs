@@ -2,23 +2,7 @@
 
 use std::borrow::Cow;
 
-/// Whether a terminal or a page would act on the character instead of showing it.
-pub(super) fn is_code(c: char) -> bool {
-    let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    c.is_control() || reorders || matches!(c, '\u{fffe}' | '\u{ffff}')
-}
-
-/// The text on one line, with each control character written as its escape, such as `\u{1b}`.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_code) {
-        return text.into();
-    }
-    let mut shown = String::new();
-    for c in text.chars() {
-        if is_code(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
-    }
-    shown.into()
-}
+use crate::text::{is_code, printable};
 
 pub(super) fn markdown(text: &str) -> String {
     let mut escaped = String::new();
@@ -51,14 +35,6 @@ pub(super) fn latex(text: &str) -> String {
         }
     }
     escaped
-}
-
-pub(crate) fn csv(text: &str) -> String {
-    if text.contains([',', '"', '\r', '\n']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text.into()
-    }
 }
 
 /// A JSON value as a cell's text: nothing for `null`, and no quotes.

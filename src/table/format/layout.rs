@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::game::{Error, Result, did_you_mean};
+use crate::game::{Error, Result};
+use crate::text::did_you_mean;
 
 /// A way to write a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -15,7 +15,7 @@ mod text;
 use std::fmt;
 use std::io::{BufWriter, Write};
 
-pub(crate) use escape::{csv as csv_cell, json_cell, printable};
+pub(crate) use escape::json_cell;
 pub use layout::{Format, Layout, View};
 
 use super::Table;

@@ -4,8 +4,8 @@ use std::io;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::printable;
 use crate::table::Entry;
+use crate::text::printable;
 
 /// One block of rows.
 pub(super) struct Block {

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use anstyle::{Ansi256Color, Style};
 
+use super::Out;
 use super::sheet::{Block, Column, Field, Sheet, entry_width, width_of};
-use super::{Out, printable};
 use crate::game::Outcome;
 use crate::table::{Entry, Table};
+use crate::text::printable;
 
 /// Mid-tones, which show on dark and light terminals alike. Neighbours differ in hue.
 const COLOURS: [u8; 12] = [33, 166, 35, 170, 136, 37, 161, 99, 70, 131, 67, 205];

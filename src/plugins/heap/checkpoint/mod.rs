@@ -13,7 +13,8 @@ use std::time::{Duration, Instant};
 use self::format::Header;
 use super::kernel::Store;
 use super::sequence::Source;
-use crate::game::{Budget, Error, Result, Values, write_whole};
+use crate::files::write_whole;
+use crate::game::{Budget, Error, Result, Values};
 use crate::rules::Rules;
 
 /// Saves at intervals take at most one part in this many of the time.

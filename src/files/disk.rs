@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-use super::{Error, Result};
+use crate::game::{Error, Result};
 
 /// What messages call a file that is read.
 pub(crate) fn input_name(path: &Path) -> String {

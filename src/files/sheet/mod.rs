@@ -12,7 +12,8 @@ use std::sync::Arc;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 
-use super::{Budget, Error, Reservation, Result, Source, Span};
+use crate::game::{Budget, Error, Reservation, Result};
+use crate::text::{Source, Span};
 pub use numeral::DecimalMark;
 use numeral::{Numeral, is_number, needed_mark};
 use split::Separator;

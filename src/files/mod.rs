@@ -1,0 +1,8 @@
+//! The files that users hand over, and those that are written for them.
+
+mod disk;
+mod sheet;
+
+pub(crate) use disk::{input_name, read_text, write_whole};
+pub use sheet::DecimalMark;
+pub(crate) use sheet::{Row, Sheet, is_comment};

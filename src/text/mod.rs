@@ -1,0 +1,9 @@
+//! Text to and from people. It knows nothing of games.
+
+mod lines;
+mod source;
+mod typos;
+
+pub(crate) use lines::{csv_line, is_code, printable, wrapped};
+pub(crate) use source::{Source, Span};
+pub(crate) use typos::{closest, did_you_mean};
