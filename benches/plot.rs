@@ -39,7 +39,7 @@ fn solve(arguments: &str) -> Result<Table> {
 }
 
 fn pictures() -> Result<()> {
-    let terminal = Medium::Terminal { columns: 120, rows: 50, colour: true };
+    let terminal = Medium::terminal(120, 50, true);
     println!("| table | cells | PNG | SVG | page | terminal |");
     println!("| --- | --: | --: | --: | --: | --: |");
     for arguments in [
@@ -51,7 +51,7 @@ fn pictures() -> Result<()> {
         let table = solve(arguments)?;
         print!("| `{arguments}` | {} ", table.len());
         for medium in [Medium::Png, Medium::Svg, Medium::Html, terminal] {
-            let (bytes, ms) = measure(|out| Plot::new(&table).write(out, medium))?;
+            let (bytes, ms) = measure(|out| Plot::new(&table).write(out, medium).map(drop))?;
             print!("| {ms:.0} ms, {} kB ", bytes / 1000);
         }
         println!("|");

@@ -52,6 +52,7 @@
 //! | --- | --- |
 //! | solve a sum of games, or play one | [`Sum`], [`Duel`] |
 //! | print a table in some format | [`Table::write`] |
+//! | check a game file | [`Inspection`] |
 //! | find a table's law | [`pattern`] |
 //! | draw a table | `plot` |
 //! | add a fast path | [`plugins`] |
@@ -84,16 +85,15 @@ mod text;
 
 pub use engine::LoopyValue;
 pub use game::{
-    Budget, Error, ErrorKind, Flow, Game, Limit, Move, Nimber, Outcome, Play, Progress, Region,
-    Reservation, Result, Sink, Stop, ValueBox, Values,
+    Budget, Error, ErrorKind, Flow, Game, Limit, Move, Natural, Nimber, Outcome, Play, Progress,
+    Region, Reservation, Result, Sink, Stop, ValueBox, Values,
 };
 pub use lang::{Graph, Value};
-#[doc(no_inline)]
-pub use num_bigint::BigUint;
 pub use rules::{BundledGame, GameFile, Likeness, Position, Rules, Setting};
 pub use solver::{
-    At, Choice, Duel, Engine, Left, Offer, PartMove, Solution, Solver, Sum, Turn, Worth,
+    At, Duel, DuelMove, Engine, OwnedMove, PartMove, Remnant, Solution, Solver, Sum, Turn, Worth,
 };
 pub use table::{
-    Axis, Cell, Entry, Format, Layout, Quantity, Summary, Table, Tabulator, Verdict, View,
+    Axis, Cell, Entry, Format, Inspection, Layout, Quantity, Summary, Table, Tabulator, Verdict,
+    View,
 };

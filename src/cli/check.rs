@@ -64,18 +64,10 @@ impl Args {
     }
 
     fn check_file(&self, file: &GameFile, session: &Session) -> Result<bool> {
-        let mut table = self.table.clone();
-        if table.settings.is_empty() && file.definition().view.is_empty() {
-            table.settings = file.small_view();
-        }
-        let rules = file.rules(&session.budget)?;
-        let inspection = if table.settings.is_empty() && file.definition().view.is_empty() {
-            session.note("no position was played: give the file a `view`, or name some here");
-            Inspection::without_play(&rules)
-        } else {
-            let mut tabulator = table.tabulator_of(file, session)?;
-            session.working(|| tabulator.inspect())?
-        };
+        file.doubts().iter().for_each(|doubt| session.note(doubt));
+        let settings = self.table.settings()?;
+        let inspection = session.working(|| Inspection::of(file, &settings, &session.budget))?;
+        inspection.notes.iter().for_each(|note| session.note(note));
         session.output(None, |out| match self.format {
             Format::Json => {
                 let plugins = inspection.plugins.iter().map(|about| about.name).collect_vec();

@@ -34,7 +34,7 @@ impl Args {
 /// Offers the names that the library knows, where the parser itself takes any text.
 fn with_known_names(command: Command) -> Command {
     let (registry, name) = (Registry::standard(), command.get_name().to_owned());
-    let plugins = || registry.plugins().iter().map(|plugin| plugin.about().name.to_owned());
+    let plugins = || registry.plugins().map(|plugin| plugin.about().name.to_owned());
     command.mut_args(|argument| {
         let names: Vec<_> = match (name.as_str(), argument.get_id().as_str()) {
             (_, "game") => return argument.value_hint(ValueHint::FilePath),

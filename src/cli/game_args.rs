@@ -56,15 +56,17 @@ pub(super) struct TableArgs {
 }
 
 impl TableArgs {
+    pub fn settings(&self) -> Result<Vec<Setting>> {
+        self.settings.iter().map(|text| self.how.setting(text)).collect()
+    }
+
     pub fn tabulator(&self, session: &Session) -> Result<Tabulator> {
         self.tabulator_of(&self.how.load(&self.game)?, session)
     }
 
     pub fn tabulator_of(&self, file: &GameFile, session: &Session) -> Result<Tabulator> {
         file.doubts().iter().for_each(|doubt| session.note(doubt));
-        let settings: Result<Vec<_>> =
-            self.settings.iter().map(|text| self.how.setting(text)).collect();
-        let mut tabulator = Tabulator::new(file, &settings?, &session.budget)?;
+        let mut tabulator = Tabulator::new(file, &self.settings()?, &session.budget)?;
         tabulator.notes().iter().for_each(|note| session.note(note));
         if self.how.saving.is_given() {
             let rules = tabulator.rules()?;

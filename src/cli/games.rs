@@ -71,7 +71,7 @@ fn record(game: BundledGame) -> Result<serde_json::Value> {
         "title": file.name(),
         "about": file.about(),
         "play": format!("{:?}", file.play()),
-        "params": definition.params.iter().map(|param| &param.0.text).collect_vec(),
+        "params": file.param_names().collect_vec(),
         "state": definition.fields.iter().map(|field| format!("{}: {}", field.name, field.kind)).collect_vec(),
         "view": definition.view.iter().map(ToString::to_string).collect_vec(),
     }))

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::{Session, Status};
 use crate::game::{Error, Result};
-use crate::matrix::{DecimalMark, Format, Labels, Layout, Matrix, Precision};
+use crate::matrix::{DecimalMark, Labels, Matrix, Precision, ReadOptions, ReportFormat};
 use crate::rules::Setting;
 
 /// Solve a zero-sum game: its value and optimal mixed strategies
@@ -47,14 +47,14 @@ pub(super) struct Args {
     decimal: Option<DecimalMark>,
     /// How to write the answer [default: by the extension of -o, or text]
     #[arg(long, value_parser = one_of(&FORMATS))]
-    format: Option<Format>,
+    format: Option<ReportFormat>,
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-const FORMATS: [(&str, Format); 3] =
-    [("text", Format::Text), ("csv", Format::Csv), ("json", Format::Json)];
+const FORMATS: [(&str, ReportFormat); 3] =
+    [("text", ReportFormat::Text), ("csv", ReportFormat::Csv), ("json", ReportFormat::Json)];
 
 fn named<T: Copy>(choices: &[(&str, T)], name: &str) -> Option<T> {
     choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name)).map(|choice| choice.1)
@@ -88,8 +88,8 @@ impl Args {
         let [file] = &self.inputs[..] else {
             return Err(Error::bad_input("give one file, or --payoff EXPR with two axes"));
         };
-        let layout = Layout { labels: self.labels, decimal: self.decimal };
-        let game = Matrix::open(file, layout, &session.budget)?;
+        let options = ReadOptions { labels: self.labels, decimal: self.decimal };
+        let game = Matrix::open(file, options, &session.budget)?;
         let [height, width] = [game.rows(), game.columns()].map(|player| player.choices.len());
         session.note(&format!("read {height} by {width} payoffs"));
         Ok(game)

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Session, Status, TableArgs, session, table};
 use crate::game::Result;
 use crate::pattern::{Finder, Findings};
-use crate::plot::{Kind, Medium, Plot, Style};
+use crate::plot::{Chart, Medium, Plot, Style};
 use crate::table::{Quantity, Table, Tabulator};
 
 /// The columns and rows that a drawing gets when the output is no terminal.
@@ -83,7 +83,8 @@ impl Args {
                         .with_law(session.working(|| self.laws(&mut tabulator, &table, session))?);
                 }
             }
-            plot.write(out, medium)
+            plot.write(out, medium)?.iter().for_each(|note| session.note(note));
+            Ok(())
         })?;
         Ok(Status::Done)
     }
@@ -103,13 +104,13 @@ impl Args {
     }
 
     fn style(&self) -> Style {
-        let kind = match (self.scatter, self.histogram) {
-            (true, _) => Kind::Scatter,
-            (_, true) => Kind::Histogram,
-            _ => Kind::Auto,
+        let chart = match (self.scatter, self.histogram) {
+            (true, _) => Chart::Scatter,
+            (_, true) => Chart::Histogram,
+            _ => Chart::Auto,
         };
         let (fold, title) = (self.fold.map(usize::from), self.title.clone());
-        Style { kind, fold, losing: self.losing, size: self.size, title }
+        Style { chart, fold, losing: self.losing, size: self.size, title }
     }
 }
 
@@ -117,5 +118,5 @@ fn terminal(session: &Session) -> Medium {
     let screen = terminal_size::terminal_size_of(io::stdout());
     let (columns, rows) =
         screen.map_or(USUAL_SCREEN, |(wide, high)| (wide.0.into(), high.0.into()));
-    Medium::Terminal { columns, rows, colour: session.has_colour() }
+    Medium::terminal(columns, rows, session.has_colour())
 }

@@ -20,8 +20,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let all: Vec<About> =
-            Registry::standard().plugins().iter().map(|plugin| plugin.about()).collect();
+        let all: Vec<About> = Registry::standard().plugins().map(|plugin| plugin.about()).collect();
         session.output(None, |out| {
             if self.format == Format::Json {
                 let entry = |About { name, rules, answers, cost }: &About| {

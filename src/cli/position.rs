@@ -59,9 +59,7 @@ impl Opening {
             Self::Position(position) => rules.describe(position),
             Self::Start(arguments) if arguments.is_empty() => "start".to_owned(),
             Self::Start(arguments) => {
-                let variables = rules.file().start_variables();
-                let names = variables.iter().map(|(name, _)| name.as_str());
-                format!("start with {}", assignments(names, arguments))
+                format!("start with {}", assignments(rules.file().start_names(), arguments))
             }
         }
     }
@@ -90,7 +88,7 @@ impl PositionArgs {
             error.with_notes(game.parse::<i64>().is_ok().then(|| advice.to_owned()))
         })?;
         file.doubts().iter().for_each(|doubt| session.note(doubt));
-        let is_param = |name: &str| file.definition().params.iter().any(|p| p.0.text == name);
+        let is_param = |name: &str| file.param_names().contains(name);
         let (mut params, mut named, mut positions) = (Vec::new(), Vec::new(), Vec::new());
         for &word in words {
             match word.split_once('=').map(|(name, _)| name.trim()).filter(|name| is_name(name)) {
@@ -146,8 +144,8 @@ impl PositionArgs {
 
     /// Names the items of a bare word: the fields, or else the one variable of `start`.
     fn settings_of(&self, file: &GameFile, word: &str) -> Result<Vec<Setting>> {
-        let fields = file.definition().fields.iter().map(|field| field.name.clone()).collect_vec();
-        let variables = file.start_variables().into_iter().map(|(name, _)| name).collect_vec();
+        let fields = file.field_names().collect_vec();
+        let variables = file.start_names().collect_vec();
         let items = items_of(word);
         let (names, items) = match (fields.len(), variables.len(), file.has_forced_start()) {
             (1, _, false) => (fields, vec![word]),
@@ -199,8 +197,8 @@ fn opening(rules: &Rules, axes: &Axes, values: &[Value]) -> Result<Opening> {
 }
 
 fn how_to_write(file: &GameFile) -> String {
-    let fields = file.definition().fields.iter().map(|field| field.name.to_uppercase()).join(",");
-    let variables = file.start_variables().into_iter().map(|(name, _)| name + "=...").join(" ");
+    let fields = file.field_names().map(str::to_uppercase).join(",");
+    let variables = file.start_names().map(|name| format!("{name}=...")).join(" ");
     match (file.has_forced_start(), variables.is_empty()) {
         (true, true) => "--start gives the whole position".to_owned(),
         (true, false) => format!("with --start, write a position as {variables}"),

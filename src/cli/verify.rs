@@ -43,8 +43,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let plugins =
-            Registry::standard().plugins().iter().cloned().map(Check::of_plugin).collect_vec();
+        let plugins = Registry::standard().plugins().cloned().map(Check::of_plugin).collect_vec();
         let checks = plugins.into_iter().chain(problems::all().map(Problem::check)).collect_vec();
         let mut status = Status::Done;
         session.output(None, |out| {

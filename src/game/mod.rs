@@ -5,6 +5,7 @@ mod error;
 mod fingerprint;
 mod mex;
 mod moves;
+mod natural;
 mod nimber;
 mod play;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub(crate) use fingerprint::Fingerprint;
 pub(crate) use mex::MexSet;
 pub use moves::{Flow, Game, Move, Sink, Stop};
 pub(crate) use moves::{for_each_move, key_of};
+pub use natural::Natural;
 pub use nimber::Nimber;
 pub use play::{Outcome, Play};
 #[cfg(test)]

@@ -5,14 +5,14 @@ use std::ops::Neg;
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, One, Zero};
 
-use super::Fraction;
+use super::Ratio;
 use super::mix::missing_factor;
 use super::wide::Wide;
 
 /// The numerator of an entry. All entries of a tableau share one denominator.
 pub(super) trait Entry: Clone + PartialOrd + Zero + One + Neg<Output = Self> {
     /// A row of payoffs plus `shift`, and then 1, all multiplied by some positive number.
-    fn scaled_line(payoffs: &[&Fraction], shift: &Fraction) -> Vec<Self>;
+    fn scaled_line(payoffs: &[&Ratio], shift: &Ratio) -> Vec<Self>;
 
     /// Puts the pivot's line over the next denominator, and returns that.
     fn rescale(line: &mut [Self], pivot: &Self) -> Self;
@@ -33,10 +33,10 @@ pub(super) trait Entry: Clone + PartialOrd + Zero + One + Neg<Output = Self> {
 /// Exact. Each pivot divides without remainder by the one before (Edmonds' integer pivoting), so
 /// entries grow no longer than the determinants that they are.
 impl Entry for BigInt {
-    fn scaled_line(payoffs: &[&Fraction], shift: &Fraction) -> Vec<Self> {
+    fn scaled_line(payoffs: &[&Ratio], shift: &Ratio) -> Vec<Self> {
         let mut scale = shift.denom().clone();
         payoffs.iter().for_each(|payoff| scale *= missing_factor(&scale, payoff.denom()));
-        let whole = |number: &Fraction| number.numer() * (&scale / number.denom());
+        let whole = |number: &Ratio| number.numer() * (&scale / number.denom());
         let shift = whole(shift);
         payoffs.iter().map(|payoff| whole(payoff) + &shift).chain([scale.clone()]).collect()
     }
@@ -74,7 +74,7 @@ impl Entry for BigInt {
 
 /// The denominator is always 1.
 impl Entry for Wide {
-    fn scaled_line(payoffs: &[&Fraction], shift: &Fraction) -> Vec<Self> {
+    fn scaled_line(payoffs: &[&Ratio], shift: &Ratio) -> Vec<Self> {
         let shift = Self::nearest(shift);
         let line: Vec<Self> = payoffs.iter().map(|payoff| Self::nearest(payoff) + shift).collect();
         let largest = line.iter().fold(f64::MIN_POSITIVE, |most, entry| most.max(entry.high.abs()));

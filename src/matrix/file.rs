@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{DecimalMark, Matrix, Player};
+use super::{DecimalMark, Fraction, Matrix, Player};
 use crate::files::{Row, Sheet, input_name, read_text};
 use crate::game::{Budget, Error, Result};
 use crate::lang::Value;
@@ -12,7 +12,7 @@ const MOST_FILE_BYTES: u64 = 256 << 20;
 /// What to assume about a file. Whatever is `None` is worked out, or refused if in doubt.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
-pub struct Layout {
+pub struct ReadOptions {
     /// Which choices have labels.
     pub labels: Option<Labels>,
     /// The decimal mark.
@@ -37,13 +37,13 @@ impl Matrix {
     ///
     /// Commas, semicolons, tabs or spaces separate the cells. There may be titles, `#` comments,
     /// and labels for the rows and the columns.
-    pub fn open(path: &Path, layout: Layout, budget: &Budget) -> Result<Self> {
-        read(&read_sheet(path, layout.decimal, budget)?, layout.labels, budget)
+    pub fn open(path: &Path, options: ReadOptions, budget: &Budget) -> Result<Self> {
+        read(&read_sheet(path, options.decimal, budget)?, options.labels, budget)
     }
 
     /// Reads the text of such a file.
-    pub fn parse(text: &str, layout: Layout, budget: &Budget) -> Result<Self> {
-        read(&Sheet::parse("the matrix", text, layout.decimal, budget)?, layout.labels, budget)
+    pub fn parse(text: &str, options: ReadOptions, budget: &Budget) -> Result<Self> {
+        read(&Sheet::parse("the matrix", text, options.decimal, budget)?, options.labels, budget)
     }
 }
 
@@ -80,7 +80,7 @@ fn read(sheet: &Sheet, labels: Option<Labels>, budget: &Budget) -> Result<Matrix
         ),
     };
     Matrix::from_fn(row_player, column_player, budget, |row, column| {
-        rows[row].fraction(first + column).map_err(|error| {
+        rows[row].fraction(first + column).map(Fraction).map_err(|error| {
             let may_be_labels = first + column == 0 && !rows.iter().any(|row| row.is_number(0));
             error.with_notes(may_be_labels.then(|| "if these are labels, say --labels rows".into()))
         })

@@ -6,7 +6,7 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions};
 use num_traits::ToPrimitive;
 
 use super::mix::difference;
-use super::{Fraction, Matrix};
+use super::{Matrix, Ratio};
 use crate::game::{Budget, Reservation, Result};
 
 /// On a payoff this many times the typical one, the LP solver turns slow and loses digits.
@@ -23,10 +23,10 @@ pub(super) struct Centred {
 pub(super) type Strategies = [Vec<f64>; 2];
 
 impl Centred {
-    pub fn new(game: &Matrix, centre: &Fraction, budget: &Budget) -> Result<Self> {
+    pub fn new(game: &Matrix, centre: &Ratio, budget: &Budget) -> Result<Self> {
         // The LP solver keeps several sparse copies of the matrix, and its factors.
         let _memory = budget.reserve(120 * game.payoffs().len() as u64)?;
-        let centred = |payoff: &Fraction| {
+        let centred = |payoff: &Ratio| {
             budget.check()?;
             Ok(to_float(&difference(payoff, centre)))
         };
@@ -90,6 +90,6 @@ impl Centred {
 }
 
 /// The nearest floating-point number.
-pub(super) fn to_float(fraction: &Fraction) -> f64 {
+pub(super) fn to_float(fraction: &Ratio) -> f64 {
     fraction.to_f64().unwrap_or(f64::NAN)
 }

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigInt;
-
-use super::Fraction;
+use super::{Fraction, Ratio};
 use crate::game::{Budget, Error, Limit, Reservation, Result};
 use crate::lang::Value;
 
@@ -41,7 +39,7 @@ pub struct Matrix {
     rows: Player,
     columns: Player,
     /// Row by row.
-    payoffs: Vec<Fraction>,
+    payoffs: Vec<Ratio>,
     _memory: Arc<Reservation>,
 }
 
@@ -67,7 +65,7 @@ impl Matrix {
         memory.grow(&mut payoffs, height * width)?;
         for (row, column) in itertools::iproduct!(0..height, 0..width) {
             budget.check()?;
-            let cell = payoff(row, column)?;
+            let Fraction(cell) = payoff(row, column)?;
             let (above, below) = (cell.numer().bits(), cell.denom().bits());
             if above > below + MOST_PAYOFF_BITS {
                 let (row, column) = (&rows.choices[row], &columns.choices[column]);
@@ -94,7 +92,7 @@ impl Matrix {
             Player::numbered("row", rows.len()),
             Player::numbered("column", width),
             &Budget::new(),
-            |row, column| Ok(BigInt::from(rows[row].as_ref()[column]).into()),
+            |row, column| Ok(rows[row].as_ref()[column].into()),
         )
     }
 
@@ -112,15 +110,19 @@ impl Matrix {
     ///
     /// # Panics
     /// If there is no such cell.
-    pub fn payoff(&self, row: usize, column: usize) -> &Fraction {
+    pub fn payoff(&self, row: usize, column: usize) -> Fraction {
+        Fraction(self.cell(row, column).reduced())
+    }
+
+    pub(super) fn cell(&self, row: usize, column: usize) -> &Ratio {
         &self.row(row)[column]
     }
 
-    pub(super) fn row(&self, row: usize) -> &[Fraction] {
+    pub(super) fn row(&self, row: usize) -> &[Ratio] {
         &self.payoffs[row * self.width()..][..self.width()]
     }
 
-    pub(super) fn payoffs(&self) -> &[Fraction] {
+    pub(super) fn payoffs(&self) -> &[Ratio] {
         &self.payoffs
     }
 

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{FromPrimitive, One, Signed, Zero};
 
-use super::Fraction;
+use super::Ratio;
 use super::float::to_float;
 
 /// Each choice is played in proportion to its weight.
@@ -55,21 +55,18 @@ impl Mix {
         (0..self.weights.len()).filter(|&choice| !self.weights[choice].is_zero())
     }
 
-    pub fn probabilities(&self) -> Vec<Fraction> {
-        self.weights
-            .iter()
-            .map(|weight| Fraction::new(weight.clone(), self.total.clone()))
-            .collect()
+    pub fn probabilities(&self) -> Vec<Ratio> {
+        self.weights.iter().map(|weight| Ratio::new(weight.clone(), self.total.clone())).collect()
     }
 
     pub fn floats(&self) -> Vec<f64> {
-        let share = |weight: &BigInt| Fraction::new_raw(weight.clone(), self.total.clone());
+        let share = |weight: &BigInt| Ratio::new_raw(weight.clone(), self.total.clone());
         self.weights.iter().map(|weight| to_float(&share(weight))).collect()
     }
 
     /// The mean of a payoff for each choice. It is not in lowest terms, which would cost more
     /// than the sum: order such fractions with [`compare`].
-    pub fn mean<'a>(&self, payoff: impl Fn(usize) -> &'a Fraction) -> Fraction {
+    pub fn mean<'a>(&self, payoff: impl Fn(usize) -> &'a Ratio) -> Ratio {
         let (mut sum, mut common) = (BigInt::zero(), BigInt::one());
         for choice in self.support() {
             let (weight, payoff) = (&self.weights[choice], payoff(choice));
@@ -82,7 +79,7 @@ impl Mix {
             common *= missing;
             sum += weight * payoff.numer() * (&common / payoff.denom());
         }
-        Fraction::new_raw(sum, common * &self.total)
+        Ratio::new_raw(sum, common * &self.total)
     }
 }
 
@@ -92,13 +89,13 @@ pub(super) fn missing_factor(common: &BigInt, denominator: &BigInt) -> BigInt {
 }
 
 /// `a - b`, not in lowest terms.
-pub(super) fn difference(a: &Fraction, b: &Fraction) -> Fraction {
-    Fraction::new_raw(a.numer() * b.denom() - b.numer() * a.denom(), a.denom() * b.denom())
+pub(super) fn difference(a: &Ratio, b: &Ratio) -> Ratio {
+    Ratio::new_raw(a.numer() * b.denom() - b.numer() * a.denom(), a.denom() * b.denom())
 }
 
 /// Orders two fractions. `Ord` recurses once for each term that their continued fractions
 /// share, which is slow and deep for long fractions that are equal or nearly so.
-pub(super) fn compare(a: &Fraction, b: &Fraction) -> Ordering {
+pub(super) fn compare(a: &Ratio, b: &Ratio) -> Ordering {
     if a.denom() == b.denom() {
         return a.numer().cmp(b.numer());
     }

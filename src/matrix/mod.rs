@@ -9,32 +9,34 @@
 //! let game = Matrix::from_rows([[2, -1], [-1, 1]])?;
 //! let solution = game.solve(Precision::Auto, &grundy::Budget::new())?;
 //! assert!(solution.is_exact());
-//! assert_eq!(solution.value(), Fraction::new(1.into(), 5.into()));
+//! assert_eq!(solution.value(), Fraction::new(1, 5)?);
 //! assert_eq!(solution.row_strategy()[0].to_string(), "2/5");
 //! # Ok::<(), grundy::Error>(())
 //! ```
 
 mod entry;
+mod equilibrium;
 mod file;
 mod float;
+mod fraction;
 mod game;
 mod mix;
 mod payoff;
 mod report;
 mod simplex;
-mod solution;
 mod solve;
 #[cfg(test)]
 mod tests;
 mod wide;
 
-pub use file::{Labels, Layout};
+pub use equilibrium::Equilibrium;
+pub use file::{Labels, ReadOptions};
+pub use fraction::Fraction;
 pub use game::{Matrix, Player};
-pub use report::Format;
-pub use solution::Solution;
+pub use report::ReportFormat;
 pub use solve::Precision;
 
 pub use crate::files::DecimalMark;
 
-/// An exact fraction of any size.
-pub type Fraction = num_rational::BigRational;
+/// What a [`Fraction`] holds, and all arithmetic is done in.
+type Ratio = num_rational::BigRational;

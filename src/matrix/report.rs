@@ -6,8 +6,7 @@ use num_traits::Zero;
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::float::to_float;
-use super::{Fraction, Matrix, Player, Solution};
+use super::{Equilibrium, Fraction, Matrix, Player};
 use crate::game::Result;
 use crate::lang::Value;
 use crate::text::{csv_line, printable};
@@ -15,10 +14,10 @@ use crate::text::{csv_line, printable};
 /// The significant digits of a decimal in text.
 const DIGITS: i32 = 9;
 
-/// How to write a [`Solution`].
+/// How to write an [`Equilibrium`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Format {
+pub enum ReportFormat {
     /// For people.
     #[default]
     Text,
@@ -29,22 +28,22 @@ pub enum Format {
     Json,
 }
 
-impl Solution {
+impl Equilibrium {
     /// Writes the value, the gap and both strategies, with the choices as `game` names them.
-    pub fn write(&self, game: &Matrix, format: Format, out: &mut dyn Write) -> Result<()> {
+    pub fn write(&self, game: &Matrix, format: ReportFormat, out: &mut dyn Write) -> Result<()> {
         let sides = [(game.rows(), self.row_strategy()), (game.columns(), self.column_strategy())];
         let report = Report { solution: self, exact: self.is_exact(), sides };
         match format {
-            Format::Text => report.text(out)?,
-            Format::Csv => report.csv(out)?,
-            Format::Json => writeln!(out, "{}", report.json())?,
+            ReportFormat::Text => report.text(out)?,
+            ReportFormat::Csv => report.csv(out)?,
+            ReportFormat::Json => writeln!(out, "{}", report.json())?,
         }
         Ok(())
     }
 }
 
 struct Report<'a> {
-    solution: &'a Solution,
+    solution: &'a Equilibrium,
     exact: bool,
     /// The row player and then the column player, each with the strategy.
     sides: [(&'a Player, Vec<Fraction>); 2],
@@ -56,23 +55,23 @@ impl Report<'_> {
     }
 
     fn text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (value, gap) = (self.solution.value(), to_float(&self.solution.gap()));
+        let (value, gap) = (self.solution.value(), self.solution.gap().to_f64());
         if !self.exact {
-            writeln!(out, "value: {}", decimal_within(to_float(&value), gap))?;
+            writeln!(out, "value: {}", decimal_within(value.to_f64(), gap))?;
             writeln!(out, "gap:   {gap:.1e} between the best replies (--exact closes it)")?;
         } else {
-            let decimal = format!(" ({})", decimal(to_float(&value), DIGITS));
-            writeln!(out, "value: {value}{}", if value.is_integer() { "" } else { &decimal })?;
+            let decimal = format!(" ({})", decimal(value.to_f64(), DIGITS));
+            writeln!(out, "value: {value}{}", if value.0.is_integer() { "" } else { &decimal })?;
             writeln!(out, "gap:   0 between the best replies, verified exactly")?;
         }
         for ((player, strategy), aim) in self.sides.iter().zip(["maximises", "minimises"]) {
             let heading = [format!("{} ({aim})", player.name), "probability".into(), String::new()];
             let mut lines = vec![heading];
             lines.extend(player.choices.iter().zip(strategy).map(|(choice, probability)| {
-                let fraction = self.fraction(probability).filter(|_| !probability.is_integer());
+                let fraction = self.fraction(probability).filter(|_| !probability.0.is_integer());
                 [
                     printable(&choice.bare()).into(),
-                    decimal(to_float(probability), 6),
+                    decimal(probability.to_f64(), 6),
                     fraction.unwrap_or_default(),
                 ]
             }));
@@ -92,11 +91,7 @@ impl Report<'_> {
         writeln!(out, "quantity,choice,decimal,fraction")?;
         let mut record = |quantity: &str, choice: &str, number: &Fraction| {
             let fraction = self.fraction(number).unwrap_or_default();
-            writeln!(
-                out,
-                "{}",
-                csv_line([quantity, choice, &shortest(to_float(number)), &fraction])
-            )
+            writeln!(out, "{}", csv_line([quantity, choice, &shortest(number.to_f64()), &fraction]))
         };
         record("value", "", &self.solution.value())?;
         record("gap", "", &self.solution.gap())?;
@@ -114,18 +109,18 @@ impl Report<'_> {
             json!({
                 "name": player.name,
                 "choices": player.choices.iter().map(Value::to_json).collect::<Vec<_>>(),
-                "probabilities": strategy.iter().map(to_float).collect::<Vec<_>>(),
+                "probabilities": strategy.iter().map(Fraction::to_f64).collect::<Vec<_>>(),
                 "fractions": fractions,
             })
         });
         let value = self.solution.value();
         json!({
-            "value": to_float(&value),
+            "value": value.to_f64(),
             "fraction": self.fraction(&value),
             "exact": self.exact,
-            "gap": to_float(&self.solution.gap()),
-            "lower": to_float(self.solution.lower()),
-            "upper": to_float(self.solution.upper()),
+            "gap": self.solution.gap().to_f64(),
+            "lower": self.solution.lower().to_f64(),
+            "upper": self.solution.upper().to_f64(),
             "row": row,
             "column": column,
         })

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use super::entry::Entry;
 use super::mix::Mix;
-use super::{Fraction, Matrix};
+use super::{Matrix, Ratio};
 use crate::game::{Budget, Reservation, Result};
 
 /// How much more arithmetic may be done, in about nanoseconds. It is counted and not timed, so
@@ -20,7 +20,7 @@ pub(super) struct Part<'a> {
     pub rows: Vec<usize>,
     pub columns: Vec<usize>,
     /// Added to every payoff, this makes the value positive.
-    pub shift: Fraction,
+    pub shift: Ratio,
 }
 
 /// A variable of the program: a column's weight, or a row's slack, each by its place in the game.
@@ -87,7 +87,7 @@ impl<T: Entry> Tableau<T> {
         };
         for &row in rows {
             budget.check()?;
-            let payoffs: Vec<_> = columns.iter().map(|&column| game.payoff(row, column)).collect();
+            let payoffs: Vec<_> = columns.iter().map(|&column| game.cell(row, column)).collect();
             let line = T::scaled_line(&payoffs, shift);
             tableau.memory.add(line.iter().map(|entry| entry.cost().1).sum())?;
             tableau.scales[row] = line[columns.len()].clone();

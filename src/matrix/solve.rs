@@ -5,11 +5,11 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
 use super::entry::Entry;
-use super::float::{Centred, Strategies, to_float};
+use super::float::{Centred, Strategies};
 use super::mix::{Mix, compare};
 use super::simplex::{Allowance, Part};
 use super::wide::Wide;
-use super::{Fraction, Matrix, Solution};
+use super::{Equilibrium, Matrix, Ratio};
 use crate::game::{Budget, Result};
 
 /// A game of at most this many cells is always solved exactly.
@@ -38,7 +38,7 @@ impl Matrix {
     /// The value of the game, and an optimal mixed strategy for each player.
     ///
     /// Where a player has several optimal strategies, this is one of them.
-    pub fn solve(&self, precision: Precision, budget: &Budget) -> Result<Solution> {
+    pub fn solve(&self, precision: Precision, budget: &Budget) -> Result<Equilibrium> {
         let mut best = self.safest_pure_strategies(budget)?;
         if best.is_exact() {
             return Ok(best);
@@ -54,7 +54,7 @@ impl Matrix {
     }
 
     /// The row with the best worst case and the column likewise. At a saddle point they meet.
-    fn safest_pure_strategies(&self, budget: &Budget) -> Result<Solution> {
+    fn safest_pure_strategies(&self, budget: &Budget) -> Result<Equilibrium> {
         let (mut floors, mut ceilings) = (Vec::new(), self.row(0).iter().collect_vec());
         for row in (0..self.height()).map(|row| self.row(row)) {
             budget.check()?;
@@ -66,26 +66,27 @@ impl Matrix {
         let row = floors.iter().position_min_by(|a, b| compare(b, a)).unwrap_or(0);
         let column = ceilings.iter().position_min_by(|a, b| compare(a, b)).unwrap_or(0);
         let (row, column) = (Mix::pure(row, self.height()), Mix::pure(column, self.width()));
-        Solution::checked(self, row, column, budget)
+        Equilibrium::checked(self, row, column, budget)
     }
 
     /// Tries the LP solver and then, if the game is so badly scaled that a wide gap is left,
     /// twice as many digits.
-    fn improve_approximately(&self, best: &mut Solution, budget: &Budget) -> Result<()> {
+    fn improve_approximately(&self, best: &mut Equilibrium, budget: &Budget) -> Result<()> {
         // The bound nearer to zero, since an outlying payoff may have made the other huge.
-        let centre =
-            std::cmp::min_by(best.lower(), best.upper(), |a, b| compare(&a.abs(), &b.abs()));
+        let centre = std::cmp::min_by(&best.row.bound, &best.column.bound, |a, b| {
+            compare(&a.abs(), &b.abs())
+        });
         let centred = Centred::new(self, centre, budget)?;
         if let Some(found) = centred.solve(budget)? {
             self.improve_by(best, &found, Mix::from_floats, budget)?;
         }
-        if to_float(&best.gap()) > NARROW * centred.stakes(&best.floats()) {
+        if best.gap().to_f64() > NARROW * centred.stakes(&best.floats()) {
             let (rows, columns) = ((0..self.height()).collect(), (0..self.width()).collect());
-            let whole = Part { game: self, rows, columns, shift: best.gap() - best.lower() };
+            let whole = Part { game: self, rows, columns, shift: best.gap().0 - &best.row.bound };
             let pivots = 10 * (self.height() + self.width());
             let work = (pivots * self.payoffs().len()) as u64 * Wide::one().cost().0;
             if let Some((row, column)) = whole.solve::<Wide>(&mut Allowance(work), budget)? {
-                best.improve(Solution::checked(self, row, column, budget)?);
+                best.improve(Equilibrium::checked(self, row, column, budget)?);
             }
         }
         self.improve_by(best, &best.floats(), Mix::from_simple_fractions, budget)
@@ -93,13 +94,13 @@ impl Matrix {
 
     fn improve_by(
         &self,
-        best: &mut Solution,
+        best: &mut Equilibrium,
         [rows, columns]: &Strategies,
         read: fn(&[f64]) -> Option<Mix>,
         budget: &Budget,
     ) -> Result<()> {
         if let Some((row, column)) = read(rows).zip(read(columns)) {
-            best.improve(Solution::checked(self, row, column, budget)?);
+            best.improve(Equilibrium::checked(self, row, column, budget)?);
         }
         Ok(())
     }
@@ -108,7 +109,7 @@ impl Matrix {
     /// none gains, or the allowance is spent.
     fn improve_exactly(
         &self,
-        best: &mut Solution,
+        best: &mut Equilibrium,
         mut allowance: Allowance,
         budget: &Budget,
     ) -> Result<()> {
@@ -117,11 +118,11 @@ impl Matrix {
             rows: best.row.mix.support().collect(),
             columns: best.column.mix.support().collect(),
             // These rows guarantee the lower bound, so the value of every part is above 0.
-            shift: Fraction::one() - best.lower().floor(),
+            shift: Ratio::one() - best.row.bound.floor(),
         };
         while !best.is_exact() {
             let Some((row, column)) = part.solve::<BigInt>(&mut allowance, budget)? else { break };
-            let found = Solution::checked(self, row, column, budget)?;
+            let found = Equilibrium::checked(self, row, column, budget)?;
             let grew = widen(&mut part.rows, &found.column.replies)
                 | widen(&mut part.columns, &found.row.replies);
             best.improve(found);

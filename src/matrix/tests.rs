@@ -2,38 +2,40 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use super::float::to_float;
 use super::*;
 use crate::game::{Budget, ErrorKind, Limit};
 use crate::plugins::Dice;
 
-fn whole(number: i64) -> Fraction {
+fn whole(number: i64) -> Ratio {
     BigInt::from(number).into()
 }
 
-fn game(height: usize, width: usize, mut payoff: impl FnMut(usize, usize) -> Fraction) -> Matrix {
+fn game(height: usize, width: usize, mut payoff: impl FnMut(usize, usize) -> Ratio) -> Matrix {
     let (rows, columns) = (Player::numbered("row", height), Player::numbered("column", width));
-    Matrix::from_fn(rows, columns, &Budget::new(), |row, column| Ok(payoff(row, column))).unwrap()
+    Matrix::from_fn(rows, columns, &Budget::new(), |row, column| Ok(Fraction(payoff(row, column))))
+        .unwrap()
 }
 
 /// Solves the game, and works out the bounds again in the plainest way.
-fn solved(game: &Matrix, precision: Precision) -> Solution {
+fn solved(game: &Matrix, precision: Precision) -> Equilibrium {
     let solution = game.solve(precision, &Budget::new()).unwrap();
-    let (p, q) = (solution.row_strategy(), solution.column_strategy());
+    let [p, q] = [solution.row_strategy(), solution.column_strategy()]
+        .map(|all| all.into_iter().map(|fraction| fraction.0).collect_vec());
     for strategy in [&p, &q] {
-        assert!(strategy.iter().sum::<Fraction>().is_one());
+        assert!(strategy.iter().sum::<Ratio>().is_one());
         assert!(!strategy.iter().any(Signed::is_negative));
     }
-    let in_column = |j| (0..p.len()).map(|i| &p[i] * game.payoff(i, j)).sum::<Fraction>();
-    let in_row = |i| (0..q.len()).map(|j| &q[j] * game.payoff(i, j)).sum::<Fraction>();
-    assert_eq!((0..q.len()).map(in_column).min().as_ref(), Some(solution.lower()));
-    assert_eq!((0..p.len()).map(in_row).max().as_ref(), Some(solution.upper()));
+    let in_column = |j| (0..p.len()).map(|i| &p[i] * game.cell(i, j)).sum::<Ratio>();
+    let in_row = |i| (0..q.len()).map(|j| &q[j] * game.cell(i, j)).sum::<Ratio>();
+    assert_eq!((0..q.len()).map(in_column).min(), Some(solution.lower().0));
+    assert_eq!((0..p.len()).map(in_row).max(), Some(solution.upper().0));
     solution
 }
 
 fn summary(game: &Matrix) -> String {
     let solution = solved(game, Precision::Auto);
-    let (p, q) = (solution.row_strategy(), solution.column_strategy());
+    let [p, q] = [solution.row_strategy(), solution.column_strategy()]
+        .map(|all| all.into_iter().map(|fraction| fraction.0).collect_vec());
     format!("{}: {} | {}", solution.value(), p.iter().join(" "), q.iter().join(" "))
 }
 
@@ -80,7 +82,7 @@ fn rounded_strategies_leave_a_narrow_gap_around_the_value() {
             (solved(&game, Precision::Approximate), solved(&game, Precision::Exact));
         assert!(exact.is_exact());
         assert!((rounded.lower()..=rounded.upper()).contains(&exact.lower()));
-        assert!(to_float(&rounded.gap()) < 1e-6, "kind {kind}: {}", to_float(&rounded.gap()));
+        assert!(rounded.gap().to_f64() < 1e-6, "kind {kind}: {}", rounded.gap().to_f64());
     }
 }
 
@@ -88,7 +90,7 @@ fn rounded_strategies_leave_a_narrow_gap_around_the_value() {
 fn a_large_game_with_simple_fractions_is_exact() {
     let hide_and_seek = game(120, 120, |row, column| whole((row == column).into()));
     let solution = hide_and_seek.solve(Precision::Auto, &Budget::new()).unwrap();
-    assert!(solution.gap().is_zero());
+    assert!(solution.gap().0.is_zero());
     assert_eq!(solution.value().to_string(), "1/120");
 }
 
@@ -104,7 +106,7 @@ fn obeys_the_budget() {
 
 /// The choices of both players, and the payoffs.
 fn read(text: &str, labels: Option<Labels>) -> Result<String, String> {
-    let game = Matrix::parse(text, Layout { labels, decimal: None }, &Budget::new());
+    let game = Matrix::parse(text, ReadOptions { labels, decimal: None }, &Budget::new());
     let game = game.map_err(|error| error.to_string())?;
     let [rows, columns] = [game.rows(), game.columns()]
         .map(|player| player.choices.iter().map(|choice| choice.bare()).join(","));
@@ -154,7 +156,8 @@ fn refuses_what_is_faulty_or_in_doubt() {
 
 #[test]
 fn writes_every_format() {
-    let game = Matrix::parse(",a,\"b, c\"\n石,2,-1\ny,-1,1\n", Layout::default(), &Budget::new());
+    let game =
+        Matrix::parse(",a,\"b, c\"\n石,2,-1\ny,-1,1\n", ReadOptions::default(), &Budget::new());
     let game = game.unwrap();
     let solution = solved(&game, Precision::Auto);
     let written = |format| {
@@ -162,7 +165,7 @@ fn writes_every_format() {
         solution.write(&game, format, &mut out).unwrap();
         String::from_utf8(out).unwrap()
     };
-    insta::assert_snapshot!(written(Format::Text), @r"
+    insta::assert_snapshot!(written(ReportFormat::Text), @r"
     value: 1/5 (0.2)
     gap:   0 between the best replies, verified exactly
 
@@ -174,7 +177,7 @@ fn writes_every_format() {
     a                   0.4          2/5
     b, c                0.6          3/5
     ");
-    insta::assert_snapshot!(written(Format::Csv), @r#"
+    insta::assert_snapshot!(written(ReportFormat::Csv), @r#"
     quantity,choice,decimal,fraction
     value,,0.2,1/5
     gap,,0,0
@@ -185,7 +188,7 @@ fn writes_every_format() {
     "#);
     let side = |name, choices| serde_json::json!({"name": name, "choices": choices, "probabilities": [0.4, 0.6], "fractions": ["2/5", "3/5"]});
     assert_eq!(
-        serde_json::from_str::<serde_json::Value>(&written(Format::Json)).unwrap(),
+        serde_json::from_str::<serde_json::Value>(&written(ReportFormat::Json)).unwrap(),
         serde_json::json!({
             "value": 0.2, "fraction": "1/5", "exact": true, "gap": 0.0, "lower": 0.2, "upper": 0.2,
             "row": side("row", ["石", "y"]), "column": side("column", ["a", "b, c"]),

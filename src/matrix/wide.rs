@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Neg};
 
 use num_traits::{One, Zero};
 
-use super::Fraction;
+use super::Ratio;
 use super::float::to_float;
 use super::mix::difference;
 
@@ -16,9 +16,9 @@ pub(super) struct Wide {
 }
 
 impl Wide {
-    pub fn nearest(number: &Fraction) -> Self {
+    pub fn nearest(number: &Ratio) -> Self {
         let high = to_float(number);
-        let rest = Fraction::from_float(high).map(|high| difference(number, &high));
+        let rest = Ratio::from_float(high).map(|high| difference(number, &high));
         Self { high, low: rest.as_ref().map_or(0.0, to_float) }
     }
 

@@ -61,6 +61,7 @@ pub enum Medium {
     /// A page with zoom, pan and more, which needs no server or network.
     Html,
     /// Text for a terminal.
+    #[non_exhaustive]
     Terminal {
         /// Its width in characters.
         columns: usize,
@@ -72,6 +73,11 @@ pub enum Medium {
 }
 
 impl Medium {
+    /// A terminal of this size, with colours or without.
+    pub const fn terminal(columns: usize, rows: usize, colour: bool) -> Self {
+        Self::Terminal { columns, rows, colour }
+    }
+
     /// The medium that a file's extension stands for.
     pub fn from_path(path: &Path) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -89,7 +95,7 @@ impl Medium {
 /// The kind of picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum Chart {
     /// A scatter plot for one axis, and heat maps for more, or for a fold.
     #[default]
     Auto,
@@ -104,7 +110,7 @@ pub enum Kind {
 #[non_exhaustive]
 pub struct Style {
     /// The kind of picture.
-    pub kind: Kind,
+    pub chart: Chart,
     /// Wraps the last axis in rows of this many cells, so that a period lines up.
     pub fold: Option<usize>,
     /// Shows only the losing positions.
@@ -117,20 +123,20 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self { kind: Kind::Auto, fold: None, losing: false, size: 1200, title: None }
+        Self { chart: Chart::Auto, fold: None, losing: false, size: 1200, title: None }
     }
 }
 
 impl Style {
     /// Refuses choices that contradict each other, which is worth knowing before the work starts.
     pub fn check(&self, medium: Medium) -> Result<()> {
-        Err(Error::bad_input(match (self.kind, self.fold) {
+        Err(Error::bad_input(match (self.chart, self.fold) {
             (_, Some(0)) => "--fold must be at least 1".into(),
-            (Kind::Scatter | Kind::Histogram, Some(_)) => {
+            (Chart::Scatter | Chart::Histogram, Some(_)) => {
                 "--fold makes a heat map, so it does not go with --scatter or --histogram".into()
             }
-            (Kind::Histogram, _) if self.losing => "--losing does not go with --histogram".into(),
-            (Kind::Histogram, _) if medium == Medium::Html => {
+            (Chart::Histogram, _) if self.losing => "--losing does not go with --histogram".into(),
+            (Chart::Histogram, _) if medium == Medium::Html => {
                 "--histogram is for .png, .svg and the terminal; a page counts the values itself"
                     .into()
             }
@@ -191,27 +197,34 @@ impl<'a> Plot<'a> {
     }
 
     /// Writes the picture to a `.png`, `.svg` or `.html` file. An older file is replaced only
-    /// when the new one is whole.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+    /// when the new one is whole. It gives the same notes as [`write`](Self::write).
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
         let medium = Medium::from_path(path.as_ref())?;
-        write_whole(path.as_ref(), |out| self.write(out, medium))
+        let mut notes = Vec::new();
+        write_whole(path.as_ref(), |out| self.write(out, medium).map(|given| notes = given))?;
+        Ok(notes)
     }
 
-    /// Draws the picture.
-    pub fn write(&self, out: &mut dyn Write, medium: Medium) -> Result<()> {
+    /// Draws the picture, and gives what a user should be told of it: that no font had a letter.
+    pub fn write(&self, out: &mut dyn Write, medium: Medium) -> Result<Vec<String>> {
         self.style.check(medium)?;
         self.check()?;
         let size = self.style.size as usize;
         let scene = || self.figure(Room::Pixels(size)).map(|figure| Scene::new(figure, size));
         match medium {
-            Medium::Png => png::write(&scene()?, &self.budget, out),
-            Medium::Svg => svg::write(&scene()?, out),
-            Medium::Html => page::write(self, out),
+            Medium::Png => {
+                let scene = scene()?;
+                png::write(&scene, &self.budget, out)?;
+                return Ok(png::note_on_fonts(&scene).into_iter().collect());
+            }
+            Medium::Svg => svg::write(&scene()?, out)?,
+            Medium::Html => page::write(self, out)?,
             Medium::Terminal { columns, rows, colour } => {
                 let figure = self.figure(Room::Terminal { columns, rows, colour })?;
-                Ok(terminal::write(&figure, colour, out)?)
+                terminal::write(&figure, colour, out)?;
             }
         }
+        Ok(Vec::new())
     }
 
     fn check(&self) -> Result<()> {
@@ -236,12 +249,12 @@ impl<'a> Plot<'a> {
     }
 
     fn figure(&self, room: Room) -> Result<Figure> {
-        match self.style.kind {
-            Kind::Histogram => histogram::figure(self, room),
-            Kind::Auto if self.table.axes().len() > 1 || self.style.fold.is_some() => {
+        match self.style.chart {
+            Chart::Histogram => histogram::figure(self, room),
+            Chart::Auto if self.table.axes().len() > 1 || self.style.fold.is_some() => {
                 heat::figure(self, room)
             }
-            Kind::Auto | Kind::Scatter => scatter::figure(self, room),
+            Chart::Auto | Chart::Scatter => scatter::figure(self, room),
         }
     }
 }

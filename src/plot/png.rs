@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use ab_glyph::Font;
+use itertools::Itertools;
 use png::{BitDepth, ColorType, Compression, Encoder, Filter};
 
 use super::figure::Image;
@@ -25,6 +26,20 @@ pub(super) fn write(scene: &Scene, budget: &Budget, out: &mut dyn Write) -> Resu
         }
     }
     Ok(encode(out, (width, height), ColorType::Rgb, canvas.pixels.as_flattened())?)
+}
+
+/// Says which letters are drawn as boxes, if any are.
+pub(super) fn note_on_fonts(scene: &Scene) -> Option<String> {
+    const MOST_SHOWN: usize = 12;
+    let texts = scene.shapes.iter().filter_map(|shape| match shape {
+        Shape::Text(text) => Some(text.text.chars()),
+        _ => None,
+    });
+    let missing = texts.flatten().unique().filter(|&c| font::is_missing(c));
+    let shown: String = missing.take(MOST_SHOWN).collect();
+    (!shown.is_empty()).then(|| {
+        format!("the picture shows boxes for `{shown}`, which no font here has: install one, or write an .svg")
+    })
 }
 
 /// An image alone, with its empty pixels transparent.

@@ -23,7 +23,7 @@ fn small() -> Style {
 
 fn drawn(table: &Table, style: Style, medium: Medium) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    Plot::new(table).with_style(style).write(&mut bytes, medium).map(|()| bytes)
+    Plot::new(table).with_style(style).write(&mut bytes, medium).map(|_| bytes)
 }
 
 fn text(table: &Table, style: Style, medium: Medium) -> String {
@@ -121,7 +121,7 @@ fn three_axes_make_small_multiples() {
 #[test]
 fn a_histogram_has_a_bar_for_each_value() {
     let table = line(9, |n| [0, 2, 2][n as usize % 3]);
-    let plot = Plot::new(&table).with_style(Style { kind: Kind::Histogram, ..small() });
+    let plot = Plot::new(&table).with_style(Style { chart: Chart::Histogram, ..small() });
     let figure = plot.figure(Room::Pixels(300)).unwrap();
     let Marks::Bars(bars, _) = &figure.panels[0].marks else { panic!("not a histogram") };
     assert_eq!(bars.iter().map(|bar| bar.y).collect_vec(), [3, 6].map(|n| figure.y.place(n)));
@@ -160,8 +160,8 @@ fn odd_tables_are_drawn_or_refused() {
         Style { losing: true, ..small() },
         Style { fold: Some(1), ..small() },
         Style { fold: Some(usize::MAX), ..small() },
-        Style { kind: Kind::Scatter, ..small() },
-        Style { kind: Kind::Histogram, ..small() },
+        Style { chart: Chart::Scatter, ..small() },
+        Style { chart: Chart::Histogram, ..small() },
     ];
     let tiny = Medium::Terminal { columns: 0, rows: 0, colour: true };
     for (table, style, medium) in iproduct!(&tables, &styles, MEDIA.into_iter().chain([tiny])) {
@@ -273,4 +273,16 @@ fn a_cut_diagram_says_so_and_keeps_the_winning_move() {
         outline(&nim)
     );
     assert!(nim.to_string().matches("->").count() <= 50);
+}
+
+#[test]
+fn a_letter_that_no_font_has_is_noted() {
+    let notes = |title: &str, medium| {
+        let style = Style { title: Some(title.into()), ..small() };
+        Plot::new(&nim(4)).with_style(style).write(&mut Vec::new(), medium).unwrap()
+    };
+    // Unicode has not assigned it.
+    let strange = "Nim \u{5fff0}";
+    assert!(notes(strange, Medium::Png)[0].contains("boxes for `\u{5fff0}`"));
+    assert!(notes(strange, Medium::Svg).is_empty() && notes("Ним", Medium::Png).is_empty());
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{FastPath, Moves, Query};
+use super::{FastPath, FoundMoves, Query};
 use crate::game::{Budget, Nimber, Outcome, Region, Result, ValueBox};
 use crate::lang::Value;
 use crate::rules::Likeness;
@@ -39,7 +39,7 @@ impl Adapter {
     }
 
     /// Puts the fields of what the moves leave in the order of the rules.
-    fn restore(&self, mut moves: Moves) -> Moves {
+    fn restore(&self, mut moves: FoundMoves) -> FoundMoves {
         for (fields, _) in moves.listed.iter_mut().flat_map(|step| step.to.iter_mut().flatten()) {
             let mut placed: Vec<_> = self.likeness.fields.iter().zip(fields.drain(..)).collect();
             placed.sort_by_key(|&(place, _)| place);
@@ -68,7 +68,7 @@ impl FastPath for Adapter {
         target: Nimber,
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(query) = self.query(query) else { return Ok(None) };
         Ok(self.path.moves_to(&query, target, most, budget)?.map(|moves| self.restore(moves)))
     }
@@ -82,7 +82,7 @@ impl FastPath for Adapter {
         parts: &[Query],
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Vec<Moves>>> {
+    ) -> Result<Option<Vec<FoundMoves>>> {
         let Some(parts) = self.queries(parts) else { return Ok(None) };
         let all = self.path.misere_moves(&parts, most, budget)?;
         Ok(all.map(|all| all.into_iter().map(|moves| self.restore(moves)).collect()))

@@ -10,7 +10,7 @@ pub mod theorems;
 mod verify;
 
 pub use heap::Checkpoint;
-pub use plugin::{About, FastPath, Instance, Moves, Plugin, Query, Step};
+pub use plugin::{About, FastPath, FoundMove, FoundMoves, Instance, Plugin, Query};
 pub use registry::Registry;
 pub(crate) use verify::Oracle;
 pub use verify::{Case, Check, Dice, Effort, Fault, Mismatch, Report, Trial};

@@ -1,9 +1,7 @@
 //! What a fast path is: the traits that a plugin implements, and the questions that it is asked.
 
-use num_bigint::BigUint;
-
 use super::Dice;
-use crate::game::{Budget, Nimber, Outcome, Region, Result, ValueBox};
+use crate::game::{Budget, Natural, Nimber, Outcome, Region, Result, ValueBox};
 use crate::lang::Value;
 use crate::rules::Rules;
 
@@ -92,7 +90,7 @@ pub trait FastPath: Send {
         target: Nimber,
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         Ok(None)
     }
 
@@ -101,13 +99,13 @@ pub trait FastPath: Send {
         Ok(None)
     }
 
-    /// The winning moves of that sum: one [`Moves`] for each part, each listing at most `most`.
+    /// The winning moves of that sum: one [`FoundMoves`] for each part, each listing at most `most`.
     fn misere_moves(
         &mut self,
         parts: &[Query],
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Vec<Moves>>> {
+    ) -> Result<Option<Vec<FoundMoves>>> {
         Ok(None)
     }
 
@@ -121,28 +119,28 @@ pub trait FastPath: Send {
 /// Some moves of one position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Moves {
+pub struct FoundMoves {
     /// How many there are in all, if that is known. Two moves to one position count as two.
-    pub count: Option<BigUint>,
+    pub count: Option<Natural>,
     /// Those that are listed.
-    pub listed: Vec<Step>,
+    pub listed: Vec<FoundMove>,
 }
 
-impl Moves {
+impl FoundMoves {
     /// All the moves, of which the first `most` are kept.
-    pub fn all(steps: impl IntoIterator<Item = Step>, most: usize) -> Self {
+    pub fn all(steps: impl IntoIterator<Item = FoundMove>, most: usize) -> Self {
         let mut steps = steps.into_iter().fuse();
         let listed: Vec<_> = steps.by_ref().take(most).collect();
         Self::counted(listed.len() + steps.count(), listed)
     }
 
     /// Some of `count` moves.
-    pub fn counted(count: impl Into<BigUint>, listed: Vec<Step>) -> Self {
+    pub fn counted(count: impl Into<Natural>, listed: Vec<FoundMove>) -> Self {
         Self { count: Some(count.into()), listed }
     }
 
     /// Some of an unknown number of moves.
-    pub fn uncounted(listed: Vec<Step>) -> Self {
+    pub fn uncounted(listed: Vec<FoundMove>) -> Self {
         Self { count: None, listed }
     }
 }
@@ -150,7 +148,7 @@ impl Moves {
 /// One move in one position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Step {
+pub struct FoundMove {
     /// How it is shown. Where the position is small, the label in the user's rules replaces it.
     pub label: Option<String>,
     /// The fields of each position that it leaves, as the rules give them (before `canonical`),
@@ -158,7 +156,7 @@ pub struct Step {
     pub to: Option<Vec<(Vec<Value>, u64)>>,
 }
 
-impl Step {
+impl FoundMove {
     /// A move to the position with these fields.
     pub fn to(fields: impl IntoIterator<Item = impl Into<Value>>) -> Self {
         Self::split([fields.into_iter().map(Into::into).collect()])
@@ -183,20 +181,18 @@ impl Step {
 
 /// A game and positions in it, for `verify` to ask about.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Instance {
-    /// The name of a bundled game, an octal code, or the text of a game file.
-    pub game: String,
+    pub(crate) game: String,
     /// The params that differ from the game's defaults.
-    pub params: Vec<(String, Value)>,
+    pub(crate) params: Vec<(String, Value)>,
     /// Whether it is played as with `--misere`.
-    pub misere: bool,
-    /// One position or more. In misère play their sum is asked about too.
-    pub queries: Vec<Query>,
+    pub(crate) misere: bool,
+    /// One position or more.
+    pub(crate) queries: Vec<Query>,
 }
 
 impl Instance {
-    /// One position of a game.
+    /// One position of a game, which is a bundled one's name, an octal code or a file's text.
     pub fn new(game: impl Into<String>, query: Query) -> Self {
         Self { game: game.into(), params: Vec::new(), misere: false, queries: vec![query] }
     }
@@ -214,7 +210,7 @@ impl Instance {
         Self { misere, ..self }
     }
 
-    /// Adds a position.
+    /// Adds a position. In misère play the sum of all is asked about too.
     #[must_use]
     pub fn and(mut self, query: Query) -> Self {
         self.queries.push(query);

@@ -56,8 +56,8 @@ impl Registry {
     }
 
     /// The plugins, in the order that they are asked.
-    pub fn plugins(&self) -> &[Arc<dyn Plugin>] {
-        &self.plugins
+    pub fn plugins(&self) -> impl Iterator<Item = &Arc<dyn Plugin>> {
+        self.plugins.iter()
     }
 
     /// The plugin of this name.

@@ -3,11 +3,10 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
-use num_traits::ToPrimitive;
 
 use super::Switch;
-use crate::game::{Budget, Error, Result};
-use crate::matrix::{Fraction, Matrix, Player, Precision, Solution};
+use crate::game::{Budget, Result};
+use crate::matrix::{Equilibrium, Fraction, Matrix, Player, Precision};
 use crate::plugins::Trial;
 
 pub(super) const REFERENCE: &str = "matrix solver";
@@ -21,29 +20,26 @@ pub(super) fn solve(
     precision: Precision,
     budget: &Budget,
     payoff: impl Fn(usize, usize) -> f64,
-) -> Result<Solution> {
+) -> Result<Equilibrium> {
     let [rows, columns] = ["row", "column"].map(|name| Player::numbered(name, choices));
-    let exactly = |row, column| {
-        Fraction::from_float(payoff(row, column))
-            .ok_or_else(|| Error::bad_input("a payoff is not finite"))
-    };
+    let exactly = |row, column| Fraction::from_f64(payoff(row, column));
     Matrix::from_fn(rows, columns, budget, exactly)?.solve(precision, budget)
 }
 
 /// A value, and strategies that are meant to achieve it.
-pub(super) struct Equilibrium {
+pub(super) struct Claim {
     pub value: f64,
     pub maximiser: Vec<f64>,
     pub minimiser: Vec<f64>,
 }
 
-impl Equilibrium {
+impl Claim {
     /// Compares the value with the solver's, and so too what each strategy guarantees: optimal
     /// strategies need not be unique.
     pub fn compare(&self, trial: &mut Trial, payoff: impl Fn(usize, usize) -> f64) -> Result<()> {
         let choices = self.maximiser.len();
         let solution = solve(choices, Precision::Approximate, trial.budget(), &payoff)?;
-        let value = solution.value().to_f64().unwrap_or(f64::NAN);
+        let value = solution.value().to_f64();
         let in_column = |j| (0..choices).map(|i| self.maximiser[i] * payoff(i, j)).sum::<f64>();
         let in_row = |i| (0..choices).map(|j| self.minimiser[j] * payoff(i, j)).sum::<f64>();
         let least = (0..choices).map(in_column).fold(f64::INFINITY, f64::min);

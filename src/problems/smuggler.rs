@@ -5,11 +5,12 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;
+use num_rational::BigRational;
 
 use super::mixed::{self, REFERENCE};
 use super::{Input, Output, Problem};
 use crate::game::{Error, Result};
-use crate::matrix::{Fraction, Precision};
+use crate::matrix::Precision;
 
 pub(super) static PROBLEM: Problem = Problem {
     name: "smuggler",
@@ -32,7 +33,7 @@ fn read(input: &mut Input) -> Result<usize> {
 }
 
 /// The residue of a fraction.
-fn residue(fraction: &Fraction) -> Result<u64> {
+fn residue(fraction: &BigRational) -> Result<u64> {
     let prime = BigInt::from(PRIME);
     let inverse = fraction.denom().modinv(&prime);
     let residue =
@@ -58,7 +59,7 @@ fn answer(input: &mut Input, output: &mut Output) -> Result<()> {
             weights.push(weight * factor % PRIME * inverses[amount] % PRIME);
             total = (total + weights[amount]) % PRIME;
         }
-        let share = residue(&Fraction::new_raw(1.into(), total.into()))?;
+        let share = residue(&BigRational::new_raw(1.into(), total.into()))?;
         output.line(weights.iter().map(|weight| weight * share % PRIME).format(" "));
     }
     Ok(())
@@ -72,7 +73,7 @@ fn slow(input: &mut Input, output: &mut Output) -> Result<()> {
     };
     let solution = mixed::solve(read(input)? + 1, Precision::Exact, input.budget(), payoff)?;
     for strategy in [solution.row_strategy(), solution.column_strategy()] {
-        let residues: Vec<u64> = strategy.iter().map(residue).try_collect()?;
+        let residues: Vec<u64> = strategy.iter().map(|share| residue(&share.0)).try_collect()?;
         output.line(residues.iter().format(" "));
     }
     Ok(())

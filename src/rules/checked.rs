@@ -1,11 +1,12 @@
 //! The rules of one game, checked, and the positions that they have.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
 use super::play::Scratch;
+use super::pool::Pool;
 use super::{Field, FieldType, GameFile, Moves, Packer, Position, Rule, lower};
 use crate::game::{Budget, Error, Result};
 use crate::lang::ir::{Expr, Function, Program};
@@ -31,8 +32,7 @@ pub(crate) struct Checked {
     pub final_score: Option<Function>,
     start: Option<Function>,
     start_variables: Vec<(String, Type)>,
-    #[allow(clippy::vec_box, reason = "one is taken and put back for each position")]
-    spare: Mutex<Vec<Box<Scratch>>>,
+    spare: Pool<Box<Scratch>>,
 }
 
 impl Rules {
@@ -101,7 +101,7 @@ impl Rules {
             final_score,
             start,
             start_variables,
-            spare: Mutex::default(),
+            spare: Pool::new(),
         })))
     }
 
@@ -250,15 +250,13 @@ impl Rules {
         &self,
         work: impl FnOnce(&mut Scratch) -> Result<T, E>,
     ) -> Result<T, E> {
-        let spare = || self.0.spare.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = spare().pop();
-        let mut scratch = match kept {
+        let mut scratch = match self.0.spare.take() {
             Some(scratch) => scratch,
             None => Scratch::new(&self.0)?.into(),
         };
         scratch.space.arena.reset(self.0.program.constants.len());
         let result = work(&mut scratch);
-        spare().push(scratch);
+        self.0.spare.put_back(scratch);
         result
     }
 }

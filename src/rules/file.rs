@@ -105,6 +105,21 @@ impl GameFile {
         self.definition.play
     }
 
+    /// The names of its params.
+    pub fn param_names(&self) -> impl Iterator<Item = &str> {
+        self.definition.params.iter().map(|param| param.0.text.as_str())
+    }
+
+    /// The names of the fields of its `state`, in the order that [`Rules::position`] takes them.
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.definition.fields.iter().map(|field| field.name.as_str())
+    }
+
+    /// The names of the variables of its `start`, in the order that [`Rules::start`] takes them.
+    pub fn start_names(&self) -> impl Iterator<Item = &str> {
+        self.definition.start_variables().into_iter()
+    }
+
     /// The same moves in misère play. A loopy or scored game has no such form.
     pub fn misere(mut self) -> Result<Self> {
         if !matches!(self.play(), Play::Normal | Play::Misere) {
@@ -195,7 +210,7 @@ impl GameFile {
 
     /// The params in order. A default sees the earlier ones, and says what type its param has.
     pub(crate) fn globals(&self, given: &[(&str, Arc<Value>)], budget: &Budget) -> Result<Globals> {
-        let names = || self.definition.params.iter().map(|param| param.0.text.as_str());
+        let names = || self.param_names();
         if let Some((unknown, _)) = given.iter().find(|given| !names().any(|name| name == given.0))
         {
             return Err(Error::bad_input(format!("the game has no param `{unknown}`"))

@@ -11,6 +11,7 @@ pub(crate) mod linear;
 mod lower;
 mod octal;
 mod play;
+mod pool;
 mod position;
 #[cfg(test)]
 pub(crate) mod random;

@@ -1,11 +1,11 @@
 //! The moves of a position, each with what it is worth: for those who show them.
 
-use super::{Choice, Solver, Worth};
+use super::{OwnedMove, Solver, Worth};
 use crate::game::{Game, Outcome, Play, Result};
 
 /// A move, and what it leaves to the opponent.
 pub(crate) struct Appraisal<P> {
-    pub choice: Choice<P>,
+    pub choice: OwnedMove<P>,
     pub leaves: Worth,
     /// Whether it wins; in scored play, whether it is best.
     pub good: bool,
@@ -36,7 +36,7 @@ impl<G: Game + 'static> Solver<G> {
     pub(crate) fn appraise(
         &mut self,
         from: &G::Position,
-        choice: Choice<G::Position>,
+        choice: OwnedMove<G::Position>,
         beside: &[(G::Position, u64)],
     ) -> Result<Appraisal<G::Position>> {
         let leaves = self.worth_of_sum(&[beside, choice.parts()].concat())?;

@@ -219,7 +219,7 @@ impl<G: Game + 'static> Solver<G> {
     fn attach(&self) -> Result<Vec<(&'static str, Box<dyn FastPath>)>> {
         let registry = || self.registry.clone().unwrap_or_default();
         match (&self.engine, self.rules()) {
-            (Engine::Auto, Some(rules)) => Ok((registry().plugins().iter())
+            (Engine::Auto, Some(rules)) => Ok((registry().plugins())
                 .filter_map(|plugin| Some((plugin.about().name, plugin.attach(rules)?)))
                 .collect()),
             (Engine::Plugin(name), rules) => {

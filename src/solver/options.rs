@@ -1,23 +1,24 @@
 //! The moves of one position, and which of them win.
 
 use itertools::Itertools;
-use num_bigint::BigUint;
 use smallvec::SmallVec;
 
 use super::engines::{narrow_lead, no_split};
 use super::fast::Asked;
 use super::{At, Solver};
-use crate::game::{Game, Move, Nimber, Outcome, Play, Reservation, Result, Stop, for_each_move};
+use crate::game::{
+    Game, Move, Natural, Nimber, Outcome, Play, Reservation, Result, Stop, for_each_move,
+};
 
 /// One move of a position, kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Choice<P> {
+pub struct OwnedMove<P> {
     parts: SmallVec<[(P, u64); 1]>,
     score: i64,
     pub(super) label: Option<String>,
 }
 
-impl<P: Clone> Choice<P> {
+impl<P: Clone> OwnedMove<P> {
     fn unlabelled(next: &Move<'_, P>) -> Self {
         let parts = next.parts().map(|(part, copies)| (part.clone(), copies)).collect();
         Self { parts, score: next.score(), label: None }
@@ -40,8 +41,8 @@ impl<P: Clone> Choice<P> {
 }
 
 /// Moves of a position, and the memory that they take.
-pub(super) struct Choices<P> {
-    pub list: Vec<Choice<P>>,
+pub(super) struct OwnedMoves<P> {
+    pub list: Vec<OwnedMove<P>>,
     /// Whether the position has no further moves.
     pub whole: bool,
     _memory: Reservation,
@@ -58,7 +59,7 @@ pub(super) enum Keep<'a> {
 
 impl<G: Game + 'static> Solver<G> {
     /// Every move of a position, in the game's order.
-    pub fn options(&self, position: &G::Position) -> Result<Vec<Choice<G::Position>>> {
+    pub fn options(&self, position: &G::Position) -> Result<Vec<OwnedMove<G::Position>>> {
         Ok(self.choices(position, usize::MAX, Keep::Labelled)?.list)
     }
 
@@ -67,7 +68,7 @@ impl<G: Game + 'static> Solver<G> {
         &self,
         position: &G::Position,
         most: usize,
-    ) -> Result<(Vec<Choice<G::Position>>, bool)> {
+    ) -> Result<(Vec<OwnedMove<G::Position>>, bool)> {
         self.choices(position, most, Keep::Labelled).map(|choices| (choices.list, choices.whole))
     }
 
@@ -102,7 +103,7 @@ impl<G: Game + 'static> Solver<G> {
     pub fn winning_move_count<'a>(
         &mut self,
         at: impl Into<At<'a, G::Position>>,
-    ) -> Result<BigUint> {
+    ) -> Result<Natural> {
         let asked = self.ask(at.into(), |path, query, budget| {
             Ok(path.moves_to(query, Nimber::ZERO, 0, budget)?.and_then(|moves| moves.count))
         })?;
@@ -113,7 +114,7 @@ impl<G: Game + 'static> Solver<G> {
         let best = match self.game.play() {
             Play::Scored => Some(self.score(&*position)?),
             _ if self.outcome(&*position)? == Outcome::Win => None,
-            _ => return Ok(BigUint::ZERO),
+            _ => return Ok(Natural::ZERO),
         };
         let mut count = 0u64;
         for choice in &self.choices(&position, usize::MAX, Keep::Unlabelled)?.list {
@@ -126,7 +127,7 @@ impl<G: Game + 'static> Solver<G> {
     }
 
     /// In scored play, the best lead that a player can force by starting with this move.
-    pub fn lead_by(&mut self, choice: &Choice<G::Position>) -> Result<i64> {
+    pub fn lead_by(&mut self, choice: &OwnedMove<G::Position>) -> Result<i64> {
         let [(position, 1)] = choice.parts() else { return Err(no_split()) };
         narrow_lead(i128::from(choice.score) - i128::from(self.score(position)?))
     }
@@ -138,7 +139,7 @@ impl<G: Game + 'static> Solver<G> {
         position: &G::Position,
         most: usize,
         keep: Keep,
-    ) -> Result<Choices<G::Position>> {
+    ) -> Result<OwnedMoves<G::Position>> {
         let (mut list, mut memory) = (Vec::new(), self.budget.empty_reservation());
         let (mut place, mut whole) = (0, true);
         for_each_move(&self.game, position, |next| {
@@ -151,7 +152,7 @@ impl<G: Game + 'static> Solver<G> {
             if matches!(keep, Keep::Only(places) if places.get(list.len()) != Some(&(place - 1))) {
                 return Ok(());
             }
-            let mut choice = Choice::unlabelled(&next);
+            let mut choice = OwnedMove::unlabelled(&next);
             if !matches!(keep, Keep::Unlabelled) {
                 choice.label = next.label()?;
             }
@@ -165,6 +166,6 @@ impl<G: Game + 'static> Solver<G> {
             list.push(choice);
             Ok(())
         })?;
-        Ok(Choices { list, whole, _memory: memory })
+        Ok(OwnedMoves { list, whole, _memory: memory })
     }
 }

@@ -1,6 +1,6 @@
 //! The row of one game.
 
-use super::{Family, Row, Status};
+use super::{Family, Row, RowStatus};
 use crate::engine::period::{Period, Term, least_period};
 use crate::game::{Budget, Game, Play, Region, Result, with_values};
 use crate::lang::Value;
@@ -26,7 +26,7 @@ struct Finding {
 /// Whether a row from an earlier run says all that this one would.
 pub(super) fn is_final(row: &Row, family: &Family) -> bool {
     let is_default = row.heaps == SLOW_HEAPS || row.heaps >= FAST_HEAPS;
-    row.status == Status::Proved || family.heaps.map_or(is_default, |most| row.heaps >= most)
+    row.status == RowStatus::Proved || family.heaps.map_or(is_default, |most| row.heaps >= most)
 }
 
 pub(super) fn row(family: &Family, index: usize, budget: &Budget) -> Result<Row> {
@@ -41,9 +41,9 @@ pub(super) fn row(family: &Family, index: usize, budget: &Budget) -> Result<Row>
         error.with_note(format!("in the game {}", game.trim_end()))
     })?;
     let status = match (proved, guessed) {
-        (Some(_), _) => Status::Proved,
-        (_, Some(_)) => Status::Conjecture,
-        _ => Status::Unknown,
+        (Some(_), _) => RowStatus::Proved,
+        (_, Some(_)) => RowStatus::Conjecture,
+        _ => RowStatus::Unknown,
     };
     let (period, preperiod) =
         proved.or(guessed).map(|p| (p.period as u64, p.preperiod as u64)).unzip();

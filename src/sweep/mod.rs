@@ -2,14 +2,14 @@
 //!
 //! ```
 //! use grundy::Budget;
-//! use grundy::sweep::{Family, Status, Sweep};
+//! use grundy::sweep::{Family, RowStatus, Sweep};
 //!
 //! let budget = Budget::new();
 //! let mut rows = Vec::new();
 //! let family = Family::load(&["0.7x"], &[], &budget)?;
 //! Sweep::new(family, &budget).with_heaps(500).run(|row| Ok(rows.push(row.clone())))?;
 //! let kayles = &rows[7];
-//! assert_eq!((kayles.game.as_str(), kayles.status), ("0.77", Status::Proved));
+//! assert_eq!((kayles.game.as_str(), kayles.status), ("0.77", RowStatus::Proved));
 //! assert_eq!((kayles.period, kayles.preperiod), (Some(12), Some(71)));
 //! # Ok::<(), grundy::Error>(())
 //! ```
@@ -29,7 +29,7 @@ use std::sync::mpsc;
 
 pub use self::family::Family;
 use self::results::Results;
-pub use self::row::{Row, RowFormat, Status};
+pub use self::row::{Row, RowFormat, RowStatus};
 pub use self::shard::Shard;
 use crate::game::{Budget, Result};
 

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::row::{TRAILING, VERSION, columns, findings_in};
-use super::{Family, Row, RowFormat, Status};
+use super::{Family, Row, RowFormat, RowStatus};
 use crate::files::{read_text, write_whole};
 use crate::game::{Error, Result};
 
@@ -115,7 +115,7 @@ impl<'a> Results<'a> {
     fn row_of(&self, written: &Written) -> Option<Row> {
         let [status, period, preperiod, max, heaps, _] = &written.findings[..] else { return None };
         let row = Row {
-            status: Status::ALL.into_iter().find(|known| known.to_string() == *status)?,
+            status: RowStatus::ALL.into_iter().find(|known| known.to_string() == *status)?,
             period: period.parse().ok(),
             preperiod: preperiod.parse().ok(),
             max: max.parse().ok(),

@@ -20,7 +20,7 @@ pub(super) const TRAILING: [&str; 6] = ["status", "period", "preperiod", "max", 
 /// What is known of a game's period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Status {
+pub enum RowStatus {
     /// A theorem that covers the game makes the period hold for ever.
     Proved,
     /// The values repeat as far as they were computed, and no more is known.
@@ -29,11 +29,11 @@ pub enum Status {
     Unknown,
 }
 
-impl Status {
+impl RowStatus {
     pub(super) const ALL: [Self; 3] = [Self::Proved, Self::Conjecture, Self::Unknown];
 }
 
-impl fmt::Display for Status {
+impl fmt::Display for RowStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Proved => "proved",
@@ -54,7 +54,7 @@ pub struct Row {
     /// The values of the family's axes.
     pub point: Vec<Value>,
     /// What is known of the period.
-    pub status: Status,
+    pub status: RowStatus,
     /// The least period.
     pub period: Option<u64>,
     /// The first heap of the periodic part.
@@ -84,7 +84,7 @@ impl Row {
             index,
             game,
             point,
-            status: Status::Unknown,
+            status: RowStatus::Unknown,
             period: None,
             preperiod: None,
             max: None,

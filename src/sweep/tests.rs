@@ -40,10 +40,10 @@ fn rows_tell_a_proof_from_a_conjecture() {
         let rows = rows(&sweep(game, settings)).unwrap().into_iter();
         rows.map(|row| (row.status, row.preperiod.zip(row.period), row.max)).collect_vec()
     };
-    assert_eq!(found("kayles", &[]), [(Status::Proved, Some((71, 12)), Some(8))]);
-    assert_eq!(found("0.[30]", &[]), [(Status::Conjecture, Some((0, 2)), Some(1))]);
-    assert_eq!(found("0.[3]", &[]), [(Status::Unknown, None, Some(299))]);
-    let bash = [1, 2, 3].map(|m| (Status::Proved, Some((0, m + 1)), Some(m as i64)));
+    assert_eq!(found("kayles", &[]), [(RowStatus::Proved, Some((71, 12)), Some(8))]);
+    assert_eq!(found("0.[30]", &[]), [(RowStatus::Conjecture, Some((0, 2)), Some(1))]);
+    assert_eq!(found("0.[3]", &[]), [(RowStatus::Unknown, None, Some(299))]);
+    let bash = [1, 2, 3].map(|m| (RowStatus::Proved, Some((0, m + 1)), Some(m as i64)));
     assert_eq!(found("bash", &["m=1..=3"]), bash);
 }
 

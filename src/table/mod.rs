@@ -18,7 +18,6 @@ pub use entry::{Entry, Quantity};
 pub(crate) use format::json_cell;
 pub use format::{Format, Layout, View};
 pub use summary::Summary;
-pub(crate) use tabulator::Inspection;
 #[cfg(feature = "plot")]
 pub(crate) use tabulator::options::CellOption;
-pub use tabulator::{Tabulator, Verdict};
+pub use tabulator::{Inspection, Tabulator, Verdict};

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::cli::Session;
 use crate::game::{Outcome, Play, Result};
 use crate::rules::Rules;
-use crate::solver::{Duel, Offer};
+use crate::solver::{Duel, DuelMove};
 use crate::text::{did_you_mean, printable};
 
 /// How many moves are listed unasked.
@@ -224,7 +224,7 @@ impl Dialogue<'_> {
     }
 }
 
-fn wording(offer: &Offer, parts: &[String]) -> String {
+fn wording(offer: &DuelMove, parts: &[String]) -> String {
     let label = offer.label.as_ref().map(|label| format!("  ({label})")).unwrap_or_default();
     let score = if offer.score == 0 { String::new() } else { format!(" for {:+}", offer.score) };
     format!("{} -> {}{score}{label}", parts[offer.part], offer.to)

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use crate::engine::LoopyValue;
 use crate::game::{MexSet, Nimber, Play};
 use crate::lang::Value;
-use crate::solver::{Left, PartMove, Solution, Turn, Worth};
+use crate::solver::{PartMove, Remnant, Solution, Turn, Worth};
 
 /// The most copies of a position that are written out one by one.
 const MOST_REPEATED: u64 = 1000;
@@ -106,7 +106,7 @@ fn move_json(next: &PartMove) -> Json {
     match &next.to {
         Some(to) if to.iter().all(|left| left.copies <= MOST_REPEATED) => {
             let copies =
-                |left: &Left| std::iter::repeat_n(position_json(left), left.copies as usize);
+                |left: &Remnant| std::iter::repeat_n(position_json(left), left.copies as usize);
             json["to"] = to.iter().flat_map(copies).collect();
         }
         Some(to) => {
@@ -122,7 +122,7 @@ fn move_json(next: &PartMove) -> Json {
 }
 
 /// As `to` writes it: the value of a lone field, or else a list of the fields.
-fn position_json(left: &Left) -> Json {
+fn position_json(left: &Remnant) -> Json {
     match left.fields.as_deref() {
         Some([only]) => only.to_json(),
         Some(fields) => fields.iter().map(Value::to_json).collect(),

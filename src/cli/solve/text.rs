@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
-use num_bigint::BigUint;
 use unicode_width::UnicodeWidthStr;
 
 use super::MOST_EXPLAINED;
 use super::report::{Options, Report, mex_of};
-use crate::game::{Outcome, Play};
-use crate::solver::{Left, PartMove, Turn, Worth};
+use crate::game::{Natural, Outcome, Play};
+use crate::solver::{PartMove, Remnant, Turn, Worth};
 use crate::text::printable;
 
 /// The most parts whose values are written out as a sum.
@@ -123,7 +122,7 @@ impl Report {
                     _ => ".",
                 }
             )?,
-            Some(count) if *count > BigUint::ZERO => {
+            Some(count) if *count > Natural::ZERO => {
                 writeln!(out, "\n{}{end}", counted(count, noun))?
             }
             Some(_)
@@ -145,7 +144,7 @@ impl Report {
                 writeln!(
                     out,
                     "  ... and {} more (--moves sets how many are listed)",
-                    count - listed.len()
+                    &count.0 - listed.len()
                 )
             }
             _ => Ok(()),
@@ -154,7 +153,7 @@ impl Report {
 
     /// `take 2 -> n = 1`, or `-> (n = 1) + (n = 4)` for a split with no label.
     fn shown(&self, next: &PartMove) -> String {
-        let term = |left: &Left| match left.copies {
+        let term = |left: &Remnant| match left.copies {
             1 => format!("({})", left.text),
             copies => format!("{copies} * ({})", left.text),
         };
@@ -178,7 +177,7 @@ fn heading(worth: &Worth) -> &'static str {
     }
 }
 
-fn counted(count: &BigUint, noun: &str) -> String {
+fn counted(count: &Natural, noun: &str) -> String {
     format!("{count} {noun}{}", if *count == 1u8.into() { "" } else { "s" })
 }
 

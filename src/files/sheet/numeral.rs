@@ -6,6 +6,7 @@ use num_traits::Zero;
 
 /// The character between the whole part of a number and its decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DecimalMark {
     /// `1,234.5`
     Point,

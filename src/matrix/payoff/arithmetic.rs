@@ -7,7 +7,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use super::datum::Datum;
 use crate::game::{Budget, Error, Limit, Result};
 use crate::lang::syntax::{BinaryOp, Comparison};
-use crate::matrix::Fraction;
+use crate::matrix::Ratio;
 use crate::matrix::mix::compare;
 
 /// The longest numerator or denominator.
@@ -17,12 +17,12 @@ fn too_long() -> Error {
     Error::limit(Limit::Size, format!("this number has more than {MOST_BITS} bits"))
 }
 
-fn bits(number: &Fraction) -> u64 {
+fn bits(number: &Ratio) -> u64 {
     number.numer().bits().max(number.denom().bits())
 }
 
 /// `a op b`, or `None` if the operator is for whole numbers only.
-pub(super) fn apply(op: BinaryOp, a: &Fraction, b: &Fraction) -> Result<Option<Fraction>> {
+pub(super) fn apply(op: BinaryOp, a: &Ratio, b: &Ratio) -> Result<Option<Ratio>> {
     use BinaryOp::{Add, Divide, FloorDivide, Multiply, Power, Remainder, Subtract};
     // Fractions look for common factors at every step, which whole numbers can skip.
     let whole = (a.is_integer() && b.is_integer()).then(|| (a.numer(), b.numer()));
@@ -47,7 +47,7 @@ pub(super) fn apply(op: BinaryOp, a: &Fraction, b: &Fraction) -> Result<Option<F
     if bits(&result) > MOST_BITS { Err(too_long()) } else { Ok(Some(result)) }
 }
 
-pub(super) fn power(base: &Fraction, exponent: &Fraction) -> Result<Fraction> {
+pub(super) fn power(base: &Ratio, exponent: &Ratio) -> Result<Ratio> {
     if !exponent.is_integer() {
         return Err(Error::bad_input(format!("an exponent must be whole, but this is {exponent}")));
     }
@@ -60,7 +60,7 @@ pub(super) fn power(base: &Fraction, exponent: &Fraction) -> Result<Fraction> {
 }
 
 /// Whether two numbers compare so, or `None` for `in` and `not in`.
-pub(super) fn holds(comparison: Comparison, a: &Fraction, b: &Fraction) -> Option<bool> {
+pub(super) fn holds(comparison: Comparison, a: &Ratio, b: &Ratio) -> Option<bool> {
     let order = compare(a, b);
     Some(match comparison {
         Comparison::Equal => order.is_eq(),
@@ -74,7 +74,7 @@ pub(super) fn holds(comparison: Comparison, a: &Fraction, b: &Fraction) -> Optio
 }
 
 /// The value of a call, or `None` if it is none of those that take fractions.
-pub(super) fn call(name: &str, arguments: &[Datum], budget: &Budget) -> Result<Option<Fraction>> {
+pub(super) fn call(name: &str, arguments: &[Datum], budget: &Budget) -> Result<Option<Ratio>> {
     let items = match (name, arguments) {
         ("abs" | "sign" | "floor" | "ceil", [only]) => {
             let number = only.clone().number()?;
@@ -95,8 +95,8 @@ pub(super) fn call(name: &str, arguments: &[Datum], budget: &Budget) -> Result<O
     let (op, mut result) = match name {
         "min" => return Ok(numbers.into_iter().min_by(compare)),
         "max" => return Ok(numbers.into_iter().max_by(compare)),
-        "sum" => (BinaryOp::Add, Fraction::zero()),
-        _ => (BinaryOp::Multiply, Fraction::one()),
+        "sum" => (BinaryOp::Add, Ratio::zero()),
+        _ => (BinaryOp::Multiply, Ratio::one()),
     };
     for number in &numbers {
         budget.check()?;

@@ -9,11 +9,11 @@ use num_traits::ToPrimitive;
 
 use crate::game::{Error, Reservation, Result};
 use crate::lang::Value;
-use crate::matrix::Fraction;
+use crate::matrix::Ratio;
 
 #[derive(Clone, Debug)]
 pub(super) enum Datum {
-    Number(Fraction),
+    Number(Ratio),
     List(Rc<[Datum]>),
     Tuple(Rc<[Datum]>),
     /// A bool, a text or a graph.
@@ -33,7 +33,7 @@ impl Datum {
     }
 
     /// The number, with a bool as 0 or 1.
-    pub fn number(self) -> Result<Fraction> {
+    pub fn number(self) -> Result<Ratio> {
         match self {
             Self::Number(number) => Ok(number),
             Self::Other(Value::Bool(truth)) => Ok(BigInt::from(u8::from(truth)).into()),
@@ -79,7 +79,7 @@ impl Datum {
     /// The value in the language of games, where `other` stands in for a number that it lacks.
     pub fn to_value(
         &self,
-        other: fn(&Fraction) -> Result<Value>,
+        other: fn(&Ratio) -> Result<Value>,
         memory: &mut Reservation,
     ) -> Result<Value> {
         memory.add(size_of::<Value>() as u64)?;

@@ -12,7 +12,7 @@ use crate::lang::syntax::{
     BinaryOp, ClauseSyntax, Comparison, Form, Pattern, Place, Syntax, UnaryOp,
 };
 use crate::lang::{Formula, Globals, Type, Value, with_stack};
-use crate::matrix::Fraction;
+use crate::matrix::Ratio;
 use crate::text::did_you_mean;
 
 pub(super) struct Evaluator<'a> {
@@ -45,7 +45,7 @@ impl<'a> Evaluator<'a> {
         with_stack(|| self.unplaced(syntax)).map_err(|error| syntax.place.mark(error))
     }
 
-    pub fn number(&mut self, syntax: &'a Syntax) -> Result<Fraction> {
+    pub fn number(&mut self, syntax: &'a Syntax) -> Result<Ratio> {
         self.value(syntax)?.number().map_err(|error| syntax.place.mark(error))
     }
 
@@ -58,7 +58,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn unplaced(&mut self, syntax: &'a Syntax) -> Result<Datum> {
-        let whole = |number: i64| Fraction::from(BigInt::from(number));
+        let whole = |number: i64| Ratio::from(BigInt::from(number));
         Ok(match &syntax.form {
             Form::Int(number) => Datum::Number(whole(*number)),
             Form::Decimal { digits, places } => Datum::Number(
@@ -207,7 +207,7 @@ impl<'a> Evaluator<'a> {
         operands: &[Datum],
         step: impl FnOnce() -> Form,
     ) -> Result<Datum> {
-        let refuse = |number: &Fraction| {
+        let refuse = |number: &Ratio| {
             Err(Error::bad_input(format!("this takes whole numbers of 64 bits, but not {number}"))
                 .with_note("in a payoff `/` divides exactly, and `//` rounds down"))
         };

@@ -11,7 +11,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::file::read_sheet;
-use super::{Matrix, Player};
+use super::{Fraction, Matrix, Player};
 use crate::game::{Budget, Error, Result};
 use crate::lang::Value;
 use crate::lang::syntax::{Form, Snippet, Syntax, parse_expression};
@@ -65,7 +65,7 @@ impl Matrix {
             evaluator.memory.resize(0)?;
             evaluator.scope[axes[0]].1 = rows[row].clone();
             evaluator.scope[axes[1]].1 = columns[column].clone();
-            evaluator.number(&payoff).map_err(|error| {
+            evaluator.number(&payoff).map(Fraction).map_err(|error| {
                 let cell = axes.iter().map(|&axis| &evaluator.scope[axis]);
                 let cell = cell.map(|(name, choice)| format!("{name} = {choice}")).join(", ");
                 error.with_note(format!("at {cell}"))

@@ -35,6 +35,11 @@ pub(super) fn glyph(c: char) -> (FontArc, GlyphId) {
     font.map_or_else(|| built_in(c), |font| (font.clone(), font.glyph_id(c)))
 }
 
+/// Whether [`glyph`] gives the empty box.
+pub(super) fn is_missing(c: char) -> bool {
+    glyph(c).1.0 == 0
+}
+
 fn has(font: &impl Font, c: char) -> bool {
     font.glyph_id(c).0 != 0 && font.outline(font.glyph_id(c)).is_some()
 }

@@ -14,7 +14,7 @@ use super::palette::{OTHER, PALE, Palette, Purpose, ZERO, hex, other_label};
 use super::ruler::Ruler;
 use super::scatter::level;
 use super::svg::escaped;
-use super::{Kind, Plot};
+use super::{Chart, Plot};
 use crate::game::{Error, Limit, Outcome, Result};
 use crate::table::{CellOption, Entry, Quantity};
 use crate::text::printable;
@@ -133,7 +133,7 @@ fn description(plot: &Plot, rulers: &[Ruler], histogram: &[(Entry, u64)]) -> ser
         "outcomeNames": ["P (losing)", "N (winning)", other_label(&Entry::Outcome(Outcome::Draw))],
         "asRows": rulers.len() > 1 && Plane::of(table).arrangement == Arrangement::Rows,
         "fold": plot.style.fold.unwrap_or(0),
-        "scatter": plot.style.kind == Kind::Scatter,
+        "scatter": plot.style.chart == Chart::Scatter,
         "losing": plot.style.losing,
         "options": plot.extras.options,
     })

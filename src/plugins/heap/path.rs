@@ -3,15 +3,13 @@
 
 use std::ops::Range;
 
-use num_bigint::BigUint;
-
 use super::Sequence;
 use super::kernel::Store;
 use super::sequence::Run;
 use crate::engine::period::Period;
-use crate::game::{Budget, Nimber, Region, Result, ValueBox, with_values};
+use crate::game::{Budget, Natural, Nimber, Region, Result, ValueBox, with_values};
 use crate::lang::Value;
-use crate::plugins::{FastPath, Moves, Query, Step};
+use crate::plugins::{FastPath, FoundMove, FoundMoves, Query};
 
 /// The values that are copied between two looks at the budget.
 const CHUNK: usize = 1 << 20;
@@ -101,19 +99,19 @@ impl FastPath for Sequence {
         target: Nimber,
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(heap) = self.reach_heap(query, budget)? else { return Ok(None) };
         let Some(runs) = self.source().runs(heap) else { return Ok(None) };
-        let (mut count, mut listed) = (BigUint::ZERO, Vec::new());
+        let (mut count, mut listed) = (Natural::ZERO, Vec::new());
         for run in &runs {
-            count += self.tally(run, target.0, &mut listed, most, budget)?;
+            count = count + self.tally(run, target.0, &mut listed, most, budget)?.into();
         }
         let step = |parts: Vec<i64>| {
             let taken = heap - parts.iter().sum::<i64>();
-            let step = Step::split(parts.into_iter().map(|part| vec![Value::Int(part)]));
+            let step = FoundMove::split(parts.into_iter().map(|part| vec![Value::Int(part)]));
             if taken > 0 { step.with_label(format!("take {taken}")) } else { step }
         };
-        Ok(Some(Moves::counted(count, listed.into_iter().map(step).collect())))
+        Ok(Some(FoundMoves::counted(count, listed.into_iter().map(step).collect())))
     }
 
     fn fill(&mut self, region: &Region, budget: &Budget) -> Result<Option<ValueBox>> {

@@ -1,7 +1,7 @@
 //! What the theorems share: reading a query, and writing moves.
 
 use crate::lang::Value;
-use crate::plugins::{Moves, Query, Step};
+use crate::plugins::{FoundMove, FoundMoves, Query};
 
 /// A move that leaves more numbers than this is only described.
 pub(super) const MOST_SHOWN: usize = 2000;
@@ -44,14 +44,14 @@ pub(super) fn heaps_query<const N: usize>(heaps: [i64; N]) -> Query {
 }
 
 /// A move to the position with these heaps for fields.
-pub(super) fn to_heaps<const N: usize>(heaps: [u64; N], label: String) -> Step {
+pub(super) fn to_heaps<const N: usize>(heaps: [u64; N], label: String) -> FoundMove {
     to_fields(heaps.into_iter().map(int).collect(), label)
 }
 
 /// A move to the list of heaps that `edit` makes of `heaps`.
-pub(super) fn to_row(heaps: &[u64], label: String, edit: impl FnOnce(&mut Vec<u64>)) -> Step {
+pub(super) fn to_row(heaps: &[u64], label: String, edit: impl FnOnce(&mut Vec<u64>)) -> FoundMove {
     if heaps.len() > MOST_SHOWN {
-        return Step::described(label);
+        return FoundMove::described(label);
     }
     let mut heaps = heaps.to_vec();
     edit(&mut heaps);
@@ -64,10 +64,10 @@ fn int(number: u64) -> Option<Value> {
 }
 
 /// There are no fields if one of them would pass the range of the language's integers.
-fn to_fields(fields: Option<Vec<Value>>, label: String) -> Step {
+fn to_fields(fields: Option<Vec<Value>>, label: String) -> FoundMove {
     match fields {
-        Some(fields) => Step::to(fields).with_label(label),
-        None => Step::described(label),
+        Some(fields) => FoundMove::to(fields).with_label(label),
+        None => FoundMove::described(label),
     }
 }
 
@@ -75,9 +75,9 @@ fn to_fields(fields: Option<Vec<Value>>, label: String) -> Step {
 pub(super) fn listing<M>(
     moves: impl IntoIterator<Item = M>,
     most: usize,
-    step: impl FnMut(M) -> Step,
-) -> Moves {
+    step: impl FnMut(M) -> FoundMove,
+) -> FoundMoves {
     let mut moves = moves.into_iter().fuse();
     let listed: Vec<_> = moves.by_ref().take(most).map(step).collect();
-    Moves::counted(listed.len() + moves.count(), listed)
+    FoundMoves::counted(listed.len() + moves.count(), listed)
 }

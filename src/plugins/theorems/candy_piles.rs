@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Theorem;
 use super::answers::{listing, row, row_query, to_row};
 use crate::game::{Budget, Nimber, Outcome, Play, Result};
-use crate::plugins::{About, Dice, FastPath, Instance, Moves, Query};
+use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static CANDY_PILES: Theorem = Theorem {
     about: About::new("candy-piles", "candy piles (misère)", "outcome, winning moves", "O(piles)"),
@@ -53,7 +53,7 @@ impl FastPath for Piles {
         _: Nimber,
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(piles) = piles(query) else { return Ok(None) };
         let smaller = piles[..piles.len().saturating_sub(1)].to_vec();
         let lower = piles.iter().map(|pile| pile - 1).filter(|&pile| pile > 0).collect();

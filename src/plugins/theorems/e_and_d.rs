@@ -4,7 +4,7 @@ use super::Theorem;
 use super::answers::{heaps, heaps_query, to_heaps};
 use super::boxes::fill;
 use crate::game::{Budget, Nimber, Play, Region, Result, ValueBox};
-use crate::plugins::{About, FastPath, Instance, Moves, Query};
+use crate::plugins::{About, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static E_AND_D: Theorem = Theorem {
     about: About::new("e-and-d", "E&D: discard a heap, split the other", "value, moves", "O(1)"),
@@ -51,7 +51,7 @@ impl FastPath for Pair {
         target: Nimber,
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(pair) = heaps::<2>(query) else { return Ok(None) };
         let count: u64 = pair.iter().map(|&kept| splits(kept, target).0).sum();
         let _memory = budget.reserve(count.min(most as u64).saturating_mul(256))?;
@@ -63,7 +63,7 @@ impl FastPath for Pair {
                 )
             })
         });
-        Ok(Some(Moves::counted(count, steps.take(most).collect())))
+        Ok(Some(FoundMoves::counted(count, steps.take(most).collect())))
     }
 
     fn fill(&mut self, region: &Region, budget: &Budget) -> Result<Option<ValueBox>> {

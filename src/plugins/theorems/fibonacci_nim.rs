@@ -4,7 +4,7 @@ use super::Theorem;
 use super::answers::{heaps, heaps_query, listing, to_heaps};
 use crate::game::{Budget, Nimber, Outcome, Play, Result};
 use crate::lang::numbers::{FIBONACCI, zeckendorf};
-use crate::plugins::{About, FastPath, Instance, Moves, Query};
+use crate::plugins::{About, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static FIBONACCI_NIM: Theorem = Theorem {
     about: About::new(
@@ -103,7 +103,7 @@ impl FastPath for FibonacciNim {
         target: Nimber,
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         Ok(heaps(query).filter(|_| target == Nimber::ZERO).map(|[heap, cap]| {
             let step = |take| to_heaps([heap - take, 2 * take], format!("take {take}"));
             listing(self.winning_moves(heap, cap), most, step)

@@ -9,7 +9,7 @@ use super::Theorem;
 use super::answers::{heaps, heaps_query, listing, row, row_query, to_heaps, to_row};
 use super::boxes::fill;
 use crate::game::{Budget, Nimber, Outcome, Play, Region, Result, ValueBox};
-use crate::plugins::{About, Dice, FastPath, Instance, Moves, Query};
+use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static NIM: Theorem = Theorem {
     about: About::new("nim", "Nim, normal or misère", "value, moves, misère sums", "O(1) a heap"),
@@ -102,7 +102,7 @@ impl Heap {
         heap % (self.cap + 1)
     }
 
-    fn moves(&self, heap: u64, goal: u64, most: usize) -> Moves {
+    fn moves(&self, heap: u64, goal: u64, most: usize) -> FoundMoves {
         let take = (goal <= self.cap).then(|| self.remainder(heap + (self.cap + 1 - goal)));
         let take = take.filter(|take| (1..=heap).contains(take));
         listing(take, most, |take| to_heaps([heap - take], format!("take {take}")))
@@ -132,7 +132,7 @@ impl FastPath for Heap {
         target: Nimber,
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let goal = if self.play == Play::Misere { 1 } else { target.0 };
         Ok(heaps(query).map(|[heap]| self.moves(heap, goal, most)))
     }
@@ -146,7 +146,7 @@ impl FastPath for Heap {
         parts: &[Query],
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Vec<Moves>>> {
+    ) -> Result<Option<Vec<FoundMoves>>> {
         Ok(self.sum(parts).map(|(all, sum)| {
             let moves = |heap| self.moves(heap, sum.misere_goal(self.remainder(heap)), most);
             all.into_iter().map(moves).collect()
@@ -164,7 +164,7 @@ struct Multiset {
 }
 
 impl Multiset {
-    fn moves(heaps: &[u64], goal: impl Fn(u64) -> u64, most: usize) -> Moves {
+    fn moves(heaps: &[u64], goal: impl Fn(u64) -> u64, most: usize) -> FoundMoves {
         listing(heaps.iter().positions(|&heap| goal(heap) < heap), most, |index| {
             let (heap, goal) = (heaps[index], goal(heaps[index]));
             to_row(heaps, format!("take {} from a heap of {heap}", heap - goal), |heaps| {
@@ -199,7 +199,7 @@ impl FastPath for Multiset {
         target: Nimber,
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         Ok(row(query).map(|heaps| {
             let sum = Sum::of(heaps.iter().copied());
             let goal = |heap| match self.play {
@@ -219,7 +219,7 @@ impl FastPath for Multiset {
         parts: &[Query],
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Vec<Moves>>> {
+    ) -> Result<Option<Vec<FoundMoves>>> {
         Ok(Self::sum(parts).map(|(rows, sum)| {
             rows.iter()
                 .map(|heaps| Self::moves(heaps, |heap| sum.misere_goal(heap), most))

@@ -6,7 +6,7 @@ use super::Theorem;
 use super::answers::{heaps, heaps_query, listing, to_heaps};
 use crate::game::{Budget, Nimber, Play, Result};
 use crate::lang::numbers::{is_prime, primes_up_to};
-use crate::plugins::{About, Dice, FastPath, Instance, Moves, Query};
+use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static PRIME_TAKE: Theorem = Theorem {
     about: About::new(
@@ -51,7 +51,7 @@ impl FastPath for PrimeHeap {
         target: Nimber,
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some([heap]) = heaps(query) else { return Ok(None) };
         let takes = match value(heap).0 {
             0 => vec![],

@@ -3,7 +3,7 @@
 use super::Theorem;
 use super::answers::{row, row_query, to_row};
 use crate::game::{Budget, Nimber, Play, Result};
-use crate::plugins::{About, Dice, FastPath, Instance, Moves, Query};
+use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static SPLIT_BEANS: Theorem = Theorem {
     about: About::new("split-beans", "splitting beans", "value, moves", "O(jars); moves O(jars^2)"),
@@ -76,7 +76,7 @@ impl FastPath for Jars {
         target: Nimber,
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(jars) = row(query) else { return Ok(None) };
         let (count, first) = moves_to(&jars, target, most, budget)?;
         let step = |[i, j, k]: [usize; 3]| {
@@ -86,6 +86,6 @@ impl FastPath for Jars {
                 jars[k] += 1;
             })
         };
-        Ok(Some(Moves::counted(count, first.into_iter().map(step).collect())))
+        Ok(Some(FoundMoves::counted(count, first.into_iter().map(step).collect())))
     }
 }

@@ -3,7 +3,7 @@
 use super::Theorem;
 use super::answers::{listing, row, row_query, to_row};
 use crate::game::{Budget, Nimber, Play, Result};
-use crate::plugins::{About, Dice, FastPath, Instance, Moves, Query};
+use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static STAIRCASE_NIM: Theorem = Theorem {
     about: About::new("staircase-nim", "staircase Nim", "value, moves", "O(steps)"),
@@ -70,7 +70,7 @@ impl FastPath for Staircase {
         target: Nimber,
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(steps) = row(query) else { return Ok(None) };
         Ok(Some(listing(moves_to(&steps, target), most, |(from, count)| {
             to_row(&steps, format!("move {count} down from step {}", from + 1), |steps| {
@@ -96,7 +96,7 @@ impl FastPath for Pebbles {
         target: Nimber,
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(heaps) = row(query).filter(|heaps| heaps.is_sorted()) else { return Ok(None) };
         Ok(Some(listing(moves_to(&differences(&heaps), target), most, |(step, count)| {
             let number = heaps.len() - step;

@@ -4,7 +4,7 @@ use super::Theorem;
 use super::answers::{heaps, heaps_query, listing, to_heaps};
 use crate::game::{Budget, Nimber, Outcome, Play, Result};
 use crate::lang::numbers::floor_phi;
-use crate::plugins::{About, FastPath, Instance, Moves, Query};
+use crate::plugins::{About, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static WYTHOFF: Theorem = Theorem {
     about: About::new("wythoff", "Wythoff's game", "outcome, winning moves", "O(1)"),
@@ -49,7 +49,7 @@ impl FastPath for Wythoff {
         target: Nimber,
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some([a, b]) = heaps(query).filter(|_| target == Nimber::ZERO) else { return Ok(None) };
         Ok(Some(listing(winning_moves(a, b), most, |[from_a, from_b]| {
             let whence = match [from_a, from_b] {

@@ -91,6 +91,7 @@ pub struct Trial {
 #[non_exhaustive]
 pub enum Fault {
     /// The two sides gave different answers.
+    #[non_exhaustive]
     Differs {
         /// What was asked.
         question: String,

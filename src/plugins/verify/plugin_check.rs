@@ -9,7 +9,7 @@ use super::oracle::{Oracle, Parts};
 use super::{Check, Trial};
 use crate::game::{Budget, Error, Game, Nimber, Outcome, Play, Region, Result};
 use crate::lang::{Type, Value};
-use crate::plugins::{FastPath, Instance, Moves, Plugin, Query};
+use crate::plugins::{FastPath, FoundMoves, Instance, Plugin, Query};
 use crate::rules::{GameFile, Position, Rules};
 
 /// A box with more points than this is not asked about whole.
@@ -125,7 +125,7 @@ impl Exam<'_> {
     fn moves(
         &mut self,
         question: &str,
-        moves: &Moves,
+        moves: &FoundMoves,
         most: usize,
         options: &[Parts],
         mut is_wanted: impl FnMut(&mut Oracle, &Parts) -> Result<bool>,

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Case, Check, Dice, Effort, Fault, Mismatch};
 use crate::game::{Budget, Nimber, Outcome, Region, Result, ValueBox};
 use crate::lang::Value;
-use crate::plugins::{About, FastPath, Instance, Moves, Plugin, Query, Step};
+use crate::plugins::{About, FastPath, FoundMove, FoundMoves, Instance, Plugin, Query};
 use crate::rules::Rules;
 
 /// A plugin for Nim with one flaw, which shows from a heap of 37 on.
@@ -64,12 +64,12 @@ impl FastPath for Flawed {
         target: Nimber,
         _: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let (heap, miscount) = self.read(query, Self::Count);
-        let step = Step::to([(target.0 + self.read(query, Self::Move).1) as i64]);
+        let step = FoundMove::to([(target.0 + self.read(query, Self::Move).1) as i64]);
         let listed = vec![step; 1 + self.read(query, Self::MoveTwice).1 as usize];
         Ok((target.0 < heap && *self != Self::MisereSum)
-            .then(|| Moves::counted(1 + miscount, listed)))
+            .then(|| FoundMoves::counted(1 + miscount, listed)))
     }
 
     fn misere_sum(&mut self, parts: &[Query], _: &Budget) -> Result<Option<Outcome>> {

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use self::mixed::Mixed;
 use super::engines::narrow_lead;
 use super::worth::outcome_of_lead;
-use super::{Choice, Solver, Sum, Turn};
+use super::{OwnedMove, Solver, Sum, Turn};
 use crate::engine::LoopyValue;
 use crate::game::{Error, Game, Limit, Outcome, Play, Result};
 
@@ -39,7 +39,7 @@ pub struct Duel<G: Game> {
     now: Stage<G::Position>,
     earlier: Vec<Stage<G::Position>>,
     /// The moves from `now`, each with its part.
-    moves: Vec<(usize, Choice<G::Position>)>,
+    moves: Vec<(usize, OwnedMove<G::Position>)>,
 }
 
 /// A game's number and a position of it, with the number of copies.
@@ -55,7 +55,7 @@ struct Stage<P> {
 /// A move that can be made in a [`Duel`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Offer {
+pub struct DuelMove {
     /// The place of its part, from 0.
     pub part: usize,
     /// Its name, if it has one.
@@ -95,8 +95,8 @@ impl<G: Game + Clone + 'static> Duel<G> {
     }
 
     /// The moves of the player to move. The other methods name a move by its place here.
-    pub fn moves(&self) -> impl ExactSizeIterator<Item = Offer> + '_ {
-        self.moves.iter().map(|(part, choice)| Offer {
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = DuelMove> + '_ {
+        self.moves.iter().map(|(part, choice)| DuelMove {
             part: *part,
             label: choice.label().map(String::from),
             to: self.solvers[self.now.parts[*part].0.0].describe_sum(choice.parts()),
@@ -204,7 +204,10 @@ impl<G: Game + Clone + 'static> Duel<G> {
         Ok(())
     }
 
-    fn moves_from(&self, parts: &[Part<G::Position>]) -> Result<Vec<(usize, Choice<G::Position>)>> {
+    fn moves_from(
+        &self,
+        parts: &[Part<G::Position>],
+    ) -> Result<Vec<(usize, OwnedMove<G::Position>)>> {
         let mut moves = Vec::new();
         for (place, ((game, position), _)) in parts.iter().enumerate() {
             let (choices, whole) =

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::part::{Measure, Standing};
 use super::turns::Pick;
 use super::{Solution, Sum, Winning};
-use crate::game::{Nimber, Outcome, Play, Result};
+use crate::game::{Natural, Nimber, Outcome, Play, Result};
 use crate::solver::Worth;
 
 impl Sum<'_> {
@@ -41,7 +41,9 @@ impl Sum<'_> {
         let each: Vec<_> = won.map(|(part, _)| part.moves_to(Nimber::ZERO, most)).try_collect()?;
         let turns = each.iter().map(|moves| &moves.listed).multi_cartesian_product().take(most);
         Ok(Winning {
-            count: each.iter().map(|moves| moves.count.as_ref()).product(),
+            count: each
+                .iter()
+                .try_fold(Natural::from(1u8), |all, moves| Some(all * moves.count.clone()?)),
             listed: turns.map(|turn| turn.into_iter().flatten().cloned().collect()).collect(),
         })
     }

@@ -10,12 +10,10 @@ mod turns;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use num_bigint::BigUint;
-
 use self::part::{Measure, Part, Summand};
 use super::choice::Used;
 use super::{At, Solver, Worth, refusal};
-use crate::game::{Error, Game, Play, Result};
+use crate::game::{Error, Game, Natural, Play, Result};
 use crate::lang::Value;
 
 /// In how many parts of a sum a turn moves. What a split leaves stays within its part.
@@ -69,7 +67,7 @@ pub struct Solution {
     /// What each part is worth, if the whole follows from that; else empty.
     pub parts: Vec<Worth>,
     /// How many turns win, if that is known; in scored play, how many are best.
-    pub winning_move_count: Option<BigUint>,
+    pub winning_move_count: Option<Natural>,
     /// Some of those turns, each as its moves in the order of the parts.
     pub winning_moves: Vec<Vec<PartMove>>,
 }
@@ -85,13 +83,13 @@ pub struct PartMove {
     /// The points that the mover gains, in scored play.
     pub score: i64,
     /// The positions that it leaves, unless they are too large to write down.
-    pub to: Option<Vec<Left>>,
+    pub to: Option<Vec<Remnant>>,
 }
 
 /// A position that a move leaves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Left {
+pub struct Remnant {
     /// As people should read it.
     pub text: String,
     /// Its fields, for a game file.
@@ -102,13 +100,13 @@ pub struct Left {
 
 /// Winning turns: how many there are, if that is known, and some of them.
 struct Winning {
-    count: Option<BigUint>,
+    count: Option<Natural>,
     listed: Vec<Vec<PartMove>>,
 }
 
 impl Winning {
     fn none() -> Self {
-        Self { count: Some(BigUint::ZERO), listed: Vec::new() }
+        Self { count: Some(Natural::ZERO), listed: Vec::new() }
     }
 
     /// Adds other turns, and lists at most `most`.

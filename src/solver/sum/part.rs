@@ -5,18 +5,18 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::{Left, PartMove, Winning};
+use super::{PartMove, Remnant, Winning};
 use crate::engine::LoopyValue;
 use crate::engine::valuation::Remoteness;
 use crate::game::{Budget, ErrorKind, Game, Nimber, Outcome, Play, Result};
-use crate::plugins::{Moves, Query, Step};
+use crate::plugins::{FoundMove, FoundMoves, Query};
 use crate::rules::Rules;
 use crate::solver::choice::Ladder;
 use crate::solver::fast::Asked;
 use crate::solver::options::Keep;
 use crate::solver::reach::{LARGEST_TRIED, SPARE_TIME};
 use crate::solver::together::{FormSum, Together};
-use crate::solver::{At, Choice, Engine, Solver, Worth};
+use crate::solver::{At, Engine, OwnedMove, Solver, Worth};
 
 /// How many moves are tried in a position that a plugin has answered for but lists no moves of.
 const MOST_TRIED: usize = 1_000_000;
@@ -60,7 +60,7 @@ pub(super) trait Part {
     /// The moves to a value; 0 stands for a loss in any play.
     fn moves_to(&self, target: Nimber, most: usize) -> Result<Winning>;
     /// Shows the moves that a plugin has found.
-    fn show(&self, moves: Moves) -> Result<Winning>;
+    fn show(&self, moves: FoundMoves) -> Result<Winning>;
     fn standing(&self) -> Result<Standing>;
     fn option_standings(&self) -> Result<Vec<Standing>>;
     /// The part's own form, and what each of its moves leaves.
@@ -70,7 +70,7 @@ pub(super) trait Part {
     /// The outcome of a misère sum in this part's game, and its winning moves in each part, as
     /// far as a plugin knows them.
     fn plugin_sum(&self, parts: &[Query]) -> Result<Option<Outcome>>;
-    fn plugin_sum_moves(&self, parts: &[Query], most: usize) -> Result<Option<Vec<Moves>>>;
+    fn plugin_sum_moves(&self, parts: &[Query], most: usize) -> Result<Option<Vec<FoundMoves>>>;
 }
 
 pub(super) struct Summand<'a, G: Game> {
@@ -94,7 +94,7 @@ impl<G: Game + 'static> Summand<'_, G> {
         &self,
         most: usize,
         keep: Keep,
-        mut ask: impl FnMut(&mut Solver<G>, &Choice<G::Position>) -> Result<T>,
+        mut ask: impl FnMut(&mut Solver<G>, &OwnedMove<G::Position>) -> Result<T>,
     ) -> Result<(Vec<T>, bool)> {
         let solver = &mut **self.solver.borrow_mut();
         let choices = solver.choices(&*solver.build(self.at)?, most, keep)?;
@@ -107,7 +107,7 @@ impl<G: Game + 'static> Summand<'_, G> {
         self.of_options(most, keep, |solver, choice| {
             let left = |(position, copies): &(G::Position, u64)| {
                 let (text, fields) = (solver.game.describe(position), solver.fields_of(position)?);
-                Ok(Left { text, fields, copies: *copies })
+                Ok(Remnant { text, fields, copies: *copies })
             };
             let (label, to) =
                 (choice.label.clone(), choice.parts().iter().map(left).collect::<Result<_>>()?);
@@ -145,14 +145,14 @@ impl<G: Game + 'static> Summand<'_, G> {
         })
     }
 
-    fn plugin_move(&self, step: Step) -> Result<PartMove> {
+    fn plugin_move(&self, step: FoundMove) -> Result<PartMove> {
         let solver = self.solver.borrow();
         let left = |(fields, copies): (Vec<_>, u64)| {
             let described =
                 |rules: &Rules| Ok(rules.position(&fields)?.map(|p| rules.describe(&p)));
             let text: Result<Option<String>> = solver.rules().map_or(Ok(None), described);
             let text = text?.unwrap_or_else(|| fields.iter().join(", "));
-            Ok(Left { text, fields: Some(fields), copies })
+            Ok(Remnant { text, fields: Some(fields), copies })
         };
         let to = step.to.map(|parts| parts.into_iter().map(left).collect::<Result<_>>());
         Ok(PartMove { part: self.place, label: step.label, score: 0, to: to.transpose()? })
@@ -219,7 +219,7 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
     }
 
     fn option_worths(&self, measure: Measure) -> Result<Vec<Worth>> {
-        let worth = |solver: &mut Solver<G>, choice: &Choice<G::Position>| match measure {
+        let worth = |solver: &mut Solver<G>, choice: &OwnedMove<G::Position>| match measure {
             Measure::Value => solver.value_of_sum(choice.parts()).map(Worth::Value),
             Measure::Outcome => solver.outcome_of_sum(choice.parts()).map(Worth::Outcome),
             Measure::Remoteness => remoteness(solver, choice.parts()),
@@ -267,7 +267,7 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
         })
     }
 
-    fn show(&self, moves: Moves) -> Result<Winning> {
+    fn show(&self, moves: FoundMoves) -> Result<Winning> {
         let listed = moves.listed.into_iter().map(|step| self.plugin_move(step)).try_collect()?;
         let listed = self.as_in_rules(listed)?.into_iter().map(|next| vec![next]).collect();
         Ok(Winning { count: moves.count, listed })
@@ -278,7 +278,7 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
     }
 
     fn option_standings(&self) -> Result<Vec<Standing>> {
-        let of = |solver: &mut Solver<G>, next: &Choice<_>| standing(solver, next.parts());
+        let of = |solver: &mut Solver<G>, next: &OwnedMove<_>| standing(solver, next.parts());
         Ok(self.of_options(usize::MAX, Keep::Unlabelled, of)?.0)
     }
 
@@ -290,7 +290,7 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
             together.forms_of(&solver.game, parts, &mut known, &mut solver.used)
         };
         let own = self.of_itself(&mut forms_of)?;
-        let of = |solver: &mut Solver<G>, next: &Choice<_>| forms_of(solver, next.parts());
+        let of = |solver: &mut Solver<G>, next: &OwnedMove<_>| forms_of(solver, next.parts());
         Ok((own, self.of_options(usize::MAX, Keep::Unlabelled, of)?.0))
     }
 
@@ -307,7 +307,7 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
         self.solver.borrow_mut().ask_plugins(|path, budget| path.misere_sum(parts, budget))
     }
 
-    fn plugin_sum_moves(&self, parts: &[Query], most: usize) -> Result<Option<Vec<Moves>>> {
+    fn plugin_sum_moves(&self, parts: &[Query], most: usize) -> Result<Option<Vec<FoundMoves>>> {
         self.solver.borrow_mut().ask_plugins(|path, budget| path.misere_moves(parts, most, budget))
     }
 }

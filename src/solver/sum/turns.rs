@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use num_bigint::BigUint;
 
 use super::part::Part;
 use super::{Sum, Winning};
-use crate::game::Result;
+use crate::game::{Natural, Result};
 
 /// What a turn does in one part: the move at this place in the part's list, or nothing.
 pub(super) type Pick = Option<usize>;
@@ -39,10 +38,10 @@ impl Sum<'_> {
         most: usize,
     ) -> Result<Winning> {
         let (_, budget) = self.parts[0].settings();
-        let (mut count, mut turns) = (BigUint::ZERO, Vec::new());
+        let (mut count, mut turns) = (Natural::ZERO, Vec::new());
         for block in blocks {
             budget.check()?;
-            count += block.iter().map(|picks| picks.len()).product::<BigUint>();
+            count = count + Natural(block.iter().map(|picks| picks.len()).product());
             turns.extend(block.into_iter().multi_cartesian_product().take(most - turns.len()));
         }
         let mut moves = HashMap::new();

@@ -3,7 +3,9 @@
 use crate::engine::LoopyValue;
 use crate::game::{Budget, Nimber, Outcome, Result};
 use crate::lang::Value;
-use crate::plugins::{About, Dice, FastPath, Instance, Moves, Plugin, Query, Registry, Step};
+use crate::plugins::{
+    About, Dice, FastPath, FoundMove, FoundMoves, Instance, Plugin, Query, Registry,
+};
 use crate::rules::{GameFile, Position, Rules};
 use crate::solver::{At, Engine, Solution, Solver, Sum, Turn, Worth};
 
@@ -38,8 +40,9 @@ impl FastPath for Winner {
         to: Nimber,
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
-        Ok((to == Nimber::ZERO).then(|| Moves::all([Step::to([0]).with_label("all")], most)))
+    ) -> Result<Option<FoundMoves>> {
+        Ok((to == Nimber::ZERO)
+            .then(|| FoundMoves::all([FoundMove::to([0]).with_label("all")], most)))
     }
 }
 

@@ -59,7 +59,7 @@ impl Axes {
         let definition = file.definition();
         let fields = definition.fields.iter().map(|f| (f.name.clone(), f.ty.clone())).collect_vec();
         let variables = file.start_variables();
-        let params = || definition.params.iter().map(|param| param.0.text.as_str());
+        let params = || file.param_names();
         let known =
             || params().chain(fields.iter().chain(&variables).map(|named| named.0.as_str()));
         if let Some(stranger) = given.iter().find(|setting| !known().contains(setting.name())) {

@@ -32,6 +32,8 @@ pub(super) struct FileSubject {
     budget: Budget,
     survey: Survey,
     scenes: HashMap<Choice, Scene>,
+    /// The rules that were bound last. They outlive their scene, which a new engine replaces.
+    bound: Option<(Choice, Rules)>,
     /// The engines of the scenes that were dropped.
     retired: Vec<&'static str>,
 }
@@ -57,6 +59,7 @@ impl FileSubject {
             budget: budget.clone(),
             survey: Survey::default(),
             scenes: HashMap::new(),
+            bound: None,
             retired: Vec::new(),
         }
     }
@@ -64,10 +67,6 @@ impl FileSubject {
     pub fn set_registry(&mut self, registry: Registry) {
         self.registry = Some(registry);
         self.scenes.clear();
-    }
-
-    pub fn registry(&self) -> Registry {
-        self.registry.clone().unwrap_or_default()
     }
 
     pub fn rules(&mut self, axes: &mut Axes, values: &[Value]) -> Result<Rules> {
@@ -89,7 +88,11 @@ impl FileSubject {
                 self.retired = self.engines();
                 self.scenes.clear();
             }
-            let rules = Rules::new(&self.file, axes.globals(values)?.clone(), &self.budget, true)?;
+            let rules = match self.bound.take().filter(|bound| bound.0 == choice) {
+                Some((_, rules)) => rules,
+                None => Rules::new(&self.file, axes.globals(values)?.clone(), &self.budget, true)?,
+            };
+            self.bound = Some((choice.clone(), rules.clone()));
             let extent = self.survey.choices.get(&choice);
             let is_box = !axes.uses_start && rules.has_scalar_state();
             let wanted = extent.filter(|_| is_box).and_then(|extent| {

@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use hashbrown::HashSet;
+use itertools::Itertools;
 
 use super::subject::entry_of;
 use super::{Step, Tabulator};
 use crate::game::{Budget, ErrorKind, Game, Limit, Result, Stop, for_each_move};
 use crate::plugins::{About, Registry};
-use crate::rules::{Position, Rules};
+use crate::rules::{GameFile, Position, Rules, Setting};
 use crate::solver::{At, Engine, Solver};
 use crate::table::Quantity;
 use crate::table::axes::{Choice, Survey};
@@ -20,9 +21,19 @@ const MOST_POSITIONS: usize = 3000;
 /// A position is small if the `graph` engine solves it in this much memory.
 const SMALL: u64 = 24 << 20;
 
-/// What playing a file's first cells has shown. A fault or a cycle is an error instead.
-#[derive(Debug, Default)]
-pub(crate) struct Inspection {
+/// What playing a file's small positions has shown.
+///
+/// ```
+/// use grundy::{Budget, GameFile, Inspection};
+///
+/// let text = r#"Game(state: ["n"], moves: [(to: "n - 1")], canonical: "min(n, 4)")"#;
+/// let inspection = Inspection::of(&GameFile::parse("wrong.ron", text)?, &[], &Budget::new())?;
+/// assert!(inspection.wrong_canonical.is_some());
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Inspection {
     /// How many positions were solved.
     pub positions: usize,
     /// The first position from which play reaches too many others.
@@ -31,10 +42,12 @@ pub(crate) struct Inspection {
     pub plugins: Vec<About>,
     /// A position that `canonical` gives a wrong answer, in words.
     pub wrong_canonical: Option<String>,
+    /// What a user should be told of how the positions were chosen.
+    pub notes: Vec<String>,
 }
 
 impl Tabulator {
-    pub(crate) fn inspect(&mut self) -> Result<Inspection> {
+    fn inspect(&mut self) -> Result<Inspection> {
         let mut starts: Vec<(Choice, Rules, Vec<Position>)> = Vec::new();
         let mut cells = 0;
         let survey = Survey::of(&mut self.axes)?;
@@ -58,9 +71,9 @@ impl Tabulator {
             cells += 1;
             Ok(if cells < MOST_CELLS && starts.len() < 8 { Step::Done } else { Step::Stop })
         })?;
-        let registry = self.subject.as_file().map(|file| file.registry()).unwrap_or_default();
-        let plugins = knowing(&registry, starts.iter().map(|start| &start.1));
-        let mut inspection = Inspection { plugins, ..Inspection::default() };
+        let plugins = knowing(starts.iter().map(|start| &start.1));
+        let mut inspection =
+            Inspection { plugins, notes: self.notes().to_vec(), ..Inspection::default() };
         for (_, rules, positions) in starts {
             inspection.play(
                 &rules,
@@ -74,9 +87,20 @@ impl Tabulator {
 }
 
 impl Inspection {
-    /// What can be told of rules with no position at hand.
-    pub fn without_play(rules: &Rules) -> Self {
-        Self { plugins: knowing(&Registry::standard(), [rules].into_iter()), ..Self::default() }
+    /// Plays from the first cells of a table, as `grundy check FILE` does. With no settings and
+    /// no `view` it picks small positions itself. A fault or a cycle is an error.
+    pub fn of(file: &GameFile, settings: &[Setting], budget: &Budget) -> Result<Self> {
+        if !settings.is_empty() || !file.definition().view.is_empty() {
+            return Tabulator::new(file, settings, budget)?.inspect();
+        }
+        let small: Vec<Setting> =
+            file.small_view().iter().map(|axis| axis.parse()).try_collect()?;
+        if !small.is_empty() {
+            return Tabulator::new(file, &small, budget)?.inspect();
+        }
+        let note = "no position was played: give the file a `view`, or name some here";
+        let plugins = knowing([file.rules(budget)?].iter());
+        Ok(Self { plugins, notes: vec![note.into()], ..Self::default() })
     }
 
     /// Solves the positions and those near them, with `canonical` and without.
@@ -127,8 +151,10 @@ impl Inspection {
 }
 
 /// The plugins that know any of these rules.
-fn knowing<'a>(registry: &Registry, rules: impl Iterator<Item = &'a Rules> + Clone) -> Vec<About> {
-    let plugins = registry.plugins().iter();
-    let known = plugins.filter(|plugin| rules.clone().any(|rules| plugin.attach(rules).is_some()));
+fn knowing<'a>(rules: impl Iterator<Item = &'a Rules> + Clone) -> Vec<About> {
+    let registry = Registry::standard();
+    let known = registry
+        .plugins()
+        .filter(|plugin| rules.clone().any(|rules| plugin.attach(rules).is_some()));
     known.map(|plugin| plugin.about()).collect()
 }

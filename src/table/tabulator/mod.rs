@@ -14,7 +14,7 @@ use itertools::Itertools;
 use self::claim::Condition;
 pub use self::claim::Verdict;
 use self::file::FileSubject;
-pub(crate) use self::inspect::Inspection;
+pub use self::inspect::Inspection;
 use self::subject::{RustSubject, Subject};
 use super::axes::{Axes, Row, Survey, Walk};
 use super::{Entry, Quantity, Summary, Table, TableBuilder};
@@ -77,16 +77,21 @@ impl Collector for Summary {
 impl Tabulator {
     /// For a game file. Its `view` supplies the names that the settings leave out.
     pub fn new(file: &GameFile, settings: &[Setting], budget: &Budget) -> Result<Self> {
-        // A mistake in the rules comes before one in the arguments, and shows in an empty table.
-        file.rules(budget)?;
-        let axes = Axes::for_table(file, settings, budget)?;
+        // A mistake in the rules comes before one in the arguments.
+        let axes = Axes::for_table(file, settings, budget)
+            .map_err(|error| file.rules(budget).err().unwrap_or(error))?;
         let mut fixed =
             settings.iter().filter(|s| axes.axes().all(|axis| axis.name != s.name())).peekable();
         let title = match fixed.peek() {
             Some(_) => format!("{} ({})", file.name(), fixed.join(", ")),
             None => file.name().to_owned(),
         };
-        Ok(Self::of(axes, Box::new(FileSubject::new(file, budget)), title, budget))
+        let mut tabulator = Self::of(axes, Box::new(FileSubject::new(file, budget)), title, budget);
+        // It shows even in an empty table. Where params vary, their defaults stand in.
+        if tabulator.rules()?.is_none() {
+            file.rules(budget)?;
+        }
+        Ok(tabulator)
     }
 
     /// For a game in Rust. Each axis is like `n=0..=40`, and `position` gets their integers in

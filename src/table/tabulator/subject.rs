@@ -57,7 +57,7 @@ pub(super) fn entry_of<G: Game + 'static>(
             LoopyValue::Infinite(options) => Entry::Infinite(options),
         },
         Quantity::Outcome => Entry::Outcome(solver.outcome(at)?),
-        Quantity::WinningMoves => Entry::from_big(solver.winning_move_count(at)?),
+        Quantity::WinningMoves => Entry::from_big(solver.winning_move_count(at)?.0),
         Quantity::Remoteness => solver.remoteness(at)?.map_or(Entry::Endless, Entry::from_big),
         Quantity::Value => Entry::Number(solver.score(at)?),
     })

@@ -12,7 +12,7 @@ use self::sweep::{Sweep, transpose};
 use super::{attach_as, rectangle, winner};
 use crate::engine::search::{Search, Wanted};
 use crate::game::{Budget, Nimber, Outcome, Result};
-use crate::plugins::{About, Dice, FastPath, Instance, Moves, Plugin, Query};
+use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Plugin, Query};
 use crate::rules::Rules;
 
 /// A sweep takes about this many boards in the time that a search takes for one.
@@ -134,8 +134,10 @@ impl FastPath for Path {
         _: Nimber,
         _: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let is_vast = |(w, h): (u64, u64)| w.min(h) > 16 && w + h >= 128;
-        Ok(rectangle(query).filter(|&sides| is_vast(sides)).map(|_| Moves::uncounted(Vec::new())))
+        Ok(rectangle(query)
+            .filter(|&sides| is_vast(sides))
+            .map(|_| FoundMoves::uncounted(Vec::new())))
     }
 }

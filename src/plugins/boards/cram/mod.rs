@@ -13,7 +13,7 @@ use super::{attach_as, rectangle, winner};
 use crate::engine::search::{Search, Wanted};
 use crate::game::{Budget, Nimber, Outcome, Result};
 use crate::lang::{Graph, Value};
-use crate::plugins::{About, Dice, FastPath, Instance, Moves, Plugin, Query, Step};
+use crate::plugins::{About, Dice, FastPath, FoundMove, FoundMoves, Instance, Plugin, Query};
 use crate::rules::Rules;
 
 pub(crate) struct CramPlugin;
@@ -126,10 +126,10 @@ impl FastPath for Path {
         target: Nimber,
         most: usize,
         _: &Budget,
-    ) -> Result<Option<Moves>> {
-        let centre = Step::described("cover the two squares at the centre");
+    ) -> Result<Option<FoundMoves>> {
+        let centre = FoundMove::described("cover the two squares at the centre");
         let is_large = |(w, h): (u64, u64)| w % 2 != h % 2 && !fits_bits(w, h);
         let known = target == Nimber::ZERO && rectangle(query).is_some_and(is_large);
-        Ok(known.then(|| Moves::uncounted(std::iter::once(centre).take(most).collect())))
+        Ok(known.then(|| FoundMoves::uncounted(std::iter::once(centre).take(most).collect())))
     }
 }

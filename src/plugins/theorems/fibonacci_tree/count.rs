@@ -1,11 +1,10 @@
 //! Counting the moves that leave a given value.
 
 use hashbrown::HashMap;
-use num_bigint::BigUint;
 
 use super::FibonacciTree;
 use super::tree::{children, weight_of};
-use crate::game::{Budget, Nimber, Result};
+use crate::game::{Budget, Natural, Nimber, Result};
 
 const MODULUS: u64 = 1_000_000_000_000_000_000;
 
@@ -16,11 +15,12 @@ impl FibonacciTree {
     /// How many moves leave the value `target`. Those that leave 0 are the winning moves.
     ///
     /// It takes about `n^2` additions, however large `p` and `q` are.
-    pub fn count_moves_to(&self, target: Nimber, budget: &Budget) -> Result<BigUint> {
+    pub fn count_moves_to(&self, target: Nimber, budget: &Budget) -> Result<Natural> {
         let (weights, _memory) = self.weights(budget)?;
         // A count is at most the number of vertices, which takes under 0.7 bits for each level.
         let bytes = self.n / 8 + 64;
         count_downwards(&weights, weight_of(target.0)?, bytes, budget, |sum, more| *sum += more)
+            .map(Natural)
     }
 
     /// [`count_moves_to`](Self::count_moves_to) modulo 10^18, which is many times faster.

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 
 use super::FibonacciTree;
 use super::tree::{children, weight_of};
-use crate::game::{Budget, Nimber, Result};
+use crate::game::{Budget, Natural, Nimber, Result};
 
 /// A step of the search, which goes through the tree in preorder.
 enum Step {
@@ -20,7 +20,7 @@ impl FibonacciTree {
     ///
     /// A move is the vertex that it deletes. The vertices are numbered in preorder from 0, the
     /// root, with `T(i-2)` before `T(i-1)`.
-    pub fn moves_to(&self, target: Nimber, most: usize, budget: &Budget) -> Result<Vec<BigUint>> {
+    pub fn moves_to(&self, target: Nimber, most: usize, budget: &Budget) -> Result<Vec<Natural>> {
         let (weights, mut memory) = self.weights(budget)?;
         memory.add(self.n.saturating_mul(self.n / 4 + 256))?;
         let sizes = self.sizes(budget)?;
@@ -33,7 +33,7 @@ impl FibonacciTree {
             budget.check()?;
             match step {
                 Step::Enter { i, wanted, root } if wanted == 0 || i <= 2 => {
-                    found.extend((wanted < weights[i]).then(|| root + wanted));
+                    found.extend((wanted < weights[i]).then(|| Natural(root + wanted)));
                 }
                 Step::Enter { i, wanted, root } => {
                     if wanted == weights[i] || barren.contains(&(i, wanted)) {

@@ -9,7 +9,7 @@ use crate::lang::Value;
 use crate::plugins::theorems::Theorem;
 use crate::plugins::theorems::answers::{MOST_SHOWN, listing, numbers, row, row_query, to_row};
 use crate::plugins::theorems::trees::{Cutting, Forest};
-use crate::plugins::{About, Dice, FastPath, Instance, Moves, Query, Step};
+use crate::plugins::{About, Dice, FastPath, FoundMove, FoundMoves, Instance, Query};
 
 pub(in crate::plugins::theorems) static FIBONACCI_TREE: Theorem = Theorem {
     about: About::new(
@@ -75,7 +75,7 @@ fn any_tree(query: &Query, budget: &Budget) -> Result<Option<(Forest, Vec<u64>)>
     Ok(Forest::from_depths(&depths, budget)?.map(|tree| (tree, depths)))
 }
 
-fn deletion(depths: &[u64], vertex: usize) -> Step {
+fn deletion(depths: &[u64], vertex: usize) -> FoundMove {
     to_row(depths, format!("delete vertex {vertex}"), |depths| {
         let below =
             depths[vertex + 1..].iter().take_while(|&&depth| depth > depths[vertex]).count();
@@ -103,7 +103,7 @@ impl FastPath for Subtrees {
         target: Nimber,
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(tree) = start(query) else {
             return Ok(any_tree(query, budget)?.map(|(tree, depths)| {
                 let cuts = Cutting::new(&tree).moves_to(target);
@@ -112,18 +112,18 @@ impl FastPath for Subtrees {
             }));
         };
         if tree.value()? == target {
-            return Ok(Some(Moves::counted(0u8, Vec::new())));
+            return Ok(Some(FoundMoves::counted(0u8, Vec::new())));
         }
         if tree.n > TALLEST_COUNTED {
-            return Ok(Some(Moves::uncounted(Vec::new())));
+            return Ok(Some(FoundMoves::uncounted(Vec::new())));
         }
         let depths = tree.depths();
         let steps = tree.moves_to(target, most, budget)?.into_iter().map(|vertex| {
-            match depths.as_ref().zip(vertex.to_usize()) {
+            match depths.as_ref().zip(vertex.0.to_usize()) {
                 Some((depths, vertex)) => deletion(depths, vertex),
-                None => Step::described(format!("delete vertex {vertex}")),
+                None => FoundMove::described(format!("delete vertex {vertex}")),
             }
         });
-        Ok(Some(Moves::counted(tree.count_moves_to(target, budget)?, steps.collect())))
+        Ok(Some(FoundMoves::counted(tree.count_moves_to(target, budget)?, steps.collect())))
     }
 }

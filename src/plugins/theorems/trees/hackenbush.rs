@@ -9,7 +9,7 @@ use super::plugins::{Cut, indexed_edges};
 use crate::game::{Budget, Nimber, Play, Result};
 use crate::lang::{Graph, Value};
 use crate::plugins::theorems::Theorem;
-use crate::plugins::{About, FastPath, Instance, Moves, Query};
+use crate::plugins::{About, FastPath, FoundMoves, Instance, Query};
 
 pub(in crate::plugins::theorems) static GREEN_HACKENBUSH: Theorem = Theorem {
     about: About::new(
@@ -92,7 +92,7 @@ impl FastPath for Hackenbush {
         target: Nimber,
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(graph) = grounded(query) else { return Ok(None) };
         let rooted = Query::Position(vec![Value::Graph(graph.clone()), Value::from_iter([0])]);
         let mut moves = Cut.moves_to(&rooted, target, most, budget)?;

@@ -7,7 +7,7 @@ use crate::game::{Budget, Nimber, Play, Result};
 use crate::lang::{Graph, Value};
 use crate::plugins::theorems::Theorem;
 use crate::plugins::theorems::answers::{MOST_SHOWN, listing};
-use crate::plugins::{About, Dice, FastPath, Instance, Moves, Query, Step};
+use crate::plugins::{About, Dice, FastPath, FoundMove, FoundMoves, Instance, Query};
 
 pub(in crate::plugins::theorems) static TREE_CUT: Theorem = Theorem {
     about: About::new("tree-cut", "cutting an edge of a rooted forest", "value, moves", "O(n)"),
@@ -96,10 +96,10 @@ impl<'a> Numbered<'a> {
     }
 
     /// A move that is written out with `parts` only if the forest is small.
-    fn step(&self, label: String, parts: impl FnOnce() -> Vec<Vec<Value>>) -> Step {
+    fn step(&self, label: String, parts: impl FnOnce() -> Vec<Vec<Value>>) -> FoundMove {
         match self.numbers.len() {
-            ..=MOST_SHOWN => Step::split(parts()).with_label(label),
-            _ => Step::described(label),
+            ..=MOST_SHOWN => FoundMove::split(parts()).with_label(label),
+            _ => FoundMove::described(label),
         }
     }
 
@@ -144,7 +144,7 @@ impl FastPath for Cut {
         target: Nimber,
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(position) = Numbered::new(query, budget)? else { return Ok(None) };
         let mut cuts = Cutting::new(&position.forest).moves_to(target);
         cuts.sort_unstable_by_key(|&(child, parent)| (child.min(parent), child.max(parent)));
@@ -171,7 +171,7 @@ impl FastPath for Delete {
         target: Nimber,
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Moves>> {
+    ) -> Result<Option<FoundMoves>> {
         let Some(position) = Numbered::new(query, budget)? else { return Ok(None) };
         let vertices = Ancestors::new(&position.forest, budget)?.moves_to(target);
         Ok(Some(listing(vertices, most, |vertex| {
