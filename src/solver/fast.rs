@@ -1,4 +1,7 @@
 //! What a solver can do only for a game file: ask plugins, and run compiled rules.
+//!
+//! Such a game is told by a downcast. A hook in [`Game`] would be plainer, but that trait is
+//! public and lies below `rules`, and a second solver type would double the API.
 
 use std::any::Any;
 use std::borrow::Cow;
@@ -13,6 +16,9 @@ use crate::text::did_you_mean;
 
 /// The most parts of a misère sum that are written out for a plugin.
 const MOST_PARTS: u64 = 1 << 16;
+
+/// The least that an engine stores of a position.
+const LEAST_CELL_BYTES: u64 = 2;
 
 /// The plugins at work on a game. They are attached at the first question.
 #[derive(Default)]
@@ -42,24 +48,6 @@ pub(super) fn packed(position: &dyn Any) -> Option<&Position> {
 }
 
 impl<G: Game + 'static> Solver<G> {
-    /// The values in a box that holds `region`, all found at once. `None` means that there is no
-    /// faster way than to ask position by position. It needs a game file in normal play whose
-    /// state is made of integers and bools.
-    pub(crate) fn fill(&mut self, region: &Region) -> Result<Option<ValueBox>> {
-        if self.game.play() != Play::Normal {
-            return Ok(None);
-        }
-        let (filled, cells) =
-            (self.ask_plugins(|path, budget| path.fill(region, budget))?, self.cells);
-        if filled.is_none()
-            && self.runs_on_memo()?
-            && let Some(memo) = self.packed_memo()?
-        {
-            memo.expect(region, cells)?;
-        }
-        Ok(filled)
-    }
-
     /// The value from the compiled `memo` engine, if that can run this game.
     pub(super) fn compiled_value(&mut self, position: &G::Position) -> Result<Option<Nimber>> {
         let Some((memo, position)) = self.packed_memo()?.zip(packed(position)) else {
@@ -257,6 +245,41 @@ fn unknown_engine(name: &str, registry: &Registry) -> Error {
 }
 
 impl Solver<Rules> {
+    /// The values in a box that holds `region`, all found at once. `None` means that there is no
+    /// faster way than to ask position by position. The state must be of integers and bools.
+    pub(crate) fn fill(&mut self, region: &Region) -> Result<Option<ValueBox>> {
+        if self.game.play() != Play::Normal {
+            return Ok(None);
+        }
+        if let Some(filled) = self.ask_plugins(|path, budget| path.fill(region, budget))? {
+            return Ok(Some(filled));
+        }
+        // A table whose own cells do not fit in an engine is refused before the work.
+        let cells = self.cells.min(region.volume());
+        if let Err(refusal) = self.budget.reserve(cells.saturating_mul(LEAST_CELL_BYTES))
+            && !self.plugin_reaches(region)?
+        {
+            return Err(refusal);
+        }
+        if self.runs_on_memo()?
+            && let Some(memo) = self.packed_memo()?
+        {
+            memo.expect(region, cells)?;
+        }
+        Ok(None)
+    }
+
+    /// Whether a plugin may answer for each cell, which is judged by the farthest corner.
+    fn plugin_reaches(&mut self, region: &Region) -> Result<bool> {
+        let corner: Vec<_> = region.sides().iter().map(|side| *side.end()).collect();
+        match self.game.position_at(&corner) {
+            Ok(Some(corner)) => {
+                Ok(matches!(self.plugin_value(At::Position(&corner))?, Asked::Answered(_)))
+            }
+            _ => self.has_plugins(),
+        }
+    }
+
     /// The value in normal play of a state of integers and bools, or `None` where there is no
     /// position. With `outcome_only`, any value but zero stands for a win.
     pub(crate) fn value_at_point(

@@ -65,7 +65,7 @@ impl Compiler {
     /// `false`, the interpreter must do so instead.
     #[inline]
     pub fn run(&mut self, known: &mut Known, key: &[Word]) -> Result<bool> {
-        let grid = known.grid.as_ref();
+        let grid = known.grid();
         let version = grid.map_or(0, |grid| grid.layout.version);
         if version != self.version {
             (self.version, self.code) = (version, [None, None]);

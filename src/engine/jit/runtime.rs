@@ -78,7 +78,7 @@ impl Code {
         context.func.signature.returns.push(AbiParam::new(I64));
         let mut scratch = FunctionBuilderContext::new();
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        let layout = known.grid.as_ref().map(|grid| &grid.layout);
+        let layout = known.grid().map(|grid| &grid.layout);
         let emitter = Emitter::new(builder, &known.rules, layout, variant, word_count);
         with_stack(|| emitter.position()).finalize(module.target_config());
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
@@ -97,7 +97,7 @@ impl Code {
     #[inline]
     pub fn run(&self, known: &mut Known, words: &mut [Word]) -> Status {
         let mut frame = Frame {
-            cells: match known.grid.as_ref().map(|grid| &grid.cells) {
+            cells: match known.grid().map(|grid| &grid.cells) {
                 Some(Cells::Narrow(cells)) => cells.as_ptr().cast(),
                 Some(Cells::Wide(cells)) => cells.as_ptr().cast(),
                 None => std::ptr::null(),

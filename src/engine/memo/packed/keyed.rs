@@ -97,6 +97,7 @@ impl Keyed {
     }
 
     /// The first record whose hash agrees with the key's in the few bits that the table keeps.
+    #[cfg(feature = "jit")]
     #[inline]
     pub fn likely(&self, key: &[u8]) -> Option<Record> {
         self.table.find(hash(&self.hasher, key), |_| true).copied()

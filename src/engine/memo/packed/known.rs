@@ -1,113 +1,94 @@
 //! What is known of each position, and the stack of those that wait to be solved.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::batch::Batch;
+#[cfg(feature = "jit")]
 use super::grid::Grid;
+use super::kept::Kept;
 use super::keyed::{Keyed, Record};
 use super::marks::Marks;
-use super::{State, WAITING};
+use super::points::Points;
+use super::{Key, State, WAITING};
 use crate::game::{Budget, Region, Reservation, Result};
 use crate::lang::{Word, Workspace};
-use crate::rules::{FieldType, Packer, Position, Rules};
+#[cfg(feature = "jit")]
+use crate::rules::Packer;
+use crate::rules::{Position, Rules};
 
-/// A position under its `canonical` form: its fields if they are integers, else its record.
-pub(super) type Key = SmallVec<[Word; 4]>;
-
-/// A box may always have this many points, and else so many for each position that it serves.
-const FREE_VOLUME: u64 = 1 << 22;
-const POINTS_PER_POSITION: u64 = 16;
-
-/// Positions of integers are in the grid where it holds them. All others are in the hash table.
 pub(crate) struct Known {
     pub rules: Rules,
-    pub grid: Option<Grid>,
     pub marks: Marks,
     pub space: Workspace,
     /// The keys of the positions that wait, one after another.
     pub stack: Vec<Word>,
-    pub(super) is_scalar: bool,
-    /// Whether the options of a position on the path are kept, so that it need not run again.
-    /// That pays where a look-up is dear, and is simple where a move leaves one position.
-    pub(super) keeps_options: bool,
-    /// The options of each position on the path, and then those of the one that is running.
-    pub(super) options: Vec<Record>,
-    batch: Batch,
-    keyed: Keyed,
-    packer: Packer,
-    /// The box around the points in the hash table.
-    strays: Option<Region>,
+    store: Store,
     /// How many positions have been solved.
     pub(super) solved: u64,
-    /// At this size of the hash table, a larger grid is next considered.
-    next_review: usize,
     pub(super) budget: Budget,
     memory: Reservation,
 }
 
+/// Where the states are, which also decides what a key is.
+enum Store {
+    Points(Points),
+    Records(Records),
+}
+
+/// For positions that are not made of integers. A key is one word: the position's record.
+struct Records {
+    keyed: Keyed,
+    /// `None` if a move may split.
+    kept: Option<Kept>,
+    #[cfg(feature = "jit")]
+    packer: Packer,
+}
+
 impl Known {
     pub(super) fn new(rules: &Rules, budget: &Budget) -> Result<Self> {
+        let store = match rules.has_scalar_state() {
+            true => Store::Points(Points::new(rules, budget)),
+            false => Store::Records(Records {
+                keyed: Keyed::new(budget),
+                kept: (!rules.splits()).then(|| Kept::new(budget)),
+                #[cfg(feature = "jit")]
+                packer: Packer::default(),
+            }),
+        };
         Ok(Self {
             rules: rules.clone(),
-            grid: None,
             marks: Marks::new(budget),
             space: Workspace::new(&rules.checked().program.constants, budget)?,
             stack: Vec::new(),
-            is_scalar: rules.has_scalar_state(),
-            keeps_options: !rules.has_scalar_state() && !rules.splits(),
-            options: Vec::new(),
-            batch: Batch::default(),
-            keyed: Keyed::new(budget),
-            packer: Packer::default(),
-            strays: None,
+            store,
             solved: 0,
-            next_review: 0,
             budget: budget.clone(),
             memory: budget.empty_reservation(),
         })
     }
 
-    /// How many words a key has.
-    #[inline]
-    pub fn width(&self) -> usize {
-        if self.is_scalar { self.rules.fields().len() } else { 1 }
-    }
-
     /// The key of a position that is in its `canonical` form.
     pub(super) fn key(&mut self, position: &Position) -> Result<Key> {
-        if !self.is_scalar {
-            return Ok(smallvec![self.keyed.intern(position.bytes())?.into()]);
+        match &mut self.store {
+            Store::Points(points) => points.key(&mut self.space.arena, position.bytes()),
+            Store::Records(records) => {
+                Ok(smallvec![records.keyed.intern(position.bytes())?.into()])
+            }
         }
-        let mut key = smallvec![0; self.width()];
-        Packer::unpack(&mut self.space.arena, self.rules.fields(), position.bytes(), &mut key)?;
-        Ok(key)
     }
 
     pub(super) fn position(&mut self, key: &[Word]) -> Result<Position> {
-        if !self.is_scalar {
-            return Ok(Position::from_bytes(self.bytes(key)));
+        match &mut self.store {
+            Store::Points(points) => points.position(&self.space.arena, key),
+            Store::Records(records) => Ok(Position::from_bytes(records.keyed.key(record(key)))),
         }
-        self.packer.pack(&self.space.arena, self.rules.fields(), key)?;
-        Ok(Position::from_bytes(&self.packer.bytes))
-    }
-
-    /// The packed form of a position that is not made of integers.
-    pub(super) fn bytes(&self, key: &[Word]) -> &[u8] {
-        self.keyed.key(key[0] as Record)
     }
 
     #[inline]
     pub(super) fn state(&mut self, key: &[Word]) -> Result<State> {
-        if !self.is_scalar {
-            return Ok(self.keyed.get(key[0] as Record));
+        match &mut self.store {
+            Store::Points(points) => points.state(&self.space.arena, key),
+            Store::Records(records) => Ok(records.keyed.get(record(key))),
         }
-        if let Some(grid) = &self.grid
-            && let Some(index) = grid.index_of(key)
-        {
-            return Ok(grid.get(index));
-        }
-        self.packer.pack(&self.space.arena, self.rules.fields(), key)?;
-        Ok(self.keyed.find(&self.packer.bytes).map_or(WAITING, |record| self.keyed.get(record)))
     }
 
     #[inline]
@@ -115,63 +96,35 @@ impl Known {
         if let Ok(value) = usize::try_from(state) {
             self.marks.admit(value)?;
         }
-        if !self.is_scalar {
-            self.keyed.set(key[0] as Record, state);
-            return Ok(());
-        }
-        if let Some(grid) = &mut self.grid
-            && let Some(index) = grid.index_of(key)
-        {
-            return grid.set(index, state);
-        }
-        self.set_stray(key, state)
-    }
-
-    fn set_stray(&mut self, point: &[Word], state: State) -> Result<()> {
-        self.packer.pack(&self.space.arena, self.rules.fields(), point)?;
-        let record = self.keyed.intern(&self.packer.bytes)?;
-        self.keyed.set(record, state);
-        self.strays.get_or_insert_with(|| Region::around(point)).include(point);
-        if self.keyed.len() >= self.next_review {
-            let positions = self.solved + self.stack.len() as u64 / self.width() as u64;
-            self.cover(self.strays.clone().expect("it was just set"), positions, true)?;
-            // Each review takes time in proportion to all that is known.
-            self.next_review = 2 * self.keyed.len() + (self.solved / 256) as usize;
+        match &mut self.store {
+            Store::Points(points) => {
+                let in_use = || self.solved + (self.stack.len() / key.len()) as u64;
+                points.set(&mut self.space.arena, key, state, in_use)?;
+            }
+            Store::Records(records) => records.keyed.set(record(key), state),
         }
         Ok(())
     }
 
-    /// The state of an option, which is stacked if it has no value yet.
-    #[inline]
-    pub(super) fn option(&mut self, key: &[Word]) -> Result<State> {
-        let state = self.state(key)?;
-        if self.keeps_options {
-            self.memory.grow(&mut self.options, 1)?;
-            self.options.push(key[0] as Record);
-        }
-        if state < 0 {
-            self.push(key)?;
-        }
-        Ok(state)
+    /// Lays out a grid for about `cells` points of a box, if that is worth it.
+    pub(super) fn expect(&mut self, region: &Region, cells: u64) -> Result<()> {
+        let Store::Points(points) = &mut self.store else { return Ok(()) };
+        points.cover(&mut self.space.arena, region.clone(), cells, false)
     }
 
-    /// Looks up the options that compiled code has listed, and stacks those without a value.
-    pub(super) fn settle_batch(&mut self) -> Result<()> {
-        let first = self.options.len();
-        self.memory.grow(&mut self.options, Batch::MOST_KEYS)?;
-        self.memory.grow(&mut self.stack, Batch::MOST_KEYS)?;
-        self.batch.intern_all(&mut self.keyed, &mut self.options)?;
-        let unsolved = self.options[first..].iter().filter(|&&record| self.keyed.get(record) < 0);
-        self.stack.extend(unsolved.map(|&record| Word::from(record)));
-        Ok(())
-    }
-
-    /// Marks the values of the kept options from `first` on, which are solved, and drops them.
-    pub(super) fn mark_options(&mut self, first: usize) {
-        self.marks.clear();
-        self.options
-            .drain(first..)
-            .for_each(|record| self.marks.insert(self.keyed.get(record) as usize));
+    /// How soon to solve an option. The farthest point, or the lightest structure, tends to be
+    /// nearest the game's end.
+    pub(super) fn urgency(&self, option: &[Word], from: &[Word]) -> u64 {
+        match &self.store {
+            Store::Points(_) => {
+                let distances = option.iter().zip(from).map(|(to, from)| to.abs_diff(*from));
+                distances.fold(0, u64::saturating_add)
+            }
+            Store::Records(records) => {
+                let bytes = records.keyed.key(record(option));
+                !bytes.iter().map(|&byte| 1 + u64::from(byte)).sum::<u64>()
+            }
+        }
     }
 
     #[inline]
@@ -181,117 +134,125 @@ impl Known {
         Ok(())
     }
 
-    /// Makes the grid hold `wanted` as well, if so many positions are worth it.
-    pub(super) fn cover(
-        &mut self,
-        mut wanted: Region,
-        positions: u64,
-        may_grow: bool,
-    ) -> Result<()> {
-        let old = self.grid.as_ref().map(|grid| &grid.layout.region);
-        for other in old.into_iter().chain(&self.strays) {
-            wanted.include_all(other);
-        }
-        if old == Some(&wanted) {
-            return Ok(());
-        }
-        let most = FREE_VOLUME.max(positions.saturating_mul(POINTS_PER_POSITION));
-        let most = most.min(self.budget.free_memory() / 5);
-        // A side that has had to grow is likely to again. Play mostly runs down to zero.
-        let widened = |to_zero: bool| {
-            Region::new(wanted.sides().iter().zip(self.rules.fields()).enumerate().map(
-                |(at, (side, field))| {
-                    let (start, end) = (*side.start(), *side.end());
-                    let was = old.filter(|_| may_grow).map_or(side, |old| &old.sides()[at]);
-                    let slack = |grew: bool| {
-                        i64::from(grew) * (end.abs_diff(start) / 2).min(1 << 40) as i64
-                    };
-                    let start = start.saturating_sub(slack(start < *was.start()));
-                    let end = end.saturating_add(slack(end > *was.end()));
-                    match field.kind {
-                        FieldType::Bool => 0..=1,
-                        FieldType::Int => start..=end,
-                        _ if to_zero => 0..=end,
-                        _ => start.max(0)..=end,
-                    }
-                },
-            ))
-        };
-        match [true, false]
-            .map(widened)
-            .into_iter()
-            .find(|region| (1..=most).contains(&region.volume()))
-        {
-            Some(region) => self.regrid(region),
-            None => Ok(()),
+    /// Gets ready for the options of an unsolved position in this state, and tells whether it
+    /// must run to list them.
+    #[inline]
+    pub(super) fn open(&mut self, state: State) -> Result<bool> {
+        match self.store.kept() {
+            Some((kept, _)) if state == WAITING => kept.open().map(|()| true),
+            kept => Ok(kept.is_none()),
         }
     }
 
-    fn regrid(&mut self, region: Region) -> Result<()> {
-        let mut grid =
-            Grid::new(region, self.marks.bytes.len() > i16::MAX as usize + 1, &self.budget)?;
-        self.grid.iter().try_for_each(|old| grid.copy_from(old))?;
-        let mut point: Key = smallvec![0; self.width()];
-        for record in self.keyed.records() {
-            Packer::unpack(
-                &mut self.space.arena,
-                self.rules.fields(),
-                self.keyed.key(record),
-                &mut point,
-            )?;
-            grid.set(
-                grid.index_of(&point).expect("the box holds the strays"),
-                self.keyed.get(record),
-            )?;
+    /// The state of an option, which is stacked if it has no value yet. One that is kept counts
+    /// as waiting, since [`close`](Self::close) marks it.
+    #[inline]
+    pub(super) fn option(&mut self, key: &[Word]) -> Result<State> {
+        let state = self.state(key)?;
+        if state < 0 {
+            self.push(key)?;
         }
-        (self.grid, self.keyed, self.strays) = (Some(grid), Keyed::new(&self.budget), None);
-        Ok(())
+        match self.store.kept() {
+            Some((kept, _)) => kept.push(record(key)).map(|()| WAITING),
+            None => Ok(state),
+        }
+    }
+
+    /// Completes the marks of the position opened last, all of whose options are solved.
+    #[inline]
+    pub(super) fn close(&mut self) {
+        if let Some((kept, keyed)) = self.store.kept() {
+            kept.close(keyed, &mut self.marks);
+        }
+    }
+
+    /// Gives up on all that waits, and hands over its keys.
+    pub(super) fn abandon(&mut self) -> Vec<Word> {
+        if let Some((kept, _)) = self.store.kept() {
+            kept.clear();
+        }
+        std::mem::take(&mut self.stack)
     }
 }
 
+impl Store {
+    #[inline]
+    fn kept(&mut self) -> Option<(&mut Kept, &mut Keyed)> {
+        match self {
+            Self::Records(Records { kept: Some(kept), keyed, .. }) => Some((kept, keyed)),
+            _ => None,
+        }
+    }
+}
+
+#[inline]
+fn record(key: &[Word]) -> Record {
+    key[0] as Record
+}
+
+/// What compiled code needs.
 #[cfg(feature = "jit")]
 impl Known {
+    #[inline]
+    pub fn grid(&self) -> Option<&Grid> {
+        match &self.store {
+            Store::Points(points) => points.grid.as_ref(),
+            Store::Records(_) => None,
+        }
+    }
+
     /// Puts the fields of a position into `words`, and what they point to into an empty arena.
     #[inline]
     pub fn load_fields(&mut self, key: &[Word], words: &mut [Word]) -> Result<()> {
         self.space.arena.reset(self.rules.checked().program.constants.len());
-        if self.is_scalar {
+        let Store::Records(records) = &self.store else {
             words.iter_mut().zip(key).for_each(|(word, field)| *word = *field);
             return Ok(());
-        }
-        Packer::unpack(
-            &mut self.space.arena,
-            self.rules.fields(),
-            self.keyed.key(key[0] as Record),
-            words,
-        )
+        };
+        let packed = records.keyed.key(record(key));
+        Packer::unpack(&mut self.space.arena, self.rules.fields(), packed, words)
     }
 
     /// The state of an option by its fields, or `None` if they make no position. Integer fields
     /// must be a position's and in their `canonical` form already.
     #[inline]
     pub fn look_up(&mut self, fields: &[Word]) -> Result<Option<State>> {
-        if self.is_scalar {
+        let Self { rules, space, store: Store::Records(Records { keyed, kept, packer }), .. } =
+            self
+        else {
             return self.option(fields).map(Some);
-        }
-        let checked = self.rules.checked();
-        if self.keeps_options && checked.valid.is_none() && checked.canonical.is_none() {
-            if !self.batch.packer.append(&self.space.arena, self.rules.fields(), fields)? {
+        };
+        let Some(Kept { batch, .. }) = kept else {
+            if !rules.pack_key(space, packer, fields)? {
                 return Ok(None);
             }
-        } else if !self.rules.pack_key(&mut self.space, &mut self.packer, fields)? {
-            return Ok(None);
-        } else if self.keeps_options {
-            self.batch.packer.bytes.extend_from_slice(&self.packer.bytes);
-        }
-        if self.keeps_options {
-            self.batch.end_key();
-            if self.batch.is_full() {
-                self.settle_batch()?;
+            let record = keyed.intern(&packer.bytes)?;
+            return self.option(&[record.into()]).map(Some);
+        };
+        if rules.checked().valid.is_none() && rules.checked().canonical.is_none() {
+            if !batch.packer.append(&space.arena, rules.fields(), fields)? {
+                return Ok(None);
             }
-            return Ok(Some(WAITING));
+        } else if rules.pack_key(space, packer, fields)? {
+            batch.packer.bytes.extend_from_slice(&packer.bytes);
+        } else {
+            return Ok(None);
         }
-        let record = self.keyed.intern(&self.packer.bytes)?;
-        self.option(&[record.into()]).map(Some)
+        batch.end_key();
+        if batch.is_full() {
+            self.settle_batch()?;
+        }
+        Ok(Some(WAITING))
+    }
+
+    /// Looks up the kept options that compiled code has listed, and stacks those without a value.
+    #[inline]
+    pub(super) fn settle_batch(&mut self) -> Result<()> {
+        let Some((kept, keyed)) = self.store.kept() else { return Ok(()) };
+        let options = kept.push_batch(keyed)?;
+        self.memory.grow(&mut self.stack, options.len())?;
+        let unsolved = options.iter().filter(|&&record| keyed.get(record) < 0);
+        self.stack.extend(unsolved.map(|&record| Word::from(record)));
+        Ok(())
     }
 }

@@ -1,23 +1,27 @@
 //! The `memo` engine for game files: packed positions, a dense grid, and compiled rules.
 //!
-//! A position is run once to stack its unsolved options, and once more when they are solved. The
-//! interpreter runs the first moves, all that compiled code hands back, and the search for a fault.
+//! A position is run to stack its unsolved options. When those are solved it is run again, unless
+//! its options were kept. The interpreter runs the first moves, all that compiled code hands back,
+//! and the search for a fault.
 
+#[cfg(feature = "jit")]
 mod batch;
 mod grid;
+mod kept;
 mod keyed;
 mod known;
 mod marks;
+mod points;
 #[cfg(test)]
 mod tests;
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 #[cfg(feature = "jit")]
 pub(crate) use self::grid::{Cells, Layout};
-use self::known::Key;
 pub(crate) use self::known::Known;
 use self::marks::Marks;
 use crate::engine::cycle_error;
@@ -29,6 +33,9 @@ use crate::game::{
 };
 use crate::lang::Word;
 use crate::rules::{Position, Rules};
+
+/// A position under its `canonical` form: its fields if they are integers, else its record.
+type Key = SmallVec<[Word; 4]>;
 
 /// A value, or one of the two negative constants.
 pub(crate) type State = i32;
@@ -42,8 +49,6 @@ pub(crate) struct PackedMemo {
     known: Known,
     /// For each position on the stack, whether it has run. Those are the path from the root.
     entered: Vec<bool>,
-    /// For each position on the path, where its kept options begin.
-    first_options: Vec<usize>,
     /// How many more moves are interpreted, or `None` if all are.
     patience: Option<u64>,
     #[cfg(feature = "jit")]
@@ -73,7 +78,6 @@ impl PackedMemo {
         Ok(Some(Self {
             known: Known::new(rules, budget)?,
             entered: Vec::new(),
-            first_options: Vec::new(),
             patience: cfg!(feature = "jit").then_some(MOVES_BEFORE_COMPILING),
             #[cfg(feature = "jit")]
             compiler: Compiler::new(rules),
@@ -85,9 +89,7 @@ impl PackedMemo {
 
     /// Hears that about `cells` points of a box of integer positions will be asked about.
     pub fn expect(&mut self, region: &Region, cells: u64) -> Result<()> {
-        // A table whose own cells do not fit is refused before the work.
-        self.known.budget.reserve(cells.min(region.volume()).saturating_mul(2))?;
-        self.known.cover(region.clone(), cells, false)
+        self.known.expect(region, cells)
     }
 
     /// The value of a position. In misère play it is 0 for a loss and 1 for a win.
@@ -135,12 +137,9 @@ impl PackedMemo {
     }
 
     fn solve(&mut self, root: &[Word], order: Order) -> Result<State> {
-        let solved = self.known.push(root).and_then(|()| self.work_off(order));
+        let solved = self.known.push(root).and_then(|()| self.work_off(root.len(), order));
         if solved.is_err() {
-            self.first_options.clear();
-            self.known.options.clear();
-            let (stack, entered) =
-                (std::mem::take(&mut self.known.stack), std::mem::take(&mut self.entered));
+            let (stack, entered) = (self.known.abandon(), std::mem::take(&mut self.entered));
             for (key, _) in stack.chunks(root.len()).zip(entered).filter(|task| task.1) {
                 self.known.set(key, WAITING)?;
             }
@@ -148,9 +147,9 @@ impl PackedMemo {
         solved
     }
 
-    /// Solves all that is on the stack, and gives the value of the lowest.
-    fn work_off(&mut self, order: Order) -> Result<State> {
-        let (width, mut state) = (self.known.width(), WAITING);
+    /// Solves the stack, whose keys have `width` words, and gives the value of the lowest.
+    fn work_off(&mut self, width: usize, order: Order) -> Result<State> {
+        let mut state = WAITING;
         loop {
             let height = self.known.stack.len();
             if height == 0 {
@@ -166,11 +165,7 @@ impl PackedMemo {
                 return Err(self.cycle(&key)?);
             }
             if state < 0 {
-                if !self.known.keeps_options {
-                    self.run(&key, order)?;
-                } else if state == WAITING {
-                    self.memory.grow(&mut self.first_options, 1)?;
-                    self.first_options.push(self.known.options.len());
+                if self.known.open(state)? {
                     self.run(&key, order)?;
                 }
                 if self.known.stack.len() > height {
@@ -179,9 +174,7 @@ impl PackedMemo {
                     self.arrange(height, &key, order)?;
                     continue;
                 }
-                if let Some(first) = self.first_options.pop() {
-                    self.known.mark_options(first);
-                }
+                self.known.close();
                 state = self.value_from_marks()?;
                 self.known.set(&key, state)?;
                 self.count_solved();
@@ -222,9 +215,7 @@ impl PackedMemo {
             #[cfg(feature = "jit")]
             {
                 let ran = self.compiler.run(&mut self.known, key);
-                if self.known.keeps_options {
-                    self.known.settle_batch()?;
-                }
+                self.known.settle_batch()?;
                 if ran? {
                     return Ok(());
                 }
@@ -270,13 +261,7 @@ impl PackedMemo {
         let options = known.stack.split_off(height);
         let urgency = |key: &[Word]| match order {
             Order::Moves => 0,
-            // The farthest point, or the lightest structure, tends to be nearest the game's end.
-            _ if known.is_scalar => key
-                .iter()
-                .zip(from)
-                .map(|(to, from)| to.abs_diff(*from))
-                .fold(0, u64::saturating_add),
-            _ => !known.bytes(key).iter().map(|&byte| 1 + u64::from(byte)).sum::<u64>(),
+            Order::Quickest => known.urgency(key, from),
         };
         let ranks =
             options.chunks(width).enumerate().map(|(place, key)| (urgency(key), Reverse(place)));
