@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::boards::{ChompPlugin, CramPlugin, NodeKaylesPlugin};
 use super::heap::{FixedAmounts, Splitting};
-use super::shapes::Shape;
 use super::{Checkpoint, Plugin};
 use crate::game::{Error, Result};
 use crate::text::did_you_mean;
@@ -21,18 +20,13 @@ impl Registry {
     pub fn standard() -> Self {
         // Theorems about one game come before methods for a shape, which take longer.
         let theorems = super::theorems::ALL.map(|theorem| Arc::new(theorem) as Arc<dyn Plugin>);
-        let plugins: Vec<Arc<dyn Plugin>> = vec![
-            Arc::new(CramPlugin),
-            Arc::new(ChompPlugin),
-            Arc::new(NodeKaylesPlugin),
-            Arc::new(Splitting(None)),
-            Arc::new(Shape::Ray),
-            Arc::new(Shape::Fields),
-            Arc::new(Shape::Growing),
-            Arc::new(Shape::Window),
-            Arc::new(FixedAmounts(None)),
-        ];
-        Self { plugins: theorems.into_iter().chain(plugins).collect() }
+        let boards: [Arc<dyn Plugin>; _] =
+            [Arc::new(CramPlugin), Arc::new(ChompPlugin), Arc::new(NodeKaylesPlugin)];
+        let [splitting, amounts]: [Arc<dyn Plugin>; _] =
+            [Arc::new(Splitting(None)), Arc::new(FixedAmounts(None))];
+        let plugins =
+            itertools::chain!(theorems, boards, [splitting], super::shapes::all(), [amounts]);
+        Self { plugins: plugins.collect() }
     }
 
     /// No plugins.

@@ -17,14 +17,16 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use self::plan::Plan;
+use std::sync::Arc;
+
+use self::plan::{Plan, Planner};
 use super::{About, Dice, FastPath, Instance, Plugin, Query};
 use crate::game::{Budget, ErrorKind, Nimber, Region, Result, ValueBox};
 use crate::lang::Value;
 use crate::rules::Rules;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+enum Shape {
     /// The options lie on a line, from a fixed distance to the edge.
     Ray,
     /// The options do not depend on some field.
@@ -35,29 +37,41 @@ pub(super) enum Shape {
     Window,
 }
 
-impl Plugin for Shape {
+/// A plugin for each shape. One sweep serves a game of several, so they share their plans.
+pub(super) fn all() -> [Arc<dyn Plugin>; 4] {
+    let planner = Arc::new(Planner::default());
+    [Shape::Ray, Shape::Fields, Shape::Growing, Shape::Window]
+        .map(|shape| Arc::new(ShapePlugin { shape, planner: Arc::clone(&planner) }) as _)
+}
+
+struct ShapePlugin {
+    shape: Shape,
+    planner: Arc<Planner>,
+}
+
+impl Plugin for ShapePlugin {
     fn about(&self) -> About {
-        let (name, rules) = match self {
-            Self::Ray => ("rays", "moves along a ray to the edge"),
-            Self::Fields => ("some-fields", "moves that read only some fields"),
-            Self::Growing => ("growing", "options that grow with one field"),
-            Self::Window => ("window", "moves to a window of heaps"),
+        let (name, rules) = match self.shape {
+            Shape::Ray => ("rays", "moves along a ray to the edge"),
+            Shape::Fields => ("some-fields", "moves that read only some fields"),
+            Shape::Growing => ("growing", "options that grow with one field"),
+            Shape::Window => ("window", "moves to a window of heaps"),
         };
         About::new(name, rules, "value, table", "a few words of bits a position")
     }
 
     fn attach(&self, rules: &Rules) -> Option<Box<dyn FastPath>> {
-        let plan = Plan::of(rules, *self)?;
+        let plan = self.planner.plan(rules).filter(|plan| plan.has(self.shape))?;
         Some(Box::new(Path { plan, solved: None, declined: None }))
     }
 
     fn instance(&self, dice: &mut Dice, size: u32) -> Instance {
-        instances::draw(*self, dice, size)
+        instances::draw(self.shape, dice, size)
     }
 }
 
 struct Path {
-    plan: Plan,
+    plan: Arc<Plan>,
     solved: Option<ValueBox>,
     /// The least volume that has been asked for in vain.
     declined: Option<u64>,
@@ -119,7 +133,6 @@ impl FastPath for Path {
     }
 
     fn fill(&mut self, region: &Region, budget: &Budget) -> Result<Option<ValueBox>> {
-        budget.reserve(region.volume().saturating_mul(2))?;
         self.solve(region, budget)
     }
 }

@@ -1,5 +1,7 @@
 //! Recognising which rules of a game have a shape, and finding an order that suits them all.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use itertools::Itertools;
 
 use super::Shape;
@@ -31,9 +33,25 @@ pub(super) struct Plan {
     pub core: Vec<Linear>,
 }
 
+/// Makes plans, and keeps the answer for the last game.
+#[derive(Default)]
+pub(super) struct Planner(Mutex<Option<(Rules, Option<Arc<Plan>>)>>);
+
+impl Planner {
+    pub fn plan(&self, rules: &Rules) -> Option<Arc<Plan>> {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(planned, _)| !std::ptr::eq(planned.checked(), rules.checked()));
+        last.get_or_insert_with(|| (rules.clone(), Plan::of(rules).map(Arc::new))).1.clone()
+    }
+}
+
 impl Plan {
-    /// The plan for a game, if it has the `wanted` shape among others.
-    pub fn of(rules: &Rules, wanted: Shape) -> Option<Self> {
+    pub fn has(&self, shape: Shape) -> bool {
+        self.shaped.iter().any(|shaped| shaped.shape == shape)
+    }
+
+    /// The plan for a game, if some rule has a shape.
+    fn of(rules: &Rules) -> Option<Self> {
         let width = rules.fields().len();
         if rules.play() != Play::Normal || !rules.has_scalar_state() || width > MOST_FIELDS {
             return None;
@@ -56,7 +74,7 @@ impl Plan {
                 None => rest.push(place),
             }
         }
-        if !choices.iter().flatten().any(|shaped| shaped.shape == wanted) {
+        if choices.is_empty() {
             return None;
         }
         // On one heap a few fixed amounts have a period, which another plugin proves.
@@ -76,16 +94,7 @@ impl Plan {
                 suits.then(|| (order, shaped, core.clone()))
             })
         })?;
-        let has_wanted = shaped.iter().map(|shaped| shaped.shape).contains(&wanted);
-        has_wanted.then(|| Self {
-            rules: rules.clone(),
-            shaped,
-            rest,
-            families,
-            positions,
-            order,
-            core,
-        })
+        Some(Self { rules: rules.clone(), shaped, rest, families, positions, order, core })
     }
 }
 

@@ -1,11 +1,9 @@
 //! The shape plugins against the `graph` engine.
 
-use std::sync::Arc;
-
 use super::Shape;
 use crate::game::{Budget, Nimber, Region};
 use crate::lang::Value;
-use crate::plugins::{Check, Plugin};
+use crate::plugins::{Check, FastPath};
 use crate::rules::{GameFile, Rules};
 use crate::solver::{Engine, Solver};
 
@@ -16,14 +14,19 @@ fn rules(fields: &str, moves: &str) -> Rules {
     GameFile::parse("test.ron", &text).unwrap().rules(&Budget::new()).unwrap()
 }
 
+fn path(rules: &Rules) -> Box<dyn FastPath> {
+    super::all().iter().find_map(|plugin| plugin.attach(rules)).unwrap()
+}
+
 fn shapes(rules: &Rules) -> Vec<Shape> {
-    SHAPES.into_iter().filter(|shape| shape.attach(rules).is_some()).collect()
+    let attached = super::all().map(|plugin| plugin.attach(rules).is_some());
+    SHAPES.into_iter().zip(attached).filter_map(|(shape, has)| has.then_some(shape)).collect()
 }
 
 #[test]
 fn each_shape_agrees_with_the_graph_engine() {
-    for shape in SHAPES {
-        Check::of_plugin(Arc::new(shape)).assert_holds();
+    for plugin in super::all() {
+        Check::of_plugin(plugin).assert_holds();
     }
 }
 
@@ -62,7 +65,7 @@ fn large_boxes_and_other_directions_agree_with_the_memo_engine() {
     ] {
         let (rules, budget) = (rules(fields, moves), Budget::new());
         let region = Region::new(corner.iter().map(|&end| 0..=end));
-        let mut path = shapes(&rules)[0].attach(&rules).unwrap();
+        let mut path = path(&rules);
         let filled = path.fill(&region, &budget).unwrap().expect(moves);
         let mut memo = Solver::new(rules.clone()).with_engine(Engine::Memo);
         for point in itertools::Itertools::multi_cartesian_product(region.sides().iter().cloned()) {
@@ -77,8 +80,7 @@ fn large_boxes_and_other_directions_agree_with_the_memo_engine() {
 #[test]
 fn values_beyond_sixteen_bits_widen_the_cells() {
     let rules = rules(r#"["n"]"#, r#"(for: "k in 1..=n / 2", to: "n - k")"#);
-    let filled =
-        Shape::Window.attach(&rules).unwrap().fill(&Region::new([0..=140_000]), &Budget::new());
+    let filled = path(&rules).fill(&Region::new([0..=140_000]), &Budget::new());
     assert_eq!(filled.unwrap().unwrap().get(&[140_000]), Some(Nimber(70_000)));
 }
 
@@ -86,6 +88,6 @@ fn values_beyond_sixteen_bits_widen_the_cells() {
 fn a_fault_in_a_rule_of_no_shape_is_left_to_the_engines() {
     let rules =
         rules(r#"["n"]"#, r#"(for: "m in 0..n", to: "m"), (if: "1 / (n - 5) > 7", to: "0")"#);
-    let mut path = Shape::Ray.attach(&rules).unwrap();
+    let mut path = path(&rules);
     assert!(path.fill(&Region::new([0..=9]), &Budget::new()).unwrap().is_none());
 }

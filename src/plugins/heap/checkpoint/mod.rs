@@ -56,7 +56,7 @@ struct State {
 
 impl Checkpoint {
     /// Whether a game can have a checkpoint: whether its shape is `splitting` or `fixed-amounts`.
-    pub(crate) fn suits(rules: &Rules) -> bool {
+    pub fn suits(rules: &Rules) -> bool {
         super::source_of(rules).is_some()
     }
 

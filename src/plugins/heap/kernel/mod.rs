@@ -42,6 +42,11 @@ pub(super) struct Means<'a> {
 }
 
 impl<'a> Means<'a> {
+    /// The same on one thread.
+    fn alone(self) -> Self {
+        Self { threads: 1, ..self }
+    }
+
     /// Runs `work`, which solves the heaps below `count`, on the budget's threads.
     pub fn lend<T: Send>(
         budget: &'a Budget,

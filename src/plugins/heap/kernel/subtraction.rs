@@ -14,6 +14,9 @@ const CHUNK: usize = 2048;
 /// The values that a code can hold.
 const MOST_BOUND: usize = 1 << 13;
 
+/// With fewer amounts than this, waking a thread for each batch of heaps costs more than it saves.
+const PARALLEL_AMOUNTS: usize = 6000;
+
 /// Appends values until the store is full. A move takes one of the ascending `amounts`, and must
 /// leave at least `floor`.
 pub(in crate::plugins::heap) fn subtract(
@@ -32,108 +35,107 @@ pub(in crate::plugins::heap) fn subtract(
         let largest =
             with_values!(&store.values().0, items => items.iter().max().map_or(0, |v| v.index()));
         let amounts = below(until);
+        let stretch = Stretch { amounts, floor, until, largest, means };
         if (until - amounts.len()) * 8 < until {
-            all_but(amounts, floor, until, largest, store, means, pause)?;
+            stretch.all_but(store, pause)?;
         } else if largest >= MOST_BOUND {
-            one_by_one(amounts, floor, until, store, means, pause)?;
+            stretch.one_by_one(store, pause)?;
         } else {
-            by_taps(amounts, floor, until, largest, store, means, pause)?;
+            stretch.by_taps(store, pause)?;
         }
     }
     Ok(())
 }
 
-/// Marks many heaps at a time. It stops early, after a value that needs another bit.
-fn by_taps(
-    amounts: &[usize],
+/// The heaps that are solved by one method.
+#[derive(Clone, Copy)]
+struct Stretch<'a> {
+    /// Those that any of these heaps may take.
+    amounts: &'a [usize],
     floor: usize,
+    /// The first heap that is not wanted.
     until: usize,
+    /// The largest value so far.
     largest: usize,
-    store: &mut Store,
-    means: Means<'_>,
-    pause: &mut Pause<'_>,
-) -> Result<()> {
-    let bound = (largest + 1).next_power_of_two();
-    let shares = with_values!(&store.values().0, items => recent_shares(items, bound));
-    let taps = Taps::of_amounts(amounts, floor);
-    let mut guesser = Guesser::new(taps, Space::ALL_COMMON, &shares, means.budget);
-    with_values!(&store.values().0, items => guesser.resume(items, 0, &[]))?;
-    let mut found = Vec::new();
-    while store.len() < until {
-        let wanted = CHUNK.min(until - store.len());
-        guesser.guess(means, wanted, &mut found)?;
-        with_values!(store.items(), items => append(items, &found));
-        if found.len() < wanted {
-            return store.push(bound);
+    means: Means<'a>,
+}
+
+impl Stretch<'_> {
+    /// Marks many heaps at a time. It stops early, after a value that needs another bit.
+    fn by_taps(self, store: &mut Store, pause: &mut Pause<'_>) -> Result<()> {
+        let Self { amounts, floor, until, largest, means } = self;
+        let means = if amounts.len() < PARALLEL_AMOUNTS { means.alone() } else { means };
+        let bound = (largest + 1).next_power_of_two();
+        let shares = with_values!(&store.values().0, items => recent_shares(items, bound));
+        let taps = Taps::of_amounts(amounts, floor);
+        let mut guesser = Guesser::new(taps, Space::ALL_COMMON, &shares, means.budget);
+        with_values!(&store.values().0, items => guesser.resume(items, 0, &[]))?;
+        let mut found = Vec::new();
+        while store.len() < until {
+            let wanted = CHUNK.min(until - store.len());
+            guesser.guess(means, wanted, &mut found)?;
+            with_values!(store.items(), items => append(items, &found));
+            if found.len() < wanted {
+                return store.push(bound);
+            }
+            pause(store.values(), None)?;
         }
-        pause(store.values(), None)?;
+        Ok(())
     }
-    Ok(())
+
+    fn one_by_one(self, store: &mut Store, pause: &mut Pause<'_>) -> Result<()> {
+        let Self { amounts, floor, until, means, .. } = self;
+        let _memory = means.budget.reserve(amounts.len() as u64 + 1)?;
+        let mut is_option = vec![false; amounts.len() + 1];
+        for heap in store.len()..until {
+            means.budget.check()?;
+            let allowed = &amounts[..amounts.partition_point(|amount| amount + floor <= heap)];
+            with_values!(&store.values().0, items => {
+                allowed.iter().for_each(|amount| is_option[items[heap - amount].index().min(amounts.len())] = true);
+            });
+            store.push(
+                is_option.iter().position(|&is_option| !is_option).unwrap_or(amounts.len()),
+            )?;
+            is_option.fill(false);
+            pause(store.values(), None)?;
+        }
+        Ok(())
+    }
+
+    /// Where nearly every amount is allowed: a value that has occurred is missing only if each heap
+    /// that has it lies a forbidden amount back.
+    fn all_but(self, store: &mut Store, pause: &mut Pause<'_>) -> Result<()> {
+        let Self { amounts, floor, until, largest, means } = self;
+        let _memory = means.budget.reserve(
+            ((largest + until - store.len() + until / 8 + 1) * size_of::<usize>()) as u64,
+        )?;
+        let forbidden: Vec<_> =
+            (1..until).filter(|amount| amounts.binary_search(amount).is_err()).collect();
+        let mut counts = vec![0usize; largest + 1];
+        store.values().iter().skip(floor).for_each(|value| counts[value as usize] += 1);
+        for heap in store.len()..until {
+            means.budget.check()?;
+            let mut value = counts.len();
+            with_values!(&store.values().0, items => {
+                let out_of_reach = forbidden.iter().take_while(|&amount| amount + floor <= heap);
+                let values = out_of_reach.map(|amount| items[heap - amount].index());
+                for hidden in values.clone() {
+                    counts[hidden] -= 1;
+                    value = if counts[hidden] == 0 { value.min(hidden) } else { value };
+                }
+                values.for_each(|hidden| counts[hidden] += 1);
+            });
+            counts.resize(counts.len().max(value + 1), 0);
+            counts[value] += 1;
+            store.push(value)?;
+            if heap % 64 == 0 {
+                pause(store.values(), None)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 fn append<T: Item>(items: &mut Vec<T>, values: &[u16]) {
     items.extend(values.iter().map(|&value| T::of(value.into())));
-}
-
-fn one_by_one(
-    amounts: &[usize],
-    floor: usize,
-    until: usize,
-    store: &mut Store,
-    means: Means<'_>,
-    pause: &mut Pause<'_>,
-) -> Result<()> {
-    let _memory = means.budget.reserve(amounts.len() as u64 + 1)?;
-    let mut is_option = vec![false; amounts.len() + 1];
-    for heap in store.len()..until {
-        means.budget.check()?;
-        let allowed = &amounts[..amounts.partition_point(|amount| amount + floor <= heap)];
-        with_values!(&store.values().0, items => {
-            allowed.iter().for_each(|amount| is_option[items[heap - amount].index().min(amounts.len())] = true);
-        });
-        store.push(is_option.iter().position(|&is_option| !is_option).unwrap_or(amounts.len()))?;
-        is_option.fill(false);
-        pause(store.values(), None)?;
-    }
-    Ok(())
-}
-
-/// Where nearly every amount is allowed: a value that has occurred is missing only if each heap
-/// that has it lies a forbidden amount back.
-fn all_but(
-    amounts: &[usize],
-    floor: usize,
-    until: usize,
-    largest: usize,
-    store: &mut Store,
-    means: Means<'_>,
-    pause: &mut Pause<'_>,
-) -> Result<()> {
-    let _memory = means
-        .budget
-        .reserve(((largest + until - store.len() + until / 8 + 1) * size_of::<usize>()) as u64)?;
-    let forbidden: Vec<_> =
-        (1..until).filter(|amount| amounts.binary_search(amount).is_err()).collect();
-    let mut counts = vec![0usize; largest + 1];
-    store.values().iter().skip(floor).for_each(|value| counts[value as usize] += 1);
-    for heap in store.len()..until {
-        means.budget.check()?;
-        let mut value = counts.len();
-        with_values!(&store.values().0, items => {
-            let out_of_reach = forbidden.iter().take_while(|&amount| amount + floor <= heap);
-            let values = out_of_reach.map(|amount| items[heap - amount].index());
-            for hidden in values.clone() {
-                counts[hidden] -= 1;
-                value = if counts[hidden] == 0 { value.min(hidden) } else { value };
-            }
-            values.for_each(|hidden| counts[hidden] += 1);
-        });
-        counts.resize(counts.len().max(value + 1), 0);
-        counts[value] += 1;
-        store.push(value)?;
-        if heap % 64 == 0 {
-            pause(store.values(), None)?;
-        }
-    }
-    Ok(())
 }
