@@ -2,13 +2,10 @@
 # The library without the command line, the compiler and the pictures; then with each alone.
 set -euo pipefail
 
-# Helpers of a feature that is left out go unused. The full build finds what is truly dead.
-lints=(-D warnings -A dead_code -A unused_imports)
-
-cargo clippy --locked --no-default-features --all-targets -- "${lints[@]}"
+cargo clippy --locked --no-default-features --all-targets -- -D warnings
 cargo test --locked --no-default-features
 for feature in cli jit plot; do
-    cargo clippy --locked --no-default-features --features "$feature" --all-targets -- "${lints[@]}"
+    cargo clippy --locked --no-default-features --features "$feature" --all-targets -- -D warnings
 done
 
 if cargo tree --locked --no-default-features --edges normal --prefix none | grep -E '^(clap|cranelift|png)'; then

@@ -50,7 +50,7 @@ impl Args {
             if self.format == Format::Text {
                 return Ok(writeln!(out, "{}", printable(&verdict.to_string()))?);
             }
-            let names = tabulator.axes().axes().map(|axis| axis.name.clone());
+            let names = tabulator.axis_names().map(String::from);
             let named = |point: &[Value]| names.zip(point.iter().map(Value::to_json)).collect();
             let counterexample: Option<serde_json::Map<_, _>> = verdict.counterexample().map(named);
             let (holds, cells) = (verdict.holds(), verdict.cells());

@@ -8,7 +8,7 @@ use super::{Axes, Role, Variable};
 use crate::game::{Budget, Error, Result};
 use crate::lang::syntax::{Form, Syntax};
 use crate::lang::{Globals, Type};
-use crate::rules::{GameFile, Rules, Setting};
+use crate::rules::{GameFile, Setting};
 use crate::text::did_you_mean;
 
 /// The most names that one command may set.
@@ -25,6 +25,7 @@ impl Axes {
     }
 
     /// The settings of one position, of which none may be an axis.
+    #[cfg(feature = "cli")]
     pub fn for_position(file: &GameFile, given: &[Setting], budget: &Budget) -> Result<Self> {
         let axes = Self::of_file(file, given, &[], budget)?;
         let is_axis = |setting: &&Setting| axes.axes().any(|axis| axis.name == setting.name());
@@ -38,9 +39,10 @@ impl Axes {
     }
 
     /// The rules, given that no param is an axis.
-    pub fn fixed_rules(&mut self, file: &GameFile) -> Result<Rules> {
+    #[cfg(feature = "cli")]
+    pub fn fixed_rules(&mut self, file: &GameFile) -> Result<crate::rules::Rules> {
         let values = self.fixed.clone();
-        Rules::new(file, self.globals(&values)?.clone(), &self.budget, true)
+        crate::rules::Rules::new(file, self.globals(&values)?.clone(), &self.budget, true)
     }
 
     /// Axes of integers, for a game that has no file.

@@ -148,6 +148,11 @@ impl Tabulator {
         self.quantity
     }
 
+    /// The names of the axes, in the order of a cell's point.
+    pub fn axis_names(&self) -> impl Iterator<Item = &str> {
+        self.axes.axes().map(|axis| axis.name.as_str())
+    }
+
     /// What a user should be told of how the settings were read, such as an edge list's header.
     pub fn notes(&self) -> &[String] {
         &self.axes.notes
@@ -161,10 +166,6 @@ impl Tabulator {
     pub(crate) fn is_by_heap(&self) -> bool {
         let roles = self.axes.axes().map(|axis| axis.role);
         !self.axes.uses_start && self.filter.is_none() && roles.eq([super::axes::Role::Argument(0)])
-    }
-
-    pub(crate) fn axes(&self) -> &Axes {
-        &self.axes
     }
 
     /// The rules of a game file, unless a param differs from cell to cell.
@@ -187,7 +188,7 @@ impl Tabulator {
             let advice = format!("the table has {cells} cells; --summary stores none of them");
             self.budget.reserve(cells).map_err(|error| error.with_note(advice))?;
         }
-        let names = self.axes.axes().map(|axis| axis.name.clone());
+        let names = self.axis_names();
         let mut builder = TableBuilder::new(&self.title, names, self.quantity, &self.budget);
         self.collect(survey, &mut builder)?;
         Ok(builder.finish(self.subject.engines().join(", ")))
