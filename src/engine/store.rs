@@ -77,10 +77,11 @@ impl<T: Clone + Eq + Hash> Store<T> {
         let capacity = (2 * self.numbers.capacity()).max(14);
         // A slot is a number and a control byte, and seven slots in eight are used.
         let memory = self.budget.reserve(capacity as u64 * 5 * 8 / 7)?;
-        let mut numbers = HashTable::with_capacity(capacity);
+        let hash_of = |&number: &u32| self.hasher.hash_one(self.get(number));
+        let mut numbers = HashTable::new();
+        numbers.try_reserve(capacity, hash_of).map_err(|_| Error::no_memory_left())?;
         for (item, number) in self.items.iter().zip(0..) {
             self.budget.check()?;
-            let hash_of = |&number: &u32| self.hasher.hash_one(self.get(number));
             numbers.insert_unique(self.hasher.hash_one(item), number, hash_of);
         }
         (self.numbers, self.table_memory) = (numbers, memory);

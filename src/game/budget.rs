@@ -244,9 +244,15 @@ impl Reservation {
 
     /// A vector of copies of `item`, whose memory is added to this reservation.
     pub(crate) fn filled<T: Clone>(&mut self, length: usize, item: T) -> Result<Vec<T>> {
+        const FILLED_AT_ONCE: usize = 1 << 22;
         self.add((length as u64).saturating_mul(size_of::<T>() as u64))?;
         let mut items = Vec::new();
         items.try_reserve_exact(length).map_err(|_| Error::no_memory_left())?;
+        // Touching gigabytes for the first time takes seconds.
+        while length - items.len() > FILLED_AT_ONCE {
+            items.resize(items.len() + FILLED_AT_ONCE, item.clone());
+            self.budget.check()?;
+        }
         items.resize(length, item);
         Ok(items)
     }

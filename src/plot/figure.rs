@@ -142,6 +142,12 @@ impl Plot<'_> {
         Ok(())
     }
 
+    /// Gives `visit` each cell's entry.
+    #[inline]
+    pub(super) fn each_entry(&self, mut visit: impl FnMut(Entry)) -> Result<()> {
+        self.table.entries().try_for_each(|entry| self.budget.check().map(|()| visit(entry)))
+    }
+
     /// The remark that every figure starts with.
     pub(super) fn subject(&self) -> String {
         let cells = self.table.len();

@@ -118,9 +118,9 @@ pub(super) fn figure(plot: &Plot, room: Room) -> Result<Figure> {
     let merged = u128::from(columns.slots_each) * u128::from(rows.slots_each) > 1;
     let palette = match room {
         _ if plot.style.losing => Palette::losses(),
-        Room::Terminal { colour: false, .. } => Palette::new(table, Purpose::Grey),
-        _ if fold.is_some() && !merged => Palette::new(table, Purpose::Repeats),
-        _ => Palette::new(table, Purpose::Shapes),
+        Room::Terminal { colour: false, .. } => Palette::new(plot, Purpose::Grey)?,
+        _ if fold.is_some() && !merged => Palette::new(plot, Purpose::Repeats)?,
+        _ => Palette::new(plot, Purpose::Shapes)?,
     };
     let zeros = table.summary().zeros();
     let area = plane.x.slots() * plane.y.slots() * slices.len() as f64;

@@ -11,15 +11,16 @@ const MOST_BARS: usize = 600;
 
 pub(super) fn figure(plot: &Plot, room: Room) -> Result<Figure> {
     let mut remarks = vec![plot.subject()];
-    let mut x = levels(plot.table, &mut remarks);
+    let mut x = levels(plot, &mut remarks)?;
     let size = room.for_points(1);
     let each = x.last / size.0.min(MOST_BARS) as u64 + 1;
     let mut counts = vec![0i64; (x.last / each) as usize + 1];
     x.span = counts.len() as f64 * each as f64;
-    for level in plot.table.entries().filter_map(|entry| level(&entry)) {
-        plot.budget.check()?;
-        counts[(x.slot(level) / each) as usize] += 1;
-    }
+    plot.each_entry(|entry| {
+        if let Some(level) = level(&entry) {
+            counts[(x.slot(level) / each) as usize] += 1;
+        }
+    })?;
     let mut legend = two_colours(plot.table);
     if each > 1 {
         remarks.push(format!("{} values to a bar", grouped(each)));

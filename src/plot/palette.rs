@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
+use super::Plot;
 use super::ruler::{Ruler, grouped};
-use crate::game::Outcome;
-use crate::table::{Entry, Quantity, Table};
+use crate::game::{Outcome, Result};
+use crate::table::{Entry, Quantity};
 
 pub(super) type Rgb = [u8; 3];
 
@@ -132,8 +133,9 @@ impl Palette {
         }
     }
 
-    pub fn new(table: &Table, purpose: Purpose) -> Self {
-        let (quantity, survey) = (table.quantity(), Survey::of(table));
+    pub fn new(plot: &Plot, purpose: Purpose) -> Result<Self> {
+        let table = plot.table;
+        let (quantity, survey) = (table.quantity(), Survey::of(plot)?);
         let mut legend = Legend { title: quantity.name().into(), ..Legend::default() };
         let count = survey.few.len();
         let crowded = count > 2 && survey.zeros > 1000 && survey.zeros > table.len() / 8;
@@ -160,7 +162,7 @@ impl Palette {
             Shading::Graded { low, per_number: SHADES as f64 / high.abs_diff(low) as f64, shades }
         };
         legend.swatches.extend(survey.other.map(|name| (OTHER, name.into())));
-        Self { zero, shading, legend }
+        Ok(Self { zero, shading, legend })
     }
 
     #[inline]
@@ -199,24 +201,22 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(table: &Table) -> Self {
+    fn of(plot: &Plot) -> Result<Self> {
         let mut survey =
             Self { zeros: 0, low: i64::MAX, high: i64::MIN, few: Vec::new(), other: None };
-        for entry in table.entries() {
-            match entry {
-                _ if entry.is_zero() => survey.zeros += 1,
-                Entry::Number(number) => {
-                    (survey.low, survey.high) = (survey.low.min(number), survey.high.max(number));
-                    if survey.few.len() <= MOST_SWATCHES
-                        && let Err(place) = survey.few.binary_search(&number)
-                    {
-                        survey.few.insert(place, number);
-                    }
+        plot.each_entry(|entry| match entry {
+            _ if entry.is_zero() => survey.zeros += 1,
+            Entry::Number(number) => {
+                (survey.low, survey.high) = (survey.low.min(number), survey.high.max(number));
+                if survey.few.len() <= MOST_SWATCHES
+                    && let Err(place) = survey.few.binary_search(&number)
+                {
+                    survey.few.insert(place, number);
                 }
-                Entry::Outcome(Outcome::Win) => {}
-                other => survey.other = Some(other_label(&other)),
             }
-        }
-        survey
+            Entry::Outcome(Outcome::Win) => {}
+            other => survey.other = Some(other_label(&other)),
+        })?;
+        Ok(survey)
     }
 }

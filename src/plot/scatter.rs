@@ -20,25 +20,24 @@ pub(super) fn level(entry: &Entry) -> Option<i64> {
 }
 
 /// A ruler for the levels of a table's entries, with a remark on those that have none.
-pub(super) fn levels(table: &Table, remarks: &mut Vec<String>) -> Ruler {
+pub(super) fn levels(plot: &Plot, remarks: &mut Vec<String>) -> Result<Ruler> {
+    let table = plot.table;
     let (mut low, mut high, mut unplaced, mut called) = (i64::MAX, i64::MIN, 0u64, "");
-    for entry in table.entries() {
-        match level(&entry) {
-            Some(level) => (low, high) = (low.min(level), high.max(level)),
-            None => (unplaced, called) = (unplaced + 1, other_label(&entry)),
-        }
-    }
+    plot.each_entry(|entry| match level(&entry) {
+        Some(level) => (low, high) = (low.min(level), high.max(level)),
+        None => (unplaced, called) = (unplaced + 1, other_label(&entry)),
+    })?;
     if unplaced > 0 {
         remarks.push(format!("{} not drawn ({called})", grouped(unplaced)));
     }
     let name = table.quantity().name();
     if table.quantity() == Quantity::Outcome {
         let outcomes = ["P", "N", "D"].into_iter().take(high.max(1) as usize + 1);
-        return Ruler::labelled(name, outcomes.map(String::from).collect());
+        return Ok(Ruler::labelled(name, outcomes.map(String::from).collect()));
     }
     // Start from zero unless that would squeeze the numbers into a corner.
     let low = if low > high || (0..=high / 2).contains(&low) { 0 } else { low };
-    Ruler::between(name, low, high.max(low))
+    Ok(Ruler::between(name, low, high.max(low)))
 }
 
 /// The legend of blue marks among which zeros are orange.
@@ -60,7 +59,7 @@ pub(super) fn figure(plot: &Plot, room: Room) -> Result<Figure> {
     }
     let y = match losing {
         true => Ruler::between("losing positions so far", 0, most_losses),
-        false => levels(table, &mut remarks),
+        false => levels(plot, &mut remarks)?,
     };
     let mut legend = two_colours(table);
     if losing {

@@ -286,3 +286,12 @@ fn a_letter_that_no_font_has_is_noted() {
     assert!(notes(strange, Medium::Png)[0].contains("boxes for `\u{5fff0}`"));
     assert!(notes(strange, Medium::Svg).is_empty() && notes("Ним", Medium::Png).is_empty());
 }
+
+#[test]
+fn a_page_of_too_many_different_values_is_refused() {
+    let (file, budget) = (crate::GameFile::bundled("nim").unwrap(), Budget::new());
+    let heaps = ["n=0..=1000000".parse().unwrap()];
+    let table = crate::Tabulator::new(&file, &heaps, &budget).unwrap().table().unwrap();
+    let error = Plot::new(&table).write(&mut Vec::new(), Medium::Html).unwrap_err();
+    assert_eq!(error.message(), "a page holds at most 1000000 different values");
+}

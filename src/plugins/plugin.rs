@@ -128,10 +128,19 @@ pub struct FoundMoves {
 
 impl FoundMoves {
     /// All the moves, of which the first `most` are kept.
-    pub fn all(steps: impl IntoIterator<Item = FoundMove>, most: usize) -> Self {
-        let mut steps = steps.into_iter().fuse();
-        let listed: Vec<_> = steps.by_ref().take(most).collect();
-        Self::counted(listed.len() + steps.count(), listed)
+    pub fn all(moves: impl IntoIterator<Item = FoundMove>, most: usize) -> Self {
+        Self::listing(moves, most, std::convert::identity)
+    }
+
+    /// Counts all the moves, and has only the first `most` written out.
+    pub(crate) fn listing<M>(
+        moves: impl IntoIterator<Item = M>,
+        most: usize,
+        write: impl FnMut(M) -> FoundMove,
+    ) -> Self {
+        let mut moves = moves.into_iter().fuse();
+        let listed: Vec<_> = moves.by_ref().take(most).map(write).collect();
+        Self::counted(listed.len() + moves.count(), listed)
     }
 
     /// Some of `count` moves.

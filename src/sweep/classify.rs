@@ -70,6 +70,7 @@ fn by_engine(rules: Rules, heaps: u64, budget: &Budget) -> Result<Finding> {
     let mut solver = Solver::new(rules.clone()).with_budget(budget).expecting(heaps);
     let filled = solver.fill(&Region::new([0..=last]))?;
     let mut term = |heap: i64| -> Result<i64> {
+        budget.check()?;
         // A heap that is no position is a term like no other.
         let Some(position) = rules.position(&[Value::Int(heap)])? else { return Ok(i64::MIN) };
         Ok(match (rules.play(), filled.as_ref().and_then(|filled| filled.get(&[heap]))) {

@@ -18,12 +18,18 @@ const WILDCARDS: [char; 3] = ['x', 'X', '?'];
 #[derive(Debug)]
 pub struct Family {
     members: Vec<Member>,
-    /// The params that were set, and whether each is an axis.
-    params: Vec<(String, bool)>,
+    params: Vec<Param>,
     is_misere: bool,
     /// The most heaps to compute, if a limit was given.
     pub(super) heaps: Option<u64>,
     memory: Reservation,
+}
+
+/// A param that was set.
+#[derive(Debug, PartialEq)]
+struct Param {
+    name: String,
+    is_axis: bool,
 }
 
 #[derive(Debug)]
@@ -88,7 +94,7 @@ impl Family {
 
     /// The names of the params that are axes.
     pub fn axes(&self) -> impl Iterator<Item = &str> {
-        self.params.iter().filter(|param| param.1).map(|param| param.0.as_str())
+        self.params.iter().filter(|param| param.is_axis).map(|param| param.name.as_str())
     }
 
     fn empty(budget: &Budget) -> Self {
@@ -158,7 +164,7 @@ impl Family {
             .variables
             .iter()
             .filter(|v| v.role == Role::Param)
-            .map(|v| (v.name.clone(), v.is_axis))
+            .map(|v| Param { name: v.name.clone(), is_axis: v.is_axis })
             .collect_vec();
         if !self.is_empty() && set != self.params {
             return Err(Error::bad_input(format!(
@@ -169,7 +175,7 @@ impl Family {
         Ok(axes)
     }
 
-    fn given(&self, index: usize) -> impl Iterator<Item = (&(String, bool), &Value)> {
+    fn given(&self, index: usize) -> impl Iterator<Item = (&Param, &Value)> {
         self.params.iter().zip(match &self.members[index] {
             Member::Code(_) => &[][..],
             Member::File(_, values) => values,
@@ -185,7 +191,10 @@ impl Family {
 
     /// The values of the axes.
     pub(super) fn point(&self, index: usize) -> Vec<Value> {
-        self.given(index).filter(|(param, _)| param.1).map(|(_, value)| value.clone()).collect()
+        self.given(index)
+            .filter(|(param, _)| param.is_axis)
+            .map(|(_, value)| value.clone())
+            .collect()
     }
 
     pub(super) fn rules(&self, index: usize, budget: &Budget) -> Result<Rules> {
@@ -194,7 +203,7 @@ impl Family {
             Member::File(file, _) => GameFile::clone(file),
         };
         let file = if self.is_misere { file.misere()? } else { file };
-        file.bind(self.given(index).map(|(param, value)| (&param.0, value.clone())), budget)
+        file.bind(self.given(index).map(|(param, value)| (&param.name, value.clone())), budget)
     }
 
     /// A digest of what a game's row depends on.
@@ -202,9 +211,8 @@ impl Family {
         let play = Fingerprint::new().numbers([usize::from(self.is_misere)]);
         match &self.members[index] {
             Member::Code(code) => play.text(code),
-            Member::File(file, _) => {
-                file.fingerprint(play, self.given(index).map(|(param, value)| (&*param.0, value)))
-            }
+            Member::File(file, _) => file
+                .fingerprint(play, self.given(index).map(|(param, value)| (&*param.name, value))),
         }
     }
 }

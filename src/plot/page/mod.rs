@@ -5,7 +5,7 @@ use std::io::Write;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 use serde_json::json;
 
@@ -15,11 +15,14 @@ use super::ruler::Ruler;
 use super::scatter::level;
 use super::svg::escaped;
 use super::{Chart, Plot};
+use crate::engine::LoopyValue;
 use crate::game::{Error, Limit, Outcome, Result};
 use crate::table::{CellOption, Entry, Quantity};
 use crate::text::printable;
 
 const MOST_CELLS: usize = 25_000_000;
+/// The page lists each different entry, with its colour and its count.
+const MOST_ENTRIES: usize = 1_000_000;
 /// The modules of the script, each after those that it imports.
 const SCRIPTS: [&str; 4] = [
     include_str!("table.js"),
@@ -84,10 +87,12 @@ fn packed(plot: &Plot) -> Result<Vec<u8>> {
         let message = format!("a page holds at most {MOST_CELLS} cells, on axes shorter than 2^31");
         return Err(Error::limit(Limit::Size, message).with_note("a .png holds any number"));
     }
-    let _memory = plot.budget.reserve(8 * table.len() as u64)?;
+    let numbers = (rulers.len() + 1) * table.runs().count() + 8 * different_entries(plot)?;
+    let bytes = 8 * table.len() + numbers * size_of::<serde_json::Value>();
+    let _memory = plot.budget.reserve(bytes as u64)?;
     let histogram = table.histogram();
     let mut packer = GzEncoder::new(Vec::new(), Compression::new(3));
-    writeln!(packer, "{}", description(plot, &rulers, &histogram))?;
+    writeln!(packer, "{}", description(plot, &rulers, &histogram)?)?;
     let index_of: HashMap<_, _> = histogram.iter().map(|(entry, _)| entry).zip(0u32..).collect();
     let indices = table.entries().map(|entry| index_of[&entry]).collect_vec();
     for byte in 0..=(histogram.len() - 1).max(1).ilog(256) {
@@ -100,7 +105,23 @@ fn packed(plot: &Plot) -> Result<Vec<u8>> {
     Ok(packer.finish()?)
 }
 
-fn description(plot: &Plot, rulers: &[Ruler], histogram: &[(Entry, u64)]) -> serde_json::Value {
+fn different_entries(plot: &Plot) -> Result<usize> {
+    let mut seen = HashSet::new();
+    for entry in plot.table.entries() {
+        plot.budget.check()?;
+        if seen.insert(entry) && seen.len() > MOST_ENTRIES {
+            let message = format!("a page holds at most {MOST_ENTRIES} different values");
+            return Err(Error::limit(Limit::Size, message).with_note("a .png holds any number"));
+        }
+    }
+    Ok(seen.len())
+}
+
+fn description(
+    plot: &Plot,
+    rulers: &[Ruler],
+    histogram: &[(Entry, u64)],
+) -> Result<serde_json::Value> {
     let table = plot.table;
     let axes = rulers.iter().map(|ruler| {
         json!({
@@ -116,10 +137,10 @@ fn description(plot: &Plot, rulers: &[Ruler], histogram: &[(Entry, u64)]) -> ser
         slots.chain([run.places.len() as u64])
     });
     let palette =
-        Palette::new(table, if rulers.len() == 1 { Purpose::Repeats } else { Purpose::Shapes });
+        Palette::new(plot, if rulers.len() == 1 { Purpose::Repeats } else { Purpose::Shapes })?;
     let entries = || histogram.iter().map(|(entry, _)| entry);
     let outcomes = entries().map(|entry| Some(outcome(table.quantity(), entry)? as u8));
-    json!({
+    Ok(json!({
         "quantity": table.quantity().name(),
         "cells": table.len(),
         "axes": axes.collect_vec(),
@@ -136,7 +157,7 @@ fn description(plot: &Plot, rulers: &[Ruler], histogram: &[(Entry, u64)]) -> ser
         "scatter": plot.style.chart == Chart::Scatter,
         "losing": plot.style.losing,
         "options": plot.extras.options,
-    })
+    }))
 }
 
 /// Who wins a position with this entry, if the entry tells.
@@ -144,11 +165,7 @@ fn outcome(quantity: Quantity, entry: &Entry) -> Option<Outcome> {
     match (quantity, entry) {
         (_, Entry::Outcome(outcome)) => Some(*outcome),
         (Quantity::Sg, Entry::Infinite(options)) => {
-            Some(if options.iter().any(|option| option.0 == 0) {
-                Outcome::Win
-            } else {
-                Outcome::Draw
-            })
+            Some(LoopyValue::Infinite(options.clone()).outcome())
         }
         (Quantity::Sg, _) => Some(Outcome::losing_if(entry.is_zero())),
         _ => None,

@@ -1,7 +1,7 @@
 //! What the theorems share: reading a query, and writing moves.
 
 use crate::lang::Value;
-use crate::plugins::{FoundMove, FoundMoves, Query};
+use crate::plugins::{FoundMove, Query};
 
 /// A move that leaves more numbers than this is only described.
 pub(super) const MOST_SHOWN: usize = 2000;
@@ -69,15 +69,4 @@ fn to_fields(fields: Option<Vec<Value>>, label: String) -> FoundMove {
         Some(fields) => FoundMove::to(fields).with_label(label),
         None => FoundMove::described(label),
     }
-}
-
-/// Counts all the moves, and writes out only the first `most`.
-pub(super) fn listing<M>(
-    moves: impl IntoIterator<Item = M>,
-    most: usize,
-    step: impl FnMut(M) -> FoundMove,
-) -> FoundMoves {
-    let mut moves = moves.into_iter().fuse();
-    let listed: Vec<_> = moves.by_ref().take(most).map(step).collect();
-    FoundMoves::counted(listed.len() + moves.count(), listed)
 }

@@ -1,6 +1,6 @@
 //! Whole tables from a formula.
 
-use crate::game::{Budget, Region, Result, ValueBox};
+use crate::game::{Budget, Error, Region, Result, ValueBox};
 
 /// The values of a box of positions with `N` heaps, by a formula that never passes `highest`
 /// or the largest heap.
@@ -34,7 +34,8 @@ fn listed<T, const N: usize>(
     budget: &Budget,
     formula: impl Fn([u64; N]) -> T,
 ) -> Result<Vec<T>> {
-    let mut values = Vec::with_capacity(count);
+    let mut values = Vec::new();
+    values.try_reserve_exact(count).map_err(|_| Error::no_memory_left())?;
     let mut point = ends.map(|[first, _]| first);
     while values.len() < count {
         budget.check()?;

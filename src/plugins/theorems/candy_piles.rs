@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Theorem;
-use super::answers::{listing, row, row_query, to_row};
+use super::answers::{row, row_query, to_row};
 use crate::game::{Budget, Nimber, Outcome, Play, Result};
 use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 
@@ -59,6 +59,8 @@ impl FastPath for Piles {
         let lower = piles.iter().map(|pile| pile - 1).filter(|&pile| pile > 0).collect();
         let options = [("eat the largest pile", smaller), ("eat one from each pile", lower)];
         let winning = options.into_iter().filter(|(_, left)| outcome(left) == Outcome::Loss);
-        Ok(Some(listing(winning, most, |(label, left)| to_row(&left, label.into(), |_| ()))))
+        Ok(Some(FoundMoves::listing(winning, most, |(label, left)| {
+            to_row(&left, label.into(), |_| ())
+        })))
     }
 }

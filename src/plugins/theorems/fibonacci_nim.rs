@@ -1,7 +1,7 @@
 //! Fibonacci Nim, by the Zeckendorf form of the heap.
 
 use super::Theorem;
-use super::answers::{heaps, heaps_query, listing, to_heaps};
+use super::answers::{heaps, heaps_query, to_heaps};
 use crate::game::{Budget, Nimber, Outcome, Play, Result};
 use crate::lang::numbers::{FIBONACCI, zeckendorf};
 use crate::plugins::{About, FastPath, FoundMoves, Instance, Query};
@@ -106,7 +106,7 @@ impl FastPath for FibonacciNim {
     ) -> Result<Option<FoundMoves>> {
         Ok(heaps(query).filter(|_| target == Nimber::ZERO).map(|[heap, cap]| {
             let step = |take| to_heaps([heap - take, 2 * take], format!("take {take}"));
-            listing(self.winning_moves(heap, cap), most, step)
+            FoundMoves::listing(self.winning_moves(heap, cap), most, step)
         }))
     }
 }

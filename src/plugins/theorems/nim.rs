@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::Theorem;
-use super::answers::{heaps, heaps_query, listing, row, row_query, to_heaps, to_row};
+use super::answers::{heaps, heaps_query, row, row_query, to_heaps, to_row};
 use super::boxes::fill;
 use crate::game::{Budget, Nimber, Outcome, Play, Region, Result, ValueBox};
 use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
@@ -105,7 +105,7 @@ impl Heap {
     fn moves(&self, heap: u64, goal: u64, most: usize) -> FoundMoves {
         let take = (goal <= self.cap).then(|| self.remainder(heap + (self.cap + 1 - goal)));
         let take = take.filter(|take| (1..=heap).contains(take));
-        listing(take, most, |take| to_heaps([heap - take], format!("take {take}")))
+        FoundMoves::listing(take, most, |take| to_heaps([heap - take], format!("take {take}")))
     }
 
     fn sum(&self, parts: &[Query]) -> Option<(Vec<u64>, Sum)> {
@@ -165,7 +165,7 @@ struct Multiset {
 
 impl Multiset {
     fn moves(heaps: &[u64], goal: impl Fn(u64) -> u64, most: usize) -> FoundMoves {
-        listing(heaps.iter().positions(|&heap| goal(heap) < heap), most, |index| {
+        FoundMoves::listing(heaps.iter().positions(|&heap| goal(heap) < heap), most, |index| {
             let (heap, goal) = (heaps[index], goal(heaps[index]));
             to_row(heaps, format!("take {} from a heap of {heap}", heap - goal), |heaps| {
                 heaps[index] = goal;

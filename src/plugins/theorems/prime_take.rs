@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Theorem;
-use super::answers::{heaps, heaps_query, listing, to_heaps};
+use super::answers::{heaps, heaps_query, to_heaps};
 use crate::game::{Budget, Nimber, Play, Result};
 use crate::lang::numbers::{is_prime, primes_up_to};
 use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
@@ -59,6 +59,8 @@ impl FastPath for PrimeHeap {
             _ => vec![2, heap - 2, heap],
         };
         let takes = takes.into_iter().filter(|take| value(heap - take) == target);
-        Ok(Some(listing(takes, most, |take| to_heaps([heap - take], format!("take {take}")))))
+        Ok(Some(FoundMoves::listing(takes, most, |take| {
+            to_heaps([heap - take], format!("take {take}"))
+        })))
     }
 }

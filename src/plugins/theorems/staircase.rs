@@ -1,7 +1,7 @@
 //! Staircase Nim, and the non-decreasing row of heaps whose differences play it.
 
 use super::Theorem;
-use super::answers::{listing, row, row_query, to_row};
+use super::answers::{row, row_query, to_row};
 use crate::game::{Budget, Nimber, Play, Result};
 use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 
@@ -72,7 +72,7 @@ impl FastPath for Staircase {
         _: &Budget,
     ) -> Result<Option<FoundMoves>> {
         let Some(steps) = row(query) else { return Ok(None) };
-        Ok(Some(listing(moves_to(&steps, target), most, |(from, count)| {
+        Ok(Some(FoundMoves::listing(moves_to(&steps, target), most, |(from, count)| {
             to_row(&steps, format!("move {count} down from step {}", from + 1), |steps| {
                 steps[from] -= count;
                 if from > 0 {
@@ -98,11 +98,15 @@ impl FastPath for Pebbles {
         _: &Budget,
     ) -> Result<Option<FoundMoves>> {
         let Some(heaps) = row(query).filter(|heaps| heaps.is_sorted()) else { return Ok(None) };
-        Ok(Some(listing(moves_to(&differences(&heaps), target), most, |(step, count)| {
-            let number = heaps.len() - step;
-            to_row(&heaps, format!("take {count} from heap {number}"), |heaps| {
-                heaps[number - 1] -= count
-            })
-        })))
+        Ok(Some(FoundMoves::listing(
+            moves_to(&differences(&heaps), target),
+            most,
+            |(step, count)| {
+                let number = heaps.len() - step;
+                to_row(&heaps, format!("take {count} from heap {number}"), |heaps| {
+                    heaps[number - 1] -= count
+                })
+            },
+        )))
     }
 }

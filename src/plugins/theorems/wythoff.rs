@@ -1,7 +1,7 @@
 //! Wythoff's game: the losing pairs are (⌊dφ⌋, ⌊dφ⌋ + d).
 
 use super::Theorem;
-use super::answers::{heaps, heaps_query, listing, to_heaps};
+use super::answers::{heaps, heaps_query, to_heaps};
 use crate::game::{Budget, Nimber, Outcome, Play, Result};
 use crate::lang::numbers::floor_phi;
 use crate::plugins::{About, FastPath, FoundMoves, Instance, Query};
@@ -51,7 +51,7 @@ impl FastPath for Wythoff {
         _: &Budget,
     ) -> Result<Option<FoundMoves>> {
         let Some([a, b]) = heaps(query).filter(|_| target == Nimber::ZERO) else { return Ok(None) };
-        Ok(Some(listing(winning_moves(a, b), most, |[from_a, from_b]| {
+        Ok(Some(FoundMoves::listing(winning_moves(a, b), most, |[from_a, from_b]| {
             let whence = match [from_a, from_b] {
                 [_, 0] => "the first",
                 [0, _] => "the second",

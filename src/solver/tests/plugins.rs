@@ -1,7 +1,7 @@
 //! How a solver and a sum use plugins that know only part of the answer.
 
 use crate::engine::LoopyValue;
-use crate::game::{Budget, Nimber, Outcome, Result};
+use crate::game::{Budget, Nimber, Outcome, Region, Result};
 use crate::lang::Value;
 use crate::plugins::{
     About, Dice, FastPath, FoundMove, FoundMoves, Instance, Plugin, Query, Registry,
@@ -131,4 +131,19 @@ fn misere_kayles_has_the_published_losses() {
         let lost = |&size: &i64| solver.outcome(&heap(&solver, size)).unwrap() == Outcome::Loss;
         assert_eq!((0..=20).filter(lost).collect::<Vec<_>>(), [1, 4, 9, 12, 20]);
     }
+}
+
+#[test]
+fn a_box_that_cannot_fit_is_refused_unless_a_plugin_answers_cell_by_cell() {
+    let budget = Budget::new().with_max_memory(1 << 20);
+    let fill = |game: &str, engine, region: Region| {
+        let rules = GameFile::bundled(game).unwrap().rules(&budget).unwrap();
+        let solver = Solver::new(rules).with_engine(engine).with_budget(&budget);
+        solver.expecting(region.volume()).fill(&region).map(|filled| filled.is_some())
+    };
+    for engine in [Engine::Auto, Engine::Memo] {
+        let refusal = fill("wythoff", engine, Region::new([0..=2000, 0..=2000])).unwrap_err();
+        assert_eq!(refusal.kind(), crate::ErrorKind::Limit(crate::Limit::Memory));
+    }
+    assert!(!fill("prime-take", Engine::Auto, Region::new([0..=600_011])).unwrap());
 }

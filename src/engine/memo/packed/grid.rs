@@ -99,10 +99,11 @@ impl Grid {
     }
 
     /// Takes over the states of a grid that lies within this one.
-    pub fn copy_from(&mut self, old: &Grid) -> Result<()> {
+    pub fn copy_from(&mut self, old: &Grid, budget: &Budget) -> Result<()> {
         self.layout.version = old.layout.version + 1;
         let row_length = old.layout.region.row_length();
         old.layout.region.each_row(|first| {
+            budget.check()?;
             let (from, to) = (old.index_of(first), self.index_of(first));
             let (from, to) = from.zip(to).expect("the row is in both grids");
             (0..row_length).try_for_each(|step| self.set(to + step, old.get(from + step)))

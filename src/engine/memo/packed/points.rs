@@ -150,8 +150,9 @@ impl Points {
     fn regrid(&mut self, arena: &mut Arena, region: Region) -> Result<()> {
         let is_wide = self.grid.as_ref().is_some_and(|old| matches!(old.cells, Cells::Wide(_)));
         let mut grid = Grid::new(region, is_wide, &self.budget)?;
-        self.grid.iter().try_for_each(|old| grid.copy_from(old))?;
+        self.grid.iter().try_for_each(|old| grid.copy_from(old, &self.budget))?;
         for record in self.strays.records() {
+            self.budget.check()?;
             let point = self.key(arena, self.strays.key(record))?;
             let index = grid.index_of(&point).expect("the box holds the strays");
             grid.set(index, self.strays.get(record))?;

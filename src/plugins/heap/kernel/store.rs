@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::game::{Budget, Error, Limit, Reservation, Result, Values, Width, with_values};
+use crate::game::{Budget, Error, Reservation, Result, Values, Width, with_values};
 
 /// Values, with memory set aside for exactly as many as are wanted.
 #[derive(Debug)]
@@ -83,5 +83,5 @@ impl Store {
 
 fn allocate(items: &mut Width, room: usize) -> Result<()> {
     with_values!(items, items => items.try_reserve_exact(room - items.len()))
-        .map_err(|_| Error::limit(Limit::Memory, "the system has no more memory to give"))
+        .map_err(|_| Error::no_memory_left())
 }

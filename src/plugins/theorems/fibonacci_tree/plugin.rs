@@ -7,7 +7,7 @@ use super::FibonacciTree;
 use crate::game::{Budget, Nimber, Play, Result};
 use crate::lang::Value;
 use crate::plugins::theorems::Theorem;
-use crate::plugins::theorems::answers::{MOST_SHOWN, listing, numbers, row, row_query, to_row};
+use crate::plugins::theorems::answers::{MOST_SHOWN, numbers, row, row_query, to_row};
 use crate::plugins::theorems::trees::{Cutting, Forest};
 use crate::plugins::{About, Dice, FastPath, FoundMove, FoundMoves, Instance, Query};
 
@@ -108,7 +108,7 @@ impl FastPath for Subtrees {
             return Ok(any_tree(query, budget)?.map(|(tree, depths)| {
                 let cuts = Cutting::new(&tree).moves_to(target);
                 let vertices = cuts.into_iter().map(|(child, _)| child).sorted_unstable();
-                listing(vertices, most, |vertex| deletion(&depths, vertex))
+                FoundMoves::listing(vertices, most, |vertex| deletion(&depths, vertex))
             }));
         };
         if tree.value()? == target {

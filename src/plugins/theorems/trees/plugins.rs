@@ -6,7 +6,7 @@ use super::{Ancestors, Cutting, Forest};
 use crate::game::{Budget, Nimber, Play, Result};
 use crate::lang::{Graph, Value};
 use crate::plugins::theorems::Theorem;
-use crate::plugins::theorems::answers::{MOST_SHOWN, listing};
+use crate::plugins::theorems::answers::MOST_SHOWN;
 use crate::plugins::{About, Dice, FastPath, FoundMove, FoundMoves, Instance, Query};
 
 pub(in crate::plugins::theorems) static TREE_CUT: Theorem = Theorem {
@@ -149,7 +149,7 @@ impl FastPath for Cut {
         let mut cuts = Cutting::new(&position.forest).moves_to(target);
         cuts.sort_unstable_by_key(|&(child, parent)| (child.min(parent), child.max(parent)));
         let roots = position.forest.roots().collect_vec();
-        Ok(Some(listing(cuts, most, |(child, parent)| {
+        Ok(Some(FoundMoves::listing(cuts, most, |(child, parent)| {
             let [u, v] = [child.min(parent), child.max(parent)].map(|end| position.numbers[end]);
             position
                 .step(format!("cut {u}-{v}"), || vec![position.hanging_from(&roots, Some(child))])
@@ -174,7 +174,7 @@ impl FastPath for Delete {
     ) -> Result<Option<FoundMoves>> {
         let Some(position) = Numbered::new(query, budget)? else { return Ok(None) };
         let vertices = Ancestors::new(&position.forest, budget)?.moves_to(target);
-        Ok(Some(listing(vertices, most, |vertex| {
+        Ok(Some(FoundMoves::listing(vertices, most, |vertex| {
             let label = format!("delete {} and its ancestors", position.numbers[vertex]);
             position.step(label, || position.without_ancestors(vertex))
         })))
