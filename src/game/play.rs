@@ -44,6 +44,14 @@ impl Outcome {
     pub fn losing_if(loses: bool) -> Self {
         if loses { Self::Loss } else { Self::Win }
     }
+
+    /// Who wins a scored game in which the player to move can force this lead.
+    pub(crate) fn of_lead(lead: impl Into<i128>) -> Self {
+        match lead.into() {
+            0 => Self::Draw,
+            lead => Self::losing_if(lead < 0),
+        }
+    }
 }
 
 impl fmt::Display for Outcome {

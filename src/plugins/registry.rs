@@ -63,7 +63,7 @@ impl Registry {
         })
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+    fn names(&self) -> impl Iterator<Item = &'static str> {
         self.plugins.iter().map(|plugin| plugin.about().name)
     }
 }

@@ -30,12 +30,17 @@ pub enum Engine {
 impl From<&str> for Engine {
     /// Any name but `auto`, `graph`, `memo` and `search` is taken for a plugin's.
     fn from(name: &str) -> Self {
-        let own = [Self::Auto, Self::Graph, Self::Memo, Self::Search];
-        own.into_iter().find(|engine| engine.name() == name).unwrap_or(Self::Plugin(name.into()))
+        Self::BUILT_IN
+            .into_iter()
+            .find(|engine| engine.name() == name)
+            .unwrap_or(Self::Plugin(name.into()))
     }
 }
 
 impl Engine {
+    /// All but the plugins.
+    pub(super) const BUILT_IN: [Self; 4] = [Self::Auto, Self::Graph, Self::Memo, Self::Search];
+
     /// What `--engine` calls it.
     pub fn name(&self) -> &str {
         match self {

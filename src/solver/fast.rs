@@ -238,7 +238,11 @@ impl<G: Game + 'static> Solver<G> {
 }
 
 fn unknown_engine(name: &str, registry: &Registry) -> Error {
-    let known = ["auto", "graph", "memo", "search"].into_iter().chain(registry.names());
+    let engines = Engine::BUILT_IN;
+    let known = engines
+        .iter()
+        .map(Engine::name)
+        .chain(registry.plugins().map(|plugin| plugin.about().name));
     Error::bad_input(format!("there is no engine or plugin named `{name}`"))
         .with_notes(did_you_mean(name, known))
         .with_note("the engines are auto, graph, memo and search; `grundy plugins` lists the rest")

@@ -182,7 +182,7 @@ impl<G: Game + 'static> Solver<G> {
             Play::Loopy => {
                 self.on_loopy("the outcome", |loopy, game| loopy.outcome(game, position))
             }
-            Play::Scored => self.best_lead(position).map(worth::outcome_of_lead),
+            Play::Scored => self.best_lead(position).map(Outcome::of_lead),
         })
     }
 

@@ -42,3 +42,11 @@ pub(super) fn mixed_sum(other: Play) -> Error {
     ))
     .with_note("ask about each alone, or play the whole sum with --misere")
 }
+
+/// Refuses a move or a part that is named by a place past the last.
+pub(super) fn unless_below(place: usize, count: usize, what: &str) -> Result<(), Error> {
+    if place < count {
+        return Ok(());
+    }
+    Err(Error::bad_input(format!("there is no {what} {place}: there are {count}, counted from 0")))
+}

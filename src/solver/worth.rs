@@ -1,6 +1,5 @@
 //! What is known of a position, in the terms of its kind of play.
 
-use std::cmp::Ordering;
 use std::fmt;
 
 use crate::engine::LoopyValue;
@@ -26,7 +25,7 @@ impl Worth {
         match self {
             Self::Value(value) => value.outcome(),
             Self::Outcome(outcome) | Self::Remoteness(_, outcome) => *outcome,
-            Self::Score(lead) => outcome_of_lead(*lead),
+            Self::Score(lead) => Outcome::of_lead(*lead),
         }
     }
 }
@@ -40,13 +39,5 @@ impl fmt::Display for Worth {
             Self::Remoteness(None, _) => f.pad("inf"),
             Self::Score(lead) => lead.fmt(f),
         }
-    }
-}
-
-pub(super) fn outcome_of_lead(lead: i64) -> Outcome {
-    match lead.cmp(&0) {
-        Ordering::Less => Outcome::Loss,
-        Ordering::Equal => Outcome::Draw,
-        Ordering::Greater => Outcome::Win,
     }
 }

@@ -89,10 +89,7 @@ impl Oracle {
                     |(part, copies): &(_, u64)| Ok(loopy.value(&self.rules, part)?.times(*copies));
                 Ok(parts.iter().map(value).sum::<Result<LoopyValue>>()?.outcome())
             }
-            Play::Scored => {
-                let lead = self.lead(&parts[0].0)?;
-                Ok(if lead == 0 { Outcome::Draw } else { Outcome::losing_if(lead < 0) })
-            }
+            Play::Scored => self.lead(&parts[0].0).map(Outcome::of_lead),
         }
     }
 }

@@ -10,8 +10,7 @@ use itertools::Itertools;
 
 use self::mixed::Mixed;
 use super::engines::narrow_lead;
-use super::worth::outcome_of_lead;
-use super::{OwnedMove, Solver, Sum, Turn};
+use super::{OwnedMove, Solver, Sum, Turn, refusal};
 use crate::engine::LoopyValue;
 use crate::game::{Error, Game, Limit, Outcome, Play, Result};
 
@@ -116,25 +115,24 @@ impl<G: Game + Clone + 'static> Duel<G> {
 
     /// In scored play, how many points the player to move ends ahead if both play perfectly.
     pub fn final_lead(&mut self) -> Result<i64> {
-        let ((game, position), _) = &self.now.parts[0];
+        let [((game, position), _)] = &self.now.parts[..] else {
+            return Err(refusal::no_score(self.play()));
+        };
         narrow_lead(i128::from(self.now.lead) + i128::from(self.solvers[*game].score(position)?))
     }
 
     /// What perfect play gives the player to move; with no move left, the result.
     pub fn outcome(&mut self) -> Result<Outcome> {
         match self.play() {
-            Play::Scored => self.final_lead().map(outcome_of_lead),
+            Play::Scored => self.final_lead().map(Outcome::of_lead),
             _ => self.outcome_of(&self.now.parts.clone()),
         }
     }
 
     /// Whether a move keeps the best result that the player can force, and that is no loss.
     /// In scored play, whether it is best.
-    ///
-    /// # Panics
-    ///
-    /// If there is no such move.
     pub fn is_good(&mut self, index: usize) -> Result<bool> {
+        refusal::unless_below(index, self.moves.len(), "move")?;
         if self.play() == Play::Scored {
             let ((game, position), _) = &self.now.parts[0];
             let solver = &mut self.solvers[*game];
@@ -182,11 +180,8 @@ impl<G: Game + Clone + 'static> Duel<G> {
 
     /// Makes a move, after which the other player is to move. A sum loses its parts that have no
     /// move left.
-    ///
-    /// # Panics
-    ///
-    /// If there is no such move.
     pub fn make(&mut self, index: usize) -> Result<()> {
+        refusal::unless_below(index, self.moves.len(), "move")?;
         let lead = -i128::from(self.now.lead) - i128::from(self.moves[index].1.score());
         let parts = self.whole.without_ended(self.after(index))?;
         let next = Stage { parts, lead: narrow_lead(lead)? };

@@ -78,3 +78,15 @@ fn a_split_makes_parts_and_undo_restores_them() {
     duel.undo().unwrap();
     assert_eq!((texts(&duel), duel.turns()), ("2 0".into(), 0));
 }
+
+#[test]
+fn a_move_that_is_not_there_is_an_error() {
+    let nim = crate::GameFile::bundled("nim").unwrap().rules(&crate::Budget::new()).unwrap();
+    let heap = nim.position(&[2.into()]).unwrap().unwrap();
+    let mut duel = Duel::new([(Solver::new(nim), vec![heap])]).unwrap();
+    assert_eq!(
+        duel.make(2).unwrap_err().message(),
+        "there is no move 2: there are 2, counted from 0"
+    );
+    assert!(duel.is_good(2).is_err() && duel.final_lead().is_err());
+}

@@ -185,11 +185,8 @@ impl<'a> Sum<'a> {
     /// Every move in one part, with what it leaves: the part's value, its remoteness under
     /// [`Turn::All`], or in misère play the outcome (under [`Turn::One`], of the whole sum).
     /// In scored play it is the mover's lead. `None` if there are more than `most` moves.
-    ///
-    /// # Panics
-    ///
-    /// If there is no such part.
     pub fn options(&mut self, part: usize, most: usize) -> Result<Option<Vec<(PartMove, Worth)>>> {
+        refusal::unless_below(part, self.parts.len(), "part")?;
         let Some(moves) = self.parts[part].all_moves(most)? else { return Ok(None) };
         let worths = match (self.play()?, self.turn()) {
             (Play::Scored, _) => self.parts[part].option_worths(Measure::Score)?,

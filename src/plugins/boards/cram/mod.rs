@@ -85,6 +85,12 @@ fn fits_bits(width: u64, height: u64) -> bool {
     matches!((width.min(height), width.max(height)), (0..=8, 0..=16) | (0..=4, 0..=32))
 }
 
+/// Whether it is a board too large to search, on which the first player covers the centre and
+/// then copies.
+fn is_won_at_the_centre(query: &Query) -> bool {
+    rectangle(query).is_some_and(|(w, h)| w % 2 != h % 2 && !fits_bits(w, h))
+}
+
 impl Path {
     fn answer(&mut self, query: &Query, wanted: Wanted, budget: &Budget) -> Result<Option<Nimber>> {
         // The second player copies each move, turned half way round the centre.
@@ -113,11 +119,10 @@ impl FastPath for Path {
     }
 
     fn outcome(&mut self, query: &Query, budget: &Budget) -> Result<Option<Outcome>> {
-        match rectangle(query) {
-            // The first player covers the centre, and then copies.
-            Some((w, h)) if w % 2 != h % 2 && !fits_bits(w, h) => Ok(Some(Outcome::Win)),
-            _ => self.answer(query, Wanted::WINNER, budget).map(winner),
+        if is_won_at_the_centre(query) {
+            return Ok(Some(Outcome::Win));
         }
+        self.answer(query, Wanted::WINNER, budget).map(winner)
     }
 
     fn moves_to(
@@ -128,8 +133,7 @@ impl FastPath for Path {
         _: &Budget,
     ) -> Result<Option<FoundMoves>> {
         let centre = FoundMove::described("cover the two squares at the centre");
-        let is_large = |(w, h): (u64, u64)| w % 2 != h % 2 && !fits_bits(w, h);
-        let known = target == Nimber::ZERO && rectangle(query).is_some_and(is_large);
+        let known = target == Nimber::ZERO && is_won_at_the_centre(query);
         Ok(known.then(|| FoundMoves::uncounted(std::iter::once(centre).take(most).collect())))
     }
 }
