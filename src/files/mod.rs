@@ -5,4 +5,4 @@ mod sheet;
 
 pub(crate) use disk::{input_name, read_text, write_whole};
 pub use sheet::DecimalMark;
-pub(crate) use sheet::{Row, Sheet, is_comment};
+pub(crate) use sheet::{NumberLine, Row, Sheet, has_thousands_commas, is_blank, is_comment, number_lines};

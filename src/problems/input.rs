@@ -1,4 +1,4 @@
-//! The reader of a problem's input: tokens between white space.
+//! The reader of a problem's input: tokens between white space and comments.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -8,6 +8,7 @@ use num_traits::PrimInt;
 use petgraph::unionfind::UnionFind;
 
 use super::Switch;
+use crate::files::{is_blank, is_comment};
 use crate::game::{Budget, Error, Reservation, Result};
 use crate::plugins::theorems::trees::Forest;
 use crate::text::{Source, Span};
@@ -46,18 +47,24 @@ impl<'a> Input<'a> {
         error.at(self.source, Span::new(self.last.start, self.last.end))
     }
 
+    /// The text from the next token on.
     fn rest(&self) -> &'a str {
-        &self.source.text[self.last.end..]
+        let mut rest = self.source.text[self.last.end..].trim_start_matches(is_blank);
+        while (rest.starts_with('#') && is_comment(rest)) || rest.starts_with("//") {
+            let end = rest.find(['\n', '\r']).unwrap_or(rest.len());
+            rest = rest[end..].trim_start_matches(is_blank);
+        }
+        rest
     }
 
     pub fn is_at_end(&self) -> bool {
-        self.rest().chars().all(is_blank)
+        self.rest().is_empty()
     }
 
     /// The next token, whatever it holds.
     pub fn word(&mut self, what: &str) -> Result<&'a str> {
         self.budget.check()?;
-        let rest = self.rest().trim_start_matches(is_blank);
+        let rest = self.rest();
         if rest.is_empty() {
             return Err(self.ended(what));
         }
@@ -89,7 +96,7 @@ impl<'a> Input<'a> {
         let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
         if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
             return self.fault(format!("expected {what}, as a whole number")).with_note(
-                "write numbers in plain digits, with only spaces or line ends between them",
+                "write numbers in plain digits with only white space between them; # starts a comment",
             );
         }
         self.fault(format!("{what} must be from {} to {}", range.start(), range.end()))
@@ -176,9 +183,4 @@ impl<'a> Input<'a> {
         self.word("")?;
         Err(self.fault("the input goes on after its end").with_note("is a count too low?"))
     }
-}
-
-/// White space, with what pages and old editors leave: zero-width spaces and Ctrl-Z.
-fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}' | '\u{1a}')
 }

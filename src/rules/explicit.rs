@@ -8,7 +8,7 @@ use super::ron_text::{Entries, Raw, Reader};
 use super::{Part, Rule};
 use crate::game::Result;
 use crate::lang::ir::{Clause, Expr, Kind, Order};
-use crate::lang::syntax::Place;
+use crate::lang::syntax::{Place, lookalike_advice};
 use crate::lang::{Arena, Checker, Type, Value, Word};
 
 #[derive(Clone, Debug)]
@@ -22,9 +22,9 @@ impl MoveList {
     pub(super) fn read(reader: Reader, graph: &Entries<Vec<Raw>>) -> Result<Self> {
         let mut nodes = BTreeMap::new();
         for (node, next) in &graph.0 {
-            let next = next.iter().map(|&raw| reader.string(raw).map(|name| name.text));
+            let next = next.iter().map(|&raw| node_name(reader, raw));
             if nodes
-                .insert(reader.string(node)?.text, next.try_collect::<_, Vec<_>, _>()?)
+                .insert(node_name(reader, node)?, next.try_collect::<_, Vec<_>, _>()?)
                 .is_some()
             {
                 return Err(reader.place(node).error("this node's moves are given twice"));
@@ -73,6 +73,16 @@ impl MoveList {
             score: None,
         })
     }
+}
+
+/// Names in another encoding would all look alike, and their nodes would merge.
+fn node_name(reader: Reader, raw: Raw) -> Result<String> {
+    let name = reader.string(raw)?;
+    if name.text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err((name.whole().error("this node's name is not text"))
+            .with_notes(lookalike_advice(char::REPLACEMENT_CHARACTER)));
+    }
+    Ok(name.text)
 }
 
 fn texts<'a>(names: impl IntoIterator<Item = &'a String>) -> Value {

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod docs;
+mod files;
 mod fuzz;
 mod games;
 mod habits;

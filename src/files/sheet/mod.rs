@@ -1,5 +1,6 @@
 //! Delimited data files, as people and spreadsheets save them.
 
+mod number_lines;
 mod numeral;
 mod split;
 #[cfg(test)]
@@ -14,7 +15,9 @@ use num_traits::ToPrimitive;
 
 use crate::game::{Budget, Error, Reservation, Result};
 use crate::text::{Source, Span};
+pub(crate) use number_lines::{NumberLine, is_blank, number_lines};
 pub use numeral::DecimalMark;
+pub(crate) use numeral::has_thousands_commas;
 use numeral::{Numeral, is_number, needed_mark};
 use split::Separator;
 pub(crate) use split::is_comment;

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::Zero;
+use num_traits::{ToPrimitive, Zero};
 
 /// The character between the whole part of a number and its decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,4 +104,28 @@ pub(super) fn needed_mark(text: &str) -> Option<DecimalMark> {
         (None, Some(_)) => Some(DecimalMark::Comma),
         _ => None,
     }
+}
+
+/// The value of `3.0`, `1e9` or `1.50e+02`. `1.000` may be a thousand, and `1.23457E+11` is
+/// what a spreadsheet has rounded, so those have none.
+pub(super) fn whole_number(text: &str) -> Option<i64> {
+    let numeral = Numeral::parse(text, DecimalMark::Point)?;
+    let decimals = numeral.decimals.len() as i32;
+    let is_doubtful = (decimals == 3 && is_grouped(text.trim_start_matches('-'), '.'))
+        || (3..numeral.exponent).contains(&decimals)
+        || text.contains(['/', '%']);
+    let value = numeral.value();
+    value.numer().to_i64().filter(|_| value.is_integer() && !is_doubtful)
+}
+
+/// Whether this is like `12,345`.
+pub(crate) fn has_thousands_commas(text: &str) -> bool {
+    text.contains(',') && is_grouped(text.trim_start_matches('-'), ',')
+}
+
+/// Whether this is what a program or a spreadsheet writes where it has no number.
+pub(super) fn is_failure(text: &str) -> bool {
+    let failures = ["nan", "inf", "infinity", "n/a", "na", "null", "none"];
+    let word = text.trim_start_matches(['-', '+']);
+    text.starts_with('#') || failures.iter().any(|failure| word.eq_ignore_ascii_case(failure))
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
+use itertools::Itertools;
 
 use super::Graph;
 use super::stored::check_size;
-use crate::files::is_comment;
-use crate::game::{Error, Result};
-use crate::text::{Source, Span};
+use crate::files::{NumberLine, number_lines};
+use crate::game::{Budget, Error, Result};
+use crate::text::Source;
 
 /// A graph read from a file.
 #[derive(Debug)]
@@ -18,14 +18,6 @@ pub(crate) struct EdgeList {
     pub reading: String,
 }
 
-/// A line with more on it than a comment.
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    source: &'a Arc<Source>,
-    number: usize,
-    text: &'a str,
-}
-
 /// What the first line says, if it is read as a header.
 struct Header {
     order: u32,
@@ -33,29 +25,49 @@ struct Header {
 }
 
 /// Reads an edge list. `header` overrides the guess of whether its first line is a header.
-pub(crate) fn read_edge_list(source: &Arc<Source>, header: Option<bool>) -> Result<EdgeList> {
-    let mut lines = lines_of(source).peekable();
-    let titles = lines.next_if(|line| header != Some(false) && line.is_titles());
+pub(crate) fn read_edge_list(
+    source: &Arc<Source>,
+    header: Option<bool>,
+    budget: &Budget,
+) -> Result<EdgeList> {
+    let (title, mut lines) = number_lines(source);
     let Some(first) = lines.next() else {
         return Err(Error::bad_input(format!("{} holds no edges", source.name))
-            .with_note("write an edge on each line, as in `1 2`"));
+            .with_note("write an edge on each line as two vertex numbers, as in `1 2`"));
     };
-    let may_be_header = titles.is_none() && header != Some(false);
-    let candidate = if may_be_header { Some(first.header()?) } else { None };
+    // Two words are the names of the columns, unless they are a short title.
+    let names = title.filter(|title| title.width() == 2);
+    let has_names = names.is_some_and(|names| {
+        names.text.contains([',', ';', '\t']) || (header == Some(true) && first.width() == 2)
+    });
+    let may_be_header = !has_names && header != Some(false);
+    let candidate = if may_be_header { Some(header_in(first)?) } else { None };
     let first_edge = match candidate {
         Some(Header { order, size }) => size.map(|size| (order, size)),
-        None => Some(first.edge()?),
+        None => Some(edge_in(first)?),
     };
-    let mut edges = lines.clone().map(Line::edge).collect::<Result<Vec<_>>>()?;
+    let (mut edges, mut memory) = (Vec::new(), budget.empty_reservation());
+    for line in lines.clone() {
+        budget.check()?;
+        check_size(edges.len() as u128)?;
+        memory.grow(&mut edges, 2)?;
+        edges.push(edge_in(line)?);
+    }
     let above = |order: u32| edges.iter().position(|&(u, v)| u.max(v) > order);
     let header = candidate.filter(|&Header { order, size }| {
         header.is_some()
             || size.is_none_or(|size| size as usize == edges.len() && above(order).is_none())
     });
+    if let (Some(names), Some(Header { size: Some(_), .. })) = (names, &header) {
+        return Err(first.error("this may be a header `n m`, or an edge").with_note(format!(
+            "if it is a header, start line {} with #; if it is an edge, say --header no",
+            names.number
+        )));
+    }
 
     let mut vertices = 0..0;
-    let mut reading = match (&header, titles) {
-        (Some(Header { order, size }), _) => {
+    let mut reading = match &header {
+        Some(Header { order, size }) => {
             if let Some(size) = size.filter(|&size| size as usize != edges.len()) {
                 let found = edges.len();
                 return Err(
@@ -70,9 +82,9 @@ pub(crate) fn read_edge_list(source: &Arc<Source>, header: Option<bool>) -> Resu
             vertices = from..from + order;
             format!("line {} is a header, and vertices count from {from}", first.number)
         }
-        (None, titles) => {
+        None => {
             edges.extend(first_edge);
-            match titles {
+            match names.filter(|_| has_names) {
                 Some(line) => format!("line {} names the columns", line.number),
                 None => format!("line {} is an edge, not a header", first.number),
             }
@@ -89,62 +101,27 @@ pub(crate) fn read_edge_list(source: &Arc<Source>, header: Option<bool>) -> Resu
     Ok(EdgeList { graph, reading })
 }
 
-fn lines_of(source: &Arc<Source>) -> impl Iterator<Item = Line<'_>> + Clone {
-    // Old Macintosh files end their lines with a carriage return alone.
-    let texts = source.text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    (1..).zip(texts).filter_map(move |(number, text)| {
-        let hash = text.find(['#', '`']).filter(|&start| is_comment(&text[start..]));
-        let comment = [hash, text.find('%'), text.find("//")].into_iter().flatten().min();
-        let line = Line { source, number, text: text[..comment.unwrap_or(text.len())].trim() };
-        line.fields().next().map(|_| line)
+fn vertex(line: NumberLine, field: &str) -> Result<u32> {
+    u32::try_from(line.integer(field)?).map_err(|_| {
+        line.error_at(field, format_args!("a vertex is a number from 0 to {}", u32::MAX))
     })
 }
 
-impl<'a> Line<'a> {
-    fn fields(self) -> impl Iterator<Item = &'a str> {
-        let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"' | '\u{1a}');
-        self.text.split(is_gap).filter(|field| !field.is_empty())
+fn edge_in(line: NumberLine) -> Result<(u32, u32)> {
+    if let Some((u, v)) = line.fields().collect_tuple() {
+        return Ok((vertex(line, u)?, vertex(line, v)?));
     }
+    line.fields().try_for_each(|field| line.integer(field).map(drop))?;
+    let found = line.width();
+    let advice = "leave out weights and row numbers, and give each edge its own line";
+    Err(line
+        .error(format_args!("an edge is two numbers, and this line has {found}"))
+        .with_notes((found > 2).then(|| advice.to_owned())))
+}
 
-    /// Whether the line names a spreadsheet's two columns, as in `source,target`.
-    fn is_titles(self) -> bool {
-        self.fields().count() == 2 && self.fields().all(|f| f.starts_with(char::is_alphabetic))
-    }
-
-    fn numbers(self) -> Result<SmallVec<[u32; 2]>> {
-        let number = |field: &str| {
-            // Data frames write a whole number as `3.0`.
-            let whole = field.split_once('.').filter(|(_, fraction)| *fraction == "0");
-            whole.map_or(field, |(whole, _)| whole).parse().map_err(|_| {
-                let shown: String = field.chars().take(40).flat_map(char::escape_debug).collect();
-                self.error(format!("`{shown}` is not a whole number from 0 to {}", u32::MAX))
-            })
-        };
-        self.fields().map(number).collect()
-    }
-
-    fn edge(self) -> Result<(u32, u32)> {
-        match self.numbers()?[..] {
-            [u, v] => Ok((u, v)),
-            ref other => Err(self.not_an_edge(other.len())),
-        }
-    }
-
-    fn header(self) -> Result<Header> {
-        match self.numbers()?[..] {
-            [order] => Ok(Header { order, size: None }),
-            [order, size] => Ok(Header { order, size: Some(size) }),
-            ref other => Err(self.not_an_edge(other.len())),
-        }
-    }
-
-    fn not_an_edge(self, found: usize) -> Error {
-        self.error(format!("an edge is two numbers, and this line has {found}"))
-    }
-
-    fn error(self, cause: String) -> Error {
-        let start = self.text.as_ptr().addr() - self.source.text.as_ptr().addr();
-        Error::bad_input(format!("line {} of {}: {cause}", self.number, self.source.name))
-            .at(self.source, Span::new(start, start + self.text.len()))
+fn header_in(line: NumberLine) -> Result<Header> {
+    match line.fields().exactly_one() {
+        Ok(order) => Ok(Header { order: vertex(line, order)?, size: None }),
+        Err(_) => edge_in(line).map(|(order, size)| Header { order, size: Some(size) }),
     }
 }

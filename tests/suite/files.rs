@@ -1,0 +1,102 @@
+//! Files as people save them.
+
+use crate::program::{Folder, Ran};
+
+const GAME: &str = "// A comment.\nGame(\n\tstate: [\"n\"],\n\tmoves: [(to: \"n - 2\")],\n)\n";
+
+/// 表 in GBK, whose bytes are not UTF-8.
+const GBK: &[u8] = b"\xb1\xed";
+
+/// The same text as editors, shells and old machines save it.
+fn saved_forms(text: &str, comment: &str) -> Vec<Vec<u8>> {
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    vec![
+        text.trim_end().into(),
+        text.replace('\n', "\r").into(),
+        text.replace('\n', " \t\n\n").into(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.into(),
+        [comment.as_bytes(), GBK, b"\n", text.as_bytes()].concat(),
+    ]
+}
+
+#[test]
+fn each_kind_of_file_is_read_however_it_was_saved() {
+    for (text, comment, command, answer) in [
+        (GAME, "//", "table '我的 表' n=0..5 --format array", "[0, 0, 1, 1, 0]\n"),
+        ("3\n4\n9\n", "#", "solve nim '@我的 表' --value-only", "14\n"),
+        ("5 4\n1 2\n2 3\n3 4\n4 5\n", "#", "solve node-kayles 'g=@我的 表' --value-only", "3\n"),
+        ("3\n1 2\n1 3\n", "#", "problem tree-cut '我的 表'", "Bob\n"),
+        ("5\t3\n2\t1\n", "#", "matrix '我的 表' --format json", "\"3\""),
+    ] {
+        for bytes in saved_forms(text, comment) {
+            let out = Folder::new().write("我的 表", &bytes).run(command).ok();
+            assert!(out.contains(answer), "{command}: {bytes:?} gave {out}");
+        }
+    }
+}
+
+fn nim_sum(heaps: &str) -> Ran {
+    Folder::new().write("heaps", heaps).run("solve nim @heaps --value-only")
+}
+
+#[test]
+fn a_list_may_come_from_a_spreadsheet_or_a_program() {
+    for heaps in [
+        "heap\n3\n1500\n",
+        "My heaps, as of 2024-01-05\n\nsep=;\n\"heap\";\n\"3\";\n\"1500\";\n",
+        "```\n[3, 1500]\n```\n",
+        "3.0\n1.500000000000000000e+03\n",
+        "3,1500 # two\n\u{1a}",
+        "\u{feff}3\n\u{feff}1.5e3\n",
+    ] {
+        assert_eq!(nim_sum(heaps).ok(), "1503\n", "{heaps}");
+    }
+    assert_eq!(nim_sum("1,500").ok(), "501\n");
+}
+
+#[test]
+fn a_list_that_could_be_misread_is_refused() {
+    for (heaps, says) in [
+        ("3\n1,500\n", "thousands"),
+        ("1,000", "thousands"),
+        ("3;\"1,500\"", "thousands"),
+        ("1.000\n3\n", "`1.000`"),
+        ("1.23457E+11\n", "plain digits"),
+        ("#N/A\n4\n", "`#N/A`"),
+        ("NaN\n4\n", "`NaN`"),
+        ("50%\n4\n", "`50%`"),
+        ("３\n4\n", "full-width"),
+        ("int xs[] = {1,\n2};", "`int`"),
+        ("id,heap\n1,3\n2,4\n", "2 columns"),
+        (",heap\n0,3\n1,4\n", "2 columns"),
+        ("three\nfour\n", "only words"),
+    ] {
+        nim_sum(heaps).fails(2, &[says, "heaps:"]);
+    }
+}
+
+#[test]
+fn names_in_another_encoding_are_never_merged() {
+    let folder = Folder::new();
+    folder.write("game.ron", [b"(graph: {\"", GBK, b"\": []})"].concat()).write("word", GBK);
+    folder.run("table game.ron").fails(2, &["save the file as UTF-8"]);
+    folder.run("solve playing-with-string @word").fails(2, &["save the file as UTF-8"]);
+}
+
+#[test]
+fn a_missing_file_gets_a_hint() {
+    let folder = Folder::new();
+    folder.write("game.ron.txt", GAME).write("heaps.txt", "1");
+    folder.run("table game.ron").fails(2, &["`game.ron.txt`"]);
+    folder.run("solve nim @heap.txt").fails(2, &["`heaps.txt`"]);
+    folder.run("solve nim heaps.txt").fails(2, &["@heaps.txt"]);
+    folder.run("solve nim @~/heaps.txt").fails(2, &["`~`"]);
+}
+
+#[test]
+fn a_game_file_of_format_1_opens() {
+    let table = Folder::new().feed("table - --format array", include_str!("../formats/game-1.ron"));
+    assert_eq!(table.ok(), "[0, 0, 2, 2, 0, 0, 2, 2]\n");
+}
