@@ -16,7 +16,9 @@ mod position;
 mod problem;
 mod progress;
 mod session;
+mod slips;
 mod solve;
+mod stopping;
 mod sweep;
 mod table;
 mod verify;
@@ -103,13 +105,32 @@ fn grammar() -> clap::Command {
 
 /// Runs the program on its arguments.
 pub fn main() -> ExitCode {
-    let matches = grammar().get_matches();
-    let result = watch::run(&matches, || {
-        let Cli { command, limits } =
-            Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        command.run(&Session::begin(&limits))
-    });
-    ExitCode::from(result.map_or_else(|error| report(&error), |status| status as u8))
+    stopping::listen();
+    let advice = || {
+        let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+        slips::advice(&words.collect::<Vec<_>>(), &grammar())
+    };
+    let result = match grammar().try_get_matches() {
+        Ok(matches) => watch::run(&matches, |is_watched| {
+            let Cli { command, limits } =
+                Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+            command.run(&Session::begin(&limits, is_watched))
+        }),
+        Err(mistake) if mistake.use_stderr() => match advice() {
+            Some(advice) => {
+                let text = mistake.to_string();
+                let cause = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
+                return report(&Error::bad_input(cause).with_note(advice)).into();
+            }
+            None => mistake.exit(),
+        },
+        Err(help) => help.print().map(|()| Status::Done).map_err(Error::from),
+    };
+    ExitCode::from(match result {
+        Ok(status) => status as u8,
+        Err(error) if error.kind() == ErrorKind::BadInput => report(&error.with_notes(advice())),
+        Err(error) => report(&error),
+    })
 }
 
 /// Shows an error, and gives its exit status.

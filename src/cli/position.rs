@@ -10,6 +10,9 @@ use crate::rules::{GameFile, Position, Rules, Setting, assignments};
 use crate::solver::{At, Solver};
 use crate::table::axes::{Axes, Walk};
 
+/// About what a part of a sum takes, from its position to its line of the report.
+const BYTES_PER_PART: u64 = 512;
+
 /// Positions of one game or of several.
 #[derive(Clone, clap::Args)]
 pub(super) struct PositionArgs {
@@ -121,10 +124,11 @@ impl PositionArgs {
         let mut all: Vec<Axes> = positions.into_iter().map(read).try_collect()?;
         all.iter().flat_map(|axes| &axes.notes).unique().for_each(|note| session.note(note));
         let rules = all[0].fixed_rules(&file)?;
-        let mut openings = Vec::new();
+        let (mut openings, mut memory) = (Vec::new(), session.budget.empty_reservation());
         for axes in &mut all {
             let mut walk = Walk::new(axes);
             while walk.next_row(axes)?.is_some() {
+                memory.add(BYTES_PER_PART)?;
                 openings.push(opening(&rules, axes, &walk.values)?);
             }
         }

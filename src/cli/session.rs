@@ -3,11 +3,10 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::progress::ProgressLine;
+use super::stopping;
 use crate::files::write_whole;
 use crate::game::{Budget, Result};
 use crate::text::printable;
@@ -39,15 +38,16 @@ pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
     seconds.or(humantime::parse_duration(text).ok()).ok_or("a duration is like 30s, 5m or 2h")
 }
 
-/// Whether Ctrl-C waits for the command to stop by itself, however long that takes.
-static PATIENT: AtomicBool = AtomicBool::new(false);
-
-/// The budget of the latest session. Under `--watch` there is one for each run.
-static RUNNING: Mutex<Option<Budget>> = Mutex::new(None);
-
-/// Stops the work of the latest session.
-pub(super) fn interrupt() {
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(Budget::interrupt);
+/// The bytes that `ulimit -v` and `ulimit -d` allow the whole process.
+fn system_cap() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    {
+        use nix::sys::resource::{Resource, getrlimit};
+        let caps = [Resource::RLIMIT_AS, Resource::RLIMIT_DATA].into_iter().flat_map(getrlimit);
+        caps.map(|(soft, _)| soft as u64).min()
+    }
+    #[cfg(not(target_os = "linux"))]
+    None
 }
 
 pub(super) struct Session {
@@ -57,34 +57,30 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn begin(limits: &Limits) -> Self {
+    /// A watched run is one of many, so its timeout must not end the program.
+    pub fn begin(limits: &Limits, is_watched: bool) -> Self {
         let mut budget = Budget::new();
         if let Some(threads) = limits.threads {
             budget = budget.with_threads(threads.get());
         }
-        if let Some(bytes) = limits.max_memory {
+        let capped = system_cap().map(|cap| budget.free_memory().min(cap / 4 * 3));
+        if let Some(bytes) = limits.max_memory.or(capped) {
             budget = budget.with_max_memory(bytes);
         }
         if let Some(timeout) = limits.timeout {
             budget = budget.with_timeout(timeout);
-        }
-        *RUNNING.lock().unwrap_or_else(PoisonError::into_inner) = Some(budget.clone());
-        // Without a handler Ctrl-C still ends the program, only less tidily.
-        _ = ctrlc::set_handler(|| {
-            interrupt();
-            // A command that waits for input does not see its budget. A second Ctrl-C ends any.
-            if !PATIENT.swap(false, Relaxed) {
-                std::thread::sleep(Duration::from_millis(500));
-                std::process::exit(super::INTERRUPTED.into());
+            if !is_watched {
+                stopping::enforce(timeout, budget.clone());
             }
-        });
+        }
+        stopping::set_running(&budget);
         let progress = ProgressLine::new(&budget, !limits.quiet && io::stderr().is_terminal());
         Self { budget, quiet: limits.quiet, progress }
     }
 
     /// Lets the command save its work after Ctrl-C.
     pub fn be_patient(&self) {
-        PATIENT.store(true, Relaxed);
+        stopping::set_patient(true);
     }
 
     /// Shows progress while `work` runs, once it has taken a while.
@@ -134,6 +130,12 @@ impl Session {
     /// The terminal's columns, if standard output is one.
     pub fn width(&self) -> Option<usize> {
         terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        stopping::set_patient(false);
     }
 }
 

@@ -9,7 +9,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use itertools::Itertools;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
-use super::{Status, report, session};
+use super::{Status, report, stopping};
 use crate::game::{Error, ErrorKind, Result};
 use crate::text::printable;
 
@@ -27,11 +27,11 @@ pub(super) fn offer(command: Command) -> Command {
     command.arg(Arg::new("watch").long("watch").action(ArgAction::SetTrue).help(help))
 }
 
-/// Runs `work` once; under `--watch`, also after each save, until Ctrl-C.
-pub(super) fn run(matches: &ArgMatches, work: impl Fn() -> Result<Status>) -> Result<Status> {
+/// Runs `work` once; under `--watch`, also after each save, until Ctrl-C. It is told which.
+pub(super) fn run(matches: &ArgMatches, work: impl Fn(bool) -> Result<Status>) -> Result<Status> {
     let is_watched = |matches: &&ArgMatches| matches!(matches.try_get_one("watch"), Ok(Some(true)));
     let Some(matches) = matches.subcommand().map(|(_, matches)| matches).filter(is_watched) else {
-        return work();
+        return work(false);
     };
     let files = files_in(matches)?;
     let (_watcher, saves) = watch(&files)?;
@@ -40,11 +40,12 @@ pub(super) fn run(matches: &ArgMatches, work: impl Fn() -> Result<Status>) -> Re
         if io::stdout().is_terminal() {
             write!(io::stdout(), "{CLEAR}").and_then(|()| io::stdout().flush())?;
         }
-        match work() {
+        match work(true) {
+            result if stopping::is_asked_to_end() => return result,
             Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => {
                 return Err(error);
             }
-            // A save has cut the run short. After Ctrl-C the program ends by itself.
+            // A save has cut the run short.
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             result => {
                 _ = result.map_err(|error| report(&error));
@@ -62,13 +63,14 @@ pub(super) fn run(matches: &ArgMatches, work: impl Fn() -> Result<Status>) -> Re
     }
 }
 
-/// The files among the GAME arguments, each `name=@FILE`, and `--data`.
+/// The files among the GAME arguments, each `@FILE`, and `--data`.
 fn files_in(matches: &ArgMatches) -> Result<Vec<PathBuf>> {
     let given = |id| matches.try_get_raw(id).ok().flatten().into_iter().flatten();
     let arguments = ["game", "data", "settings", "words"].into_iter().flat_map(given);
     let arguments = arguments.map(|argument| argument.to_string_lossy()).collect_vec();
-    let names =
-        arguments.iter().map(|text| text.split_once("=@").map_or(&text[..], |(_, file)| file));
+    let names = arguments.iter().map(|text| {
+        text.strip_prefix('@').or(text.split_once("=@").map(|(_, file)| file)).unwrap_or(text)
+    });
     if names.clone().any(|name| name == "-") {
         return Err(Error::bad_input("--watch cannot read standard input again"));
     }
@@ -95,7 +97,7 @@ fn watch(files: &[PathBuf]) -> Result<(impl Watcher + use<>, Receiver<()>)> {
             event.need_rescan() || ours && !matches!(event.kind, EventKind::Access(_))
         };
         if event.is_ok_and(is_save) {
-            session::interrupt();
+            stopping::interrupt();
             _ = saved.send(());
         }
     })

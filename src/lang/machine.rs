@@ -4,14 +4,11 @@ use smallvec::SmallVec;
 
 use super::arena::check_len;
 use super::ir::{Clause, Expr, Fold, Function, Kind, Program, RangeLoop, Segment, Slot};
-use super::{Arena, Type, Value, Word, compare, handle, len_of, offset_of, with_stack};
+use super::{Arena, Type, Value, Word, compare, handle, len_of, offset_of, stack_to_add};
 use crate::game::{Budget, Error, Flow, Limit, Reservation, Result, Stop};
 
 /// How deeply a define may call itself.
 const MOST_CALL_DEPTH: usize = 200_000;
-
-/// What a level of recursion is taken to cost in machine stack.
-const BYTES_PER_CALL: u64 = 1024;
 
 /// Answers [`Kind::Ask`]: it gets the question's number and its arguments.
 pub(crate) type Host<'a> = &'a dyn Fn(usize, &Arena, &[Word]) -> Result<Word>;
@@ -25,8 +22,6 @@ pub(crate) struct Workspace {
     /// The items of the lists that are being built.
     pending: Vec<Word>,
     memory: Reservation,
-    /// The depth of calls for which memory is reserved.
-    paid_depth: usize,
 }
 
 impl Workspace {
@@ -36,7 +31,7 @@ impl Workspace {
             arena.store(chunk)?;
         }
         let memory = budget.empty_reservation();
-        Ok(Self { arena, variables: Vec::new(), pending: Vec::new(), memory, paid_depth: 0 })
+        Ok(Self { arena, variables: Vec::new(), pending: Vec::new(), memory })
     }
 }
 
@@ -197,13 +192,16 @@ impl<'a> Machine<'a> {
                 .with_note("check that every call comes nearer to a case that ends"));
         }
         self.space.arena.budget().check()?;
-        if self.depth >= self.space.paid_depth {
-            self.space.memory.add(64 * BYTES_PER_CALL)?;
-            self.space.paid_depth += 64;
-        }
         let top = self.space.arena.top();
         let args = self.eval_all(args)?;
-        let result = with_stack(|| self.apply(&self.functions[function], &args));
+        let function = &self.functions[function];
+        let result = match stack_to_add() {
+            None => self.apply(function, &args),
+            Some(bytes) => {
+                let _stack = self.space.arena.budget().reserve(bytes)?;
+                stacker::grow(bytes as usize, || self.apply(function, &args))
+            }
+        };
         if gives_scalar {
             self.space.arena.reset(top);
         }

@@ -119,18 +119,19 @@ impl Definition {
         let fields = self.fields.iter().map(|field| (&field.name, &field.place, "a field"));
         let mut seen = hashbrown::HashMap::new();
         for (name, place, role) in globals.clone().chain(fields) {
-            if let Some(earlier) = seen.insert(name, role) {
+            if let Some(earlier) = seen.insert(name.as_str(), role) {
                 return Err(
                     place.error(format!("`{name}` is given twice: it is {earlier} already"))
                 );
             }
         }
+        let is_global = |name: &str| seen.get(name).is_some_and(|&role| role != "a field");
         // A define is typed only when it is called, but a wrong name is wrong in any case.
         for define in self.defines.all() {
             let arguments = define.arguments.iter().flatten().map(|name| name.text.as_str());
-            let known = arguments.chain(globals.clone().map(|global| global.0.as_str()));
+            let known = arguments.clone().chain(globals.clone().map(|global| global.0.as_str()));
             let mut free = define.body.free_names().into_iter();
-            if let Some(name) = free.find(|name| known.clone().all(|known| known != *name)) {
+            if let Some(name) = free.find(|name| !is_global(name) && !arguments.clone().contains(name)) {
                 let is_field = self.fields.iter().any(|field| field.name == name);
                 let advice = "a define sees no field of the state: pass it as an argument";
                 return Err((define.body.place_of(name).error(format!("unknown name `{name}`")))

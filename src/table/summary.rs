@@ -230,15 +230,22 @@ impl Table {
 
     /// Each entry that occurs, in ascending order, with the number of cells that show it.
     pub fn histogram(&self) -> Vec<(Entry, u64)> {
-        let mut small = vec![0; self.len().min(1 << 20)];
+        let mut small = Vec::new();
         let mut others = BTreeMap::new();
         for entry in self.entries() {
-            match entry.number().and_then(|number| small.get_mut(usize::try_from(number).ok()?)) {
-                Some(count) => *count += 1,
+            let number = entry.number().and_then(|number| usize::try_from(number).ok());
+            match number.filter(|&number| number < 2 * self.len()) {
+                Some(number) => {
+                    small.resize(small.len().max(number + 1), 0);
+                    small[number] += 1;
+                }
                 None => *others.entry(entry).or_default() += 1,
             }
         }
         let small = (0..).map(Entry::Number).zip(small).filter(|&(_, count)| count > 0);
+        if others.is_empty() {
+            return small.collect();
+        }
         let mut all: Vec<_> = small.chain(others).collect();
         all.sort_by_cached_key(|(entry, _)| match entry {
             &Entry::Number(number) => Ok(BigInt::from(number)),

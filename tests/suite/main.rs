@@ -15,5 +15,6 @@ mod play;
 mod plugins;
 mod program;
 mod solve;
+mod stopping;
 mod table;
 mod watch;

@@ -4,6 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_grundy");
+
 pub struct Folder(tempfile::TempDir);
 
 #[derive(Debug)]
@@ -37,7 +39,18 @@ impl Folder {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
+        self.prepare(Command::new(PROGRAM), arguments)
+    }
+
+    /// Runs it after a line of shell, such as a `ulimit`.
+    #[cfg(unix)]
+    pub fn run_under(&self, line: &str, arguments: &str) -> Ran {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!(r#"{line}; exec "$0" "$@""#), PROGRAM]);
+        Ran::of(self.prepare(shell, arguments), "")
+    }
+
+    fn prepare(&self, mut command: Command, arguments: &str) -> Command {
         command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -50,7 +63,13 @@ impl Folder {
 
     /// Runs it with this on its standard input.
     pub fn feed(&self, arguments: &str, input: &str) -> Ran {
-        let mut child = self.command(arguments).spawn().unwrap();
+        Ran::of(self.command(arguments), input)
+    }
+}
+
+impl Ran {
+    fn of(mut command: Command, input: &str) -> Self {
+        let mut child = command.spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {
             // The program need not read all of it.
@@ -59,12 +78,10 @@ impl Folder {
         });
         let [out, err] = [output.stdout, output.stderr]
             .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        assert!(!err.contains("panicked"), "grundy {arguments}: {err}");
+        assert!(!err.contains("panicked"), "{command:?}: {err}");
         Ran { status: output.status.code().expect("it was not killed"), out, err }
     }
-}
 
-impl Ran {
     /// Its output, given that it succeeded.
     #[track_caller]
     pub fn ok(self) -> String {

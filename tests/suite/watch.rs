@@ -80,3 +80,19 @@ fn there_must_be_a_file() {
     grundy("plot wythoff --watch").fails(2, &["needs a file to watch"]);
     grundy("table - --watch").fails(2, &["standard input"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_watch_with_a_checkpoint_sees_each_save_and_ends_at_the_first_ctrl_c() {
+    let folder = Folder::new();
+    folder.write("heaps", "300");
+    let mut watching =
+        Watching::start(&folder, "solve 0.6 @heaps --value-only --checkpoint run --watch");
+    watching.sees("watching heaps");
+    folder.write("heaps", "900");
+    watching.sees("going on from");
+    watching.sees("watching heaps");
+    let signal = format!("kill -INT {}", watching.0.id());
+    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    assert_eq!(watching.0.wait().unwrap().code(), Some(130));
+}

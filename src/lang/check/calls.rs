@@ -22,16 +22,22 @@ const FOLDS: [(&str, Fold); 7] = [
 ];
 
 impl Checker<'_> {
-    pub(super) fn function_names(&self) -> impl Iterator<Item = &str> {
+    fn function_names(&self) -> impl Iterator<Item = &str> {
         let defined = self.globals.defines.all().iter().filter(|define| define.arguments.is_some());
         (defined.map(|define| define.name.text.as_str()))
             .chain(self.scope.questions.iter().map(|question| question.name))
             .chain(builtins::all().map(|form| -> &str { form.name }))
     }
 
+    pub(super) fn is_function(&self, name: &str) -> bool {
+        self.globals.defines.function(name).is_some()
+            || self.scope.questions.iter().any(|question| question.name == name)
+            || builtins::all().any(|form| form.name == name)
+    }
+
     pub(super) fn call(&mut self, name: &Name, written: &[Syntax], place: &Place) -> Result<Expr> {
         let text = name.text.as_str();
-        if !self.function_names().contains(text) {
+        if !self.is_function(text) {
             let advice = if self.scope.names.iter().any(|local| local.0 == text) {
                 Some(format!("an item is `{text}[i]`, and a product is `{text} * (...)`"))
             } else {

@@ -62,9 +62,8 @@ impl Checker<'_> {
 
     fn instance_call(&mut self, define: usize, args: Vec<Expr>, place: &Place) -> Result<Expr> {
         let arguments: Vec<Type> = args.iter().map(|arg| arg.ty.clone()).collect();
-        let is_it = |known: &Instance| known.define == define && known.arguments == arguments;
-        let index = match self.instances.iter().position(is_it) {
-            Some(index) => index,
+        let index = match self.instance_places.get(&(define, arguments.clone())) {
+            Some(&index) => index,
             None => self.instantiate(define, arguments, place)?,
         };
         Ok(Expr::new(Kind::Call(index, args), self.instances[index].result.clone(), place))
@@ -74,8 +73,11 @@ impl Checker<'_> {
         let defines = &self.globals.defines;
         let (written, index) = (&defines.all()[define], self.instances.len());
         if index == MOST_INSTANCES {
-            return Err(place.error("the defines are called with too many different types"));
+            return Err(place.error(format!(
+                "too many defines are in use: the most is {MOST_INSTANCES}, counting one for each choice of types"
+            )));
         }
+        self.instance_places.insert((define, arguments.clone()), index);
         self.instances.push(Instance { define, arguments: arguments.clone(), result: Type::Never });
         self.functions.push(Function { slots: 0, body: Expr::int(0, place) });
         loop {
@@ -94,7 +96,9 @@ impl Checker<'_> {
                 return Ok(index);
             }
             // These were typed under an assumption that has changed.
-            self.instances.truncate(index + 1);
+            for stale in self.instances.drain(index + 1..) {
+                self.instance_places.remove(&(stale.define, stale.arguments));
+            }
             self.functions.truncate(index + 1);
         }
     }

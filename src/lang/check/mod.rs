@@ -36,6 +36,8 @@ pub(crate) struct Checker<'a> {
     functions: Vec<Function>,
     /// What each of the functions was made from.
     instances: Vec<defines::Instance>,
+    /// Their places, by the define and the types of the arguments.
+    instance_places: HashMap<(usize, Vec<Type>), usize>,
     /// The params and constants that are in the arena already.
     constants: HashMap<String, (Word, Type)>,
     scope: Scope,
@@ -57,6 +59,7 @@ impl<'a> Checker<'a> {
             space: Workspace::new(&[], budget)?,
             functions: Vec::new(),
             instances: Vec::new(),
+            instance_places: HashMap::new(),
             constants: HashMap::new(),
             scope: Scope::default(),
             slots: 0,
@@ -148,7 +151,8 @@ impl<'a> Checker<'a> {
         self.space.arena.budget().check()?;
         let expr = with_stack(|| self.form(&syntax.form, &syntax.place))?;
         if !expr.ty.is_within(MOST_TYPE_DEPTH, &mut { MOST_TYPE_PARTS }) {
-            return Err(syntax.place.error("the lists and tuples here are nested too deeply"));
+            return Err((syntax.place.error("the lists and tuples here are nested too deeply"))
+                .with_note(format!("a type has at most {MOST_TYPE_DEPTH} levels and {MOST_TYPE_PARTS} parts")));
         }
         Ok(expr)
     }
@@ -224,7 +228,7 @@ impl<'a> Checker<'a> {
             .chain(constants.map(|define| define.name.text.as_str()))
             .chain(self.scope.questions.iter().map(|question| question.name))
             .collect();
-        if self.function_names().any(|function| function == name) {
+        if self.is_function(name) {
             return error.with_note(format!("`{name}` is a function: call it, as in `{name}(x)`"));
         }
         let listed = || match itertools::Itertools::unique(known.iter()).collect::<Vec<_>>() {

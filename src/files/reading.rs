@@ -1,7 +1,7 @@
-//! Reading the files that users hand over, and writing ours so that nothing is lost.
+//! Reading the files that users hand over.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::game::{Error, Result};
@@ -62,42 +62,6 @@ fn advice_on_missing(path: &Path) -> Option<String> {
     Some(format!("did you mean `{}`?", path.with_file_name(meant).display()))
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Writes a file through `write`, and replaces an older one only when the new one is whole.
-///
-/// A path that cannot be written is refused before `write` runs.
-pub(crate) fn write_whole(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<()>,
-) -> Result<()> {
-    let failed =
-        |cause: io::Error| Error::io(format_args!("cannot write {}", path.display()), &cause);
-    let fill = |file: &File| {
-        let mut out = BufWriter::new(file);
-        write(&mut out)?;
-        out.flush().map_err(failed)
-    };
-    let old = fs::metadata(path).ok();
-    if old.is_some() {
-        // This refuses a folder or a read-only file, which a rename would not.
-        let file = File::options().append(true).open(path).map_err(failed)?;
-        if !path.is_file() {
-            return fill(&file);
-        }
-    }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let draft = tempfile::Builder::new()
-        .prefix(".grundy-")
-        .make_in(folder_of(&target), |name| File::create_new(name))
-        .map_err(failed)?;
-    fill(draft.as_file())?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions()).map_err(failed)?;
-    }
-    draft.as_file().sync_all().map_err(failed)?;
-    draft.persist(&target).map_err(|refusal| failed(refusal.error))?;
-    Ok(())
 }
