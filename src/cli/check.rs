@@ -43,8 +43,10 @@ impl Args {
     fn test_claim(&self, file: &GameFile, claim: &str, session: &Session) -> Result<bool> {
         let mut tabulator = self.table.tabulator_of(file, session)?;
         if let Some(filter) = &self.filter {
+            session.remark_on("--where", filter);
             tabulator = tabulator.only_where(filter);
         }
+        session.remark_on("--claim", claim);
         let verdict = session.working(|| tabulator.check(claim))?;
         session.output(None, |out| {
             if self.format == Format::Text {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{GameArgs, Session};
 use crate::game::{Error, Game, Result};
-use crate::lang::syntax::is_name;
+use crate::lang::syntax::{is_name, lookalike_advice};
 use crate::lang::{Type, Value};
 use crate::rules::{GameFile, Position, Rules, Setting, assignments};
 use crate::solver::{At, Solver};
@@ -155,7 +155,10 @@ impl PositionArgs {
             (1, _, false) => (fields, vec![word]),
             (count, _, false) if count == items.len() => (fields, items),
             (_, 1, forced) if forced || items.len() == 1 => (variables, vec![word]),
-            _ => return Err(Error::bad_input(format!("`{word}` is not a whole position"))),
+            _ => {
+                return Err(Error::bad_input(format!("`{word}` is not a whole position"))
+                    .with_notes(word.chars().find_map(lookalike_advice)));
+            }
         };
         names
             .iter()
@@ -206,6 +209,7 @@ fn how_to_write(file: &GameFile) -> String {
     match (file.has_forced_start(), variables.is_empty()) {
         (true, true) => "--start gives the whole position".to_owned(),
         (true, false) => format!("with --start, write a position as {variables}"),
+        (false, true) if is_one_heap(file) => "write each heap as one argument, as in 3 4 5".into(),
         (false, true) => format!("write each position as one argument, {fields}"),
         (false, false) => {
             format!("write each position as one argument, {fields}, or as {variables}")

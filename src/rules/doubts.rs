@@ -3,26 +3,38 @@
 use super::{Definition, GameFile, Target};
 use crate::lang::syntax::{BinaryOp, ClauseSyntax, Comparison, Form, Place, Syntax};
 
+/// A file that a program wrote may repeat one habit on every line.
+const MOST_REMARKS: usize = 20;
+
 impl GameFile {
     /// Remarks on what is legal but looks like a slip, such as `k ^ 2` for a square. Each is one
     /// line that starts with its place.
     pub fn doubts(&self) -> Vec<String> {
         let definition = self.definition();
-        let mut doubts = Vec::new();
-        for expression in expressions(definition) {
-            expression
-                .walk(&mut |part| doubts.extend(doubt(part).map(|why| remark(&part.place, why))));
-        }
+        let mut doubts = doubts_in(expressions(definition));
         for clause in definition.rules().iter().flat_map(|rule| &rule.clauses) {
             if let ClauseSyntax::In(pattern, _) = clause {
                 let mut names = pattern.names();
                 names.retain(|name| definition.fields.iter().any(|field| field.name == name.text));
                 let why = "hides the field of that name from the rest of the rule";
+                names.truncate(MOST_REMARKS.saturating_sub(doubts.len()));
                 doubts.extend(names.iter().map(|name| remark(&name.place, why)));
             }
         }
         doubts
     }
+}
+
+/// The remarks on these expressions.
+pub(crate) fn doubts_in<'a>(expressions: impl IntoIterator<Item = &'a Syntax>) -> Vec<String> {
+    let mut doubts = Vec::new();
+    for expression in expressions {
+        expression.walk(&mut |part| {
+            let why = doubt(part).filter(|_| doubts.len() < MOST_REMARKS);
+            doubts.extend(why.map(|why| remark(&part.place, why)));
+        });
+    }
+    doubts
 }
 
 /// The expressions that decide the values, and that the user wrote: an octal code's rules are not.
@@ -42,9 +54,20 @@ fn expressions(definition: &Definition) -> impl Iterator<Item = &Syntax> {
 fn doubt(syntax: &Syntax) -> Option<&'static str> {
     match &syntax.form {
         Form::Binary(BinaryOp::BitXor, left, right)
-            if [left, right].iter().any(|side| side.place.text() == "2") =>
+            if right.place.text() == "2" || ["2", "10"].contains(&last_factor(left).place.text()) =>
         {
             Some("is an XOR; a power is written `**` (and `xor(x, 2)` draws no remark)")
+        }
+        Form::Binary(BinaryOp::Subtract, first, last) if ascend(first, last) => {
+            Some("is a difference; a range is written like `1..=9`")
+        }
+        Form::Range { start, end, .. } if ascend(end, start) => {
+            Some("is empty; to count down, write `range(a, b, -1)`")
+        }
+        Form::Compare(first, links)
+            if links.len() > 1 && (is_losing(first) != is_losing(&links[links.len() - 1].1)) =>
+        {
+            Some("is one chain, as in Python; put the comparison in brackets: `losing == (n == 0)`")
         }
         Form::Compare(_, links) => {
             // `0 < x & 7 < 3` bounds one number, but `a > 1 & b < 2` was meant as two conditions.
@@ -65,10 +88,33 @@ fn doubt(syntax: &Syntax) -> Option<&'static str> {
     }
 }
 
+/// The `10` of `2 * 10^5`, in which `^` binds more loosely.
+fn last_factor(syntax: &Syntax) -> &Syntax {
+    match &syntax.form {
+        Form::Binary(BinaryOp::Multiply, _, last) if last.place.text() == "10" => last,
+        _ => syntax,
+    }
+}
+
+fn ascend(first: &Syntax, last: &Syntax) -> bool {
+    matches!((&first.form, &last.form), (Form::Int(first @ 0..), Form::Int(last)) if first < last)
+}
+
+fn is_losing(syntax: &Syntax) -> bool {
+    match &syntax.form {
+        Form::Name(name) => name == "losing",
+        Form::Call(name, _) => name.text == "losing",
+        _ => false,
+    }
+}
+
 fn remark(place: &Place, why: &str) -> String {
     let before = place.source.text.get(..place.span.start as usize).unwrap_or_default();
-    let (name, line) = (&place.source.name, before.matches('\n').count() + 1);
-    format!("{name}:{line}: `{}` {why}", itertools::join(place.text().split_whitespace(), " "))
+    let mut name = place.source.name.clone();
+    if place.source.text.contains('\n') {
+        name += &format!(":{}", before.matches('\n').count() + 1);
+    }
+    format!("{name}: `{}` {why}", itertools::join(place.text().split_whitespace(), " "))
 }
 
 #[cfg(test)]
@@ -85,6 +131,9 @@ mod tests {
         assert!(doubts("k in 1..n, if k^2 < n")[0].starts_with("test.ron:2: `k^2` is an XOR"));
         assert!(doubts("k in 1..n, if k > 1 & k < n")[0].contains("`k > 1 & k < n` is one chain"));
         assert!(doubts("k in 1..n, if k == 1 | k == n")[0].contains("is one chain"));
+        assert!(doubts("k in 1..2*10^5")[0].contains("`2*10^5` is an XOR"));
+        assert!(doubts("k in [1-3]")[0].contains("is a difference"));
+        assert!(doubts("k in 3..1")[0].contains("is empty"));
         assert!(doubts("n in 1..3")[0].contains("`n` hides the field"));
     }
 

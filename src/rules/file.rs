@@ -75,7 +75,9 @@ impl GameFile {
             let file = format!("{game}.ron");
             let nearby =
                 Path::new(&file).is_file().then(|| format!("did you mean the file `{file}`?"));
-            Self::bundled(game).map_err(|error| error.with_notes(nearby))
+            let is_code = game.starts_with(|c: char| c.is_ascii_digit()) && game.contains([',', '。', '·']);
+            let code = is_code.then(|| "an octal code has a point, as in 0.77".to_owned());
+            Self::bundled(game).map_err(|error| error.with_notes(nearby.or(code)))
         } else if octal::looks_like_code(game) {
             Self::octal(game).or_else(|error| {
                 if Path::new(game).is_file() { Self::open(game) } else { Err(error) }

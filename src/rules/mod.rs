@@ -27,6 +27,7 @@ pub use checked::Rules;
 pub(crate) use checked::assignments;
 pub(crate) use definition::{Definition, Moves, RuleSyntax, Target};
 pub use equivalence::Likeness;
+pub(crate) use doubts::doubts_in;
 pub use file::GameFile;
 pub(crate) use lower::{Part, Rule};
 pub(crate) use position::Packer;

@@ -54,3 +54,8 @@ fn a_scored_game_ends_with_the_margin() {
     let game = Folder::new().write("coins.ron", coins).feed("play coins.ron 3", "1\n1\n").ok();
     assert!(game.contains("Your lead: 5") && game.ends_with("You win by 6.\n"), "{game}");
 }
+
+#[test]
+fn a_move_in_a_sum_names_its_part() {
+    assert!(play("take.ron 2 2", "").contains("3  part 2: n = 2 -> n = 1  (take 1)"));
+}

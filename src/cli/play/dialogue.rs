@@ -227,7 +227,8 @@ impl Dialogue<'_> {
 fn wording(offer: &DuelMove, parts: &[String]) -> String {
     let label = offer.label.as_ref().map(|label| format!("  ({label})")).unwrap_or_default();
     let score = if offer.score == 0 { String::new() } else { format!(" for {:+}", offer.score) };
-    format!("{} -> {}{score}{label}", parts[offer.part], offer.to)
+    let part = if parts.len() > 1 { format!("part {}: ", offer.part + 1) } else { String::new() };
+    format!("{part}{} -> {}{score}{label}", parts[offer.part], offer.to)
 }
 
 /// The values in a position, without names and punctuation: `a = 3, b = 5` is like `3,5`.

@@ -1,4 +1,4 @@
-//! Cures for functions that other languages have and this one spells otherwise.
+//! Cures for names that other languages have and this one spells otherwise.
 
 /// What to write instead of calling `name`.
 pub(super) fn instead_of(name: &str) -> Option<&'static str> {
@@ -22,6 +22,17 @@ pub(super) fn instead_of(name: &str) -> Option<&'static str> {
         "sg" | "losing" | "value" | "grundy" => {
             "values are seen only in `--claim` and `--where`; the rules just list the moves"
         }
+        _ => return None,
+    })
+}
+
+/// What to write instead of `name` in a claim.
+pub(super) fn instead_of_question(name: &str) -> Option<&'static str> {
+    Some(match name.to_lowercase().as_str() {
+        "outcome" | "winning" | "win" | "wins" | "lose" | "loses" | "loss" | "p" => {
+            "write `losing` for a P-position, and `not losing` for an N-position"
+        }
+        "g" | "f" | "grundy" | "nimber" => "the Sprague-Grundy value is `sg`, or `sg(n)` at another cell",
         _ => return None,
     })
 }

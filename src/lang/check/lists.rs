@@ -16,6 +16,9 @@ pub(super) fn item_type(list: &Expr) -> Result<Type> {
     };
     item.ok_or_else(|| {
         mismatch("a list is needed here", list).with_notes(match list.ty {
+            _ if matches!(list.kind, Kind::Ask(..)) => {
+                Some("another cell is asked about in round brackets: `sg(n - 1)`".to_owned())
+            }
             Type::Int => Some("the numbers from 1 to n are `1..=n`".to_owned()),
             Type::Graph => Some("a graph has `vertices(g)` and `edges(g)`".to_owned()),
             _ => None,

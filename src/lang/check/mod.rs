@@ -231,6 +231,12 @@ impl<'a> Checker<'a> {
         if self.is_function(name) {
             return error.with_note(format!("`{name}` is a function: call it, as in `{name}(x)`"));
         }
+        if let Some(advice) = self.instead_of_question(name) {
+            return error.with_note(advice);
+        }
+        if did_you_mean(name, known.iter().copied()).is_none() && name.len() > 2 && place.source.text.get(..place.span.start as usize).unwrap_or_default().trim_end().ends_with("//") {
+            return error.with_note("inside the quotes `//` divides: a comment stands outside them");
+        }
         let listed = || match itertools::Itertools::unique(known.iter()).collect::<Vec<_>>() {
             names if names.is_empty() || names.len() > 20 => None,
             names => Some(format!("the names here are: {}", itertools::join(names, ", "))),
@@ -243,6 +249,10 @@ impl<'a> Checker<'a> {
                 error.with_notes(listed()).with_notes((has_text || known.is_empty()).then(as_text))
             }
         }
+    }
+
+    fn instead_of_question(&self, name: &str) -> Option<&'static str> {
+        habits::instead_of_question(name).filter(|_| !self.scope.questions.is_empty())
     }
 
     /// Evaluates an expression that reads no outer variable. If that fails it stays as it is,

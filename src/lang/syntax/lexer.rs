@@ -102,8 +102,11 @@ fn number_length(text: &str) -> usize {
 fn number(written: &str) -> Result<Token> {
     let text = written.replace('_', "").to_ascii_lowercase();
     let malformed = || {
-        Error::bad_input(format!("`{written}` is not a number"))
-            .with_note("a product needs its `*`, as in `2 * n`")
+        let advice = match text.trim_start_matches(|c: char| c.is_ascii_digit()) {
+            "l" | "ll" | "u" | "ull" | "i64" | "u64" => "every integer has 64 bits, and no suffix",
+            _ => "a product needs its `*`, as in `2 * n`",
+        };
+        Error::bad_input(format!("`{written}` is not a number")).with_note(advice)
     };
     let whole = |digits: &str, radix: u32| {
         if digits.is_empty() || !digits.chars().all(|c| c.is_digit(radix)) {
@@ -155,7 +158,6 @@ fn narrow(c: char) -> Option<char> {
         '。' => Some('.'),
         '【' => Some('['),
         '】' => Some(']'),
-        '\u{3000}' => Some(' '),
         _ => None,
     }
 }
@@ -166,7 +168,7 @@ pub(crate) fn lookalike_advice(c: char) -> Option<String> {
         return Some(format!("`{c}` is a full-width character: write `{plain}`"));
     }
     let plain = match c {
-        '“' | '”' | '„' => {
+        '“' | '”' | '„' | '「' | '」' => {
             return Some(format!("`{c}` is a curly quote: write a straight `\"`"));
         }
         '‘' | '’' => return Some(format!("`{c}` is a curly quote: write a straight `'`")),
@@ -182,6 +184,13 @@ pub(crate) fn lookalike_advice(c: char) -> Option<String> {
         '⊕' => "^",
         '…' => "..",
         '∈' => "in",
+        '²' => "**2",
+        '³' => "**3",
+        '∧' => "and",
+        '∨' => "or",
+        '¬' => "not",
+        '≡' => "==",
+        '\u{3000}' => return Some("this is a full-width space: type a plain one".into()),
         '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{202f}' | '\u{feff}' => {
             return Some("this only looks like a space: delete it, and type one if need be".into());
         }
@@ -196,6 +205,7 @@ fn stray(c: char) -> Error {
         '{' | '}' => Some("a list is written in square brackets: `[1, 3, 4]`".into()),
         '.' => Some("a range is `a..b` or `a..=b`, and a function is called as `len(xs)`".into()),
         ';' => Some("clauses have commas between them, and a loop is `k in 1..=n`".into()),
+        '⌊' | '⌋' => Some("`a / b` rounds down".into()),
         '#' => Some("a comment starts with `//` and stands outside the quotes".into()),
         _ => lookalike_advice(c),
     };

@@ -8,7 +8,7 @@ use super::{Axes, Role, Variable};
 use crate::game::{Budget, Error, Result};
 use crate::lang::syntax::{Form, Syntax};
 use crate::lang::{Globals, Type};
-use crate::rules::{GameFile, Setting};
+use crate::rules::{GameFile, Setting, doubts_in};
 use crate::text::did_you_mean;
 
 /// The most names that one command may set.
@@ -147,6 +147,9 @@ impl Axes {
             let others = arguments.iter().filter(|argument| argument.0 != name);
             let scope = value::Scope { globals: &defaults, arguments: others.collect(), budget };
             let read = value::read(setting, ty, &scope, &mut notes)?;
+            if let Source::Expression(syntax) = &read.source {
+                notes.extend(doubts_in([syntax]));
+            }
             let fields = file.iter().flat_map(|file| &file.definition().fields);
             let kind =
                 fields.filter(|field| field.name == name).map(|field| field.kind.clone()).next();

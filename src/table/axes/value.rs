@@ -1,8 +1,10 @@
 //! Reading the text after `name=`, in the light of the name's type.
 
+use itertools::Itertools;
+
 use super::value_file;
 use crate::game::{Budget, Error, Result};
-use crate::lang::syntax::{Form, Syntax, parse_expression};
+use crate::lang::syntax::{Form, Syntax, is_name, parse_expression};
 use crate::lang::{Formula, Globals, Type, Value};
 use crate::rules::Setting;
 
@@ -44,7 +46,10 @@ pub(super) fn read(
                 (found, Source::Expression(syntax))
             }
             (_, Some(words)) => known(words),
-            (failed, None) => return Err(advise(failed.expect_err("success was matched"), text)),
+            (failed, None) => {
+                let error = failed.expect_err("success was matched");
+                return Err(slip_in(setting, wanted).unwrap_or(error));
+            }
         },
     };
     if let Some((ty, is_axis)) = shape(&found, wanted) {
@@ -61,8 +66,10 @@ pub(super) fn read(
         return Ok(Read { source, is_axis: false, ty });
     }
     let name = setting.name();
-    Err((place.error(format!("`{name}` has the type `{wanted}`, but this has the type `{found}`")))
-        .with_note("give it one value, or a range or list of values for an axis"))
+    Err(slip_in(setting, wanted).unwrap_or_else(|| {
+        (place.error(format!("`{name}` has the type `{wanted}`, but this has the type `{found}`")))
+            .with_note("give it one value, or a range or list of values for an axis")
+    }))
 }
 
 /// The type of one value, and whether `found` is a list of them.
@@ -110,8 +117,37 @@ fn bare_words(text: &str, wanted: &Type) -> Option<Value> {
     }
 }
 
-fn advise(error: Error, text: &str) -> Error {
-    let unclosed = text.matches(['(', '[']).count() != text.matches([')', ']']).count();
-    let advice = "if the shell has cut it at a space, put the whole `name=value` in quotes";
-    error.with_notes((unclosed || text.ends_with([',', '.', '='])).then(|| advice.to_owned()))
+/// What was meant by a value that cannot be read, if that shows in its text.
+fn slip_in(setting: &Setting, wanted: &Type) -> Option<Error> {
+    const DASHES: [&str; 9] = [":", "~", "...", "..<", "…", "–", "—", "～", "to"];
+    let (name, text) = (setting.name(), setting.value.text.trim());
+    let fail = |cause: &str, cure| Some(setting.value.whole().error(cause).with_note(cure));
+    if setting.may_read_files && std::path::Path::new(text).is_file() {
+        return fail("this is a file", format!("write `@{text}` to read it"));
+    }
+    let inside = text.strip_prefix(['[', '(', '{']).and_then(|rest| rest.strip_suffix([']', ')', '}']));
+    let bare = inside.unwrap_or(text);
+    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok();
+    let ends = |dash| {
+        let (first, last) = bare.split_once(dash).map(|(first, last)| (first.trim(), last.trim()))?;
+        (is_number(first) && is_number(last)).then_some((first, last))
+    };
+    let bracketed = ["..=", ".."].into_iter().filter(|_| inside.is_some());
+    if let Some((first, last)) = DASHES.into_iter().chain(bracketed).find_map(ends)
+        && (*wanted == Type::Int || *wanted == Type::ints())
+    {
+        let cure = format!("write `{name}={first}..={last}`, or `{name}={first}..{last}` to stop before {last}");
+        return fail("a range is not written so", cure);
+    }
+    let numbers = bare.split_whitespace().collect_vec();
+    if numbers.len() > 1 && numbers.iter().all(|word| is_number(word)) {
+        return fail("a list needs its commas", format!("write `{name}={}`", numbers.join(",")));
+    }
+    let sets_another = |piece: &str| {
+        piece.split_once('=').is_some_and(|(name, value)| is_name(name) && !value.starts_with('='))
+    };
+    if text.split([',', ';', ' ']).any(sets_another) {
+        return fail("this sets a second name", "each `name=value` stands alone, as in `a=0..=9` `b=a`".into());
+    }
+    None
 }
