@@ -19,7 +19,12 @@ struct Job {
     command: &'static str,
 }
 
-fn reading(name: &'static str, size: usize, command: &'static str, input: fn(usize) -> String) -> Job {
+fn reading(
+    name: &'static str,
+    size: usize,
+    command: &'static str,
+    input: fn(usize) -> String,
+) -> Job {
     Job { name, size, input, before: None, command }
 }
 
@@ -50,13 +55,19 @@ fn game_files() -> Vec<Job> {
         }),
         reading("Defines, each calling the next", 5000, TABLE, |n| {
             let chain = each(n, |i| format!("\"f{i}(x) = f{}(x) + c{i}\", \"c{i} = 0\",\n", i + 1));
-            game(&format!("define: [{chain} \"f{}(x) = 1\"],", n + 1), &format!("n - f{}(n)", n - n / 8))
+            game(
+                &format!("define: [{chain} \"f{}(x) = 1\"],", n + 1),
+                &format!("n - f{}(n)", n - n / 8),
+            )
         }),
         reading("Items of a written list", 50_000, TABLE, |n| {
             game(&format!("params: {{\"xs\": [{}]}},", each(n, |i| format!("{i},"))), "n - xs[0]")
         }),
         reading("Nodes of a `graph` field", 10_000, "table input --summary", |n| {
-            format!("(graph: {{{}}})", each(n, |i| format!("\"{i}\": [\"{}\", \"{}\"],\n", i + 1, i + 2)))
+            format!(
+                "(graph: {{{}}})",
+                each(n, |i| format!("\"{i}\": [\"{}\", \"{}\"],\n", i + 1, i + 2))
+            )
         }),
         reading("Levels of nesting, in 500 rules", 39, TABLE, |n| {
             let rule = format!("(to: \"{}n - 1{}\"),", "0 + (".repeat(n), ")".repeat(n));
@@ -81,8 +92,16 @@ fn data_files() -> Vec<Job> {
         reading("Numbers of a `@FILE`, as a sum", 30_000, "solve nim @input", heaps),
         reading("Rows of a matrix file", 10_000, "matrix input", payoffs),
         reading("Edges of a problem's input", 300_000, "problem tree-cut input", tree),
-        resuming("Rows of a sweep that is read again", 2000, "sweep bash m=1..=N --heaps 8 -o rows.csv"),
-        resuming("Heaps of a checkpoint", 300_000, "table subtract-a-square n=0..N --summary --checkpoint run"),
+        resuming(
+            "Rows of a sweep that is read again",
+            2000,
+            "sweep bash m=1..=N --heaps 8 -o rows.csv",
+        ),
+        resuming(
+            "Heaps of a checkpoint",
+            300_000,
+            "table subtract-a-square n=0..N --summary --checkpoint run",
+        ),
     ]
 }
 
@@ -133,6 +152,8 @@ fn main() {
         let [(time, memory), (more_time, more_memory)] =
             [job.size, 10 * job.size].map(|size| cost(&program, &job, size));
         let Job { name, size, .. } = job;
-        println!("| {name} | {size} | {time:.2} s | {more_time:.2} s | {memory:.0} MB | {more_memory:.0} MB |");
+        println!(
+            "| {name} | {size} | {time:.2} s | {more_time:.2} s | {memory:.0} MB | {more_memory:.0} MB |"
+        );
     }
 }

@@ -46,7 +46,7 @@ fn system_cap() -> Option<u64> {
     {
         use nix::sys::resource::{Resource, getrlimit};
         let caps = [Resource::RLIMIT_AS, Resource::RLIMIT_DATA].into_iter().flat_map(getrlimit);
-        caps.map(|(soft, _)| soft as u64).min()
+        caps.map(|(soft, _)| u128::from(soft)).min()?.try_into().ok()
     }
     #[cfg(not(target_os = "linux"))]
     None
@@ -62,11 +62,16 @@ impl Session {
     /// A watched run is one of many, so its timeout must not end the program.
     pub fn begin(limits: &Limits, is_watched: bool) -> Self {
         let mut budget = Budget::new();
+        if let Some(cap) = system_cap() {
+            // Each thread takes addresses for its stack and its own heap.
+            let threads = (budget.threads() as u64).min(cap >> 28) as usize;
+            let bytes = budget.free_memory().min(cap / 4 * 3);
+            budget = budget.with_threads(threads).with_max_memory(bytes);
+        }
         if let Some(threads) = limits.threads {
             budget = budget.with_threads(threads.get());
         }
-        let capped = system_cap().map(|cap| budget.free_memory().min(cap / 4 * 3));
-        if let Some(bytes) = limits.max_memory.or(capped) {
+        if let Some(bytes) = limits.max_memory {
             budget = budget.with_max_memory(bytes);
         }
         if let Some(timeout) = limits.timeout {

@@ -29,7 +29,8 @@ fn name_in(word: &str) -> Option<&str> {
 }
 
 fn wrong_hyphens(words: &[&str], command: &clap::Command) -> Option<String> {
-    let is_option = |name: &str| command.get_arguments().any(|known| known.get_long() == Some(name));
+    let is_option =
+        |name: &str| command.get_arguments().any(|known| known.get_long() == Some(name));
     words.iter().find_map(|&word| {
         let bare = word.trim_start_matches(['-', '–', '—', '－']);
         let name = name_in(bare).unwrap_or(bare);
@@ -46,20 +47,25 @@ fn wrong_hyphens(words: &[&str], command: &clap::Command) -> Option<String> {
 }
 
 fn cut_path(words: &[&str]) -> Option<String> {
+    let is_path = |text: &String| {
+        let path = text.split_once('@').filter(|(name, _)| !name.contains(' '));
+        Path::new(path.map_or(text.as_str(), |(_, path)| path)).is_file()
+    };
     let mut joined = (2..=4).flat_map(|count| words.windows(count)).map(|words| words.join(" "));
-    let path = joined.find(|text| Path::new(text.rsplit('@').next().unwrap_or(text)).is_file())?;
-    Some(format!("a path with spaces needs quotes: \"{path}\""))
+    Some(format!("a path with spaces needs quotes: \"{}\"", joined.find(is_path)?))
 }
 
 fn kept_quotes(words: &[&str]) -> Option<String> {
     let is_quoted = |word: &&str| {
         let is_cut = word.starts_with('\'') && word.matches('\'').count() == 1;
         let inside = word.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\''));
-        let is_whole = inside.is_some_and(|text| text.contains(['=', '<', '>']) && !text.contains('\''));
+        let is_whole =
+            inside.is_some_and(|text| text.contains(['=', '<', '>']) && !text.contains('\''));
         is_cut || is_whole || word.starts_with(['‘', '“'])
     };
     words.iter().any(is_quoted).then(|| {
-        "the shell has not taken these for quotes: use straight double ones, as in \"sg == 0\"".into()
+        "the shell has not taken these for quotes: use straight double ones, as in \"sg == 0\""
+            .into()
     })
 }
 
@@ -81,13 +87,18 @@ fn cut_at_spaces(words: &[&str]) -> Option<String> {
 fn expanded_braces(words: &[&str]) -> Option<String> {
     let (name, _) = (words.iter().map(|word| name_in(word)).tuple_windows())
         .find(|(name, next)| name.is_some() && name == next)?;
-    name.map(|name| format!("a shell expands braces: write {name}=1,3,4 or {name}=0..=9 without them"))
+    name.map(|name| {
+        format!("a shell expands braces: write {name}=1,3,4 or {name}=0..=9 without them")
+    })
 }
 
 fn bare_condition(words: &[&str]) -> Option<String> {
     let is_bare = |(before, word): (&&str, &&str)| {
         let asks = word.starts_with("sg") || word.starts_with("losing");
-        !before.starts_with('-') && asks && word.contains(['=', '<', '>']) && !Path::new(word).exists()
+        !before.starts_with('-')
+            && asks
+            && word.contains(['=', '<', '>'])
+            && !Path::new(word).exists()
     };
     (words.iter().tuple_windows().any(is_bare))
         .then(|| "a condition goes after --where, or in `check` after --claim".into())
@@ -96,7 +107,8 @@ fn bare_condition(words: &[&str]) -> Option<String> {
 /// PowerShell turns `m=2,3,5` into three arguments.
 fn loose_numbers(words: &[&str]) -> Option<String> {
     let is_number = |word: &&&str| word.parse::<i64>().is_ok();
-    let at = (1..words.len()).find(|&at| name_in(words[at - 1]).is_some() && is_number(&&words[at]))?;
+    let at =
+        (1..words.len()).find(|&at| name_in(words[at - 1]).is_some() && is_number(&&words[at]))?;
     let list = words[at..].iter().take_while(is_number).join(",");
     Some(format!("a list has commas, and in PowerShell quotes too: \"{},{list}\"", words[at - 1]))
 }

@@ -44,7 +44,9 @@ pub(crate) fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     if text.contains('\0') {
         return Err(Error::bad_input(format!("{name} is not text: it holds zero bytes"))
-            .with_note("save it as plain text or CSV, in UTF-8 or in UTF-16 with a byte order mark"));
+            .with_note(
+                "save it as plain text or CSV, in UTF-8 or in UTF-16 with a byte order mark",
+            ));
     }
     Ok(text.into_owned())
 }

@@ -131,7 +131,9 @@ impl Definition {
             let arguments = define.arguments.iter().flatten().map(|name| name.text.as_str());
             let known = arguments.clone().chain(globals.clone().map(|global| global.0.as_str()));
             let mut free = define.body.free_names().into_iter();
-            if let Some(name) = free.find(|name| !is_global(name) && !arguments.clone().contains(name)) {
+            if let Some(name) =
+                free.find(|name| !is_global(name) && !arguments.clone().contains(name))
+            {
                 let is_field = self.fields.iter().any(|field| field.name == name);
                 let advice = "a define sees no field of the state: pass it as an argument";
                 return Err((define.body.place_of(name).error(format!("unknown name `{name}`")))

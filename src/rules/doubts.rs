@@ -54,9 +54,13 @@ fn expressions(definition: &Definition) -> impl Iterator<Item = &Syntax> {
 fn doubt(syntax: &Syntax) -> Option<&'static str> {
     match &syntax.form {
         Form::Binary(BinaryOp::BitXor, left, right)
-            if right.place.text() == "2" || ["2", "10"].contains(&last_factor(left).place.text()) =>
+            if right.place.text() == "2"
+                || ["2", "10"].contains(&last_factor(left).place.text()) =>
         {
             Some("is an XOR; a power is written `**` (and `xor(x, 2)` draws no remark)")
+        }
+        Form::Int(_) if matches!(syntax.place.text().as_bytes(), [b'0', b'0'..=b'9', ..]) => {
+            Some("is a decimal number of its own; write thousands as 1000, 1_000 or 1e3")
         }
         Form::Binary(BinaryOp::Subtract, first, last) if ascend(first, last) => {
             Some("is a difference; a range is written like `1..=9`")

@@ -23,9 +23,7 @@ impl MoveList {
         let mut nodes = BTreeMap::new();
         for (node, next) in &graph.0 {
             let next = next.iter().map(|&raw| node_name(reader, raw));
-            if nodes
-                .insert(node_name(reader, node)?, next.try_collect::<_, Vec<_>, _>()?)
-                .is_some()
+            if nodes.insert(node_name(reader, node)?, next.try_collect::<_, Vec<_>, _>()?).is_some()
             {
                 return Err(reader.place(node).error("this node's moves are given twice"));
             }

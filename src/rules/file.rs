@@ -75,7 +75,8 @@ impl GameFile {
             let file = format!("{game}.ron");
             let nearby =
                 Path::new(&file).is_file().then(|| format!("did you mean the file `{file}`?"));
-            let is_code = game.starts_with(|c: char| c.is_ascii_digit()) && game.contains([',', '。', '·']);
+            let is_code =
+                game.starts_with(|c: char| c.is_ascii_digit()) && game.contains([',', '。', '·']);
             let code = is_code.then(|| "an octal code has a point, as in 0.77".to_owned());
             Self::bundled(game).map_err(|error| error.with_notes(nearby.or(code)))
         } else if octal::looks_like_code(game) {

@@ -65,6 +65,8 @@ fn a_mangled_command_line_gets_its_cure() {
         ("table nim --where ‘sg == 0’", "straight double"),
         ("check nim 'sg == n'", "--claim"),
         ("table nim n=0:9", "`n=0..=9`"),
+        ("table nim n==9", "`n=9`"),
+        ("table nim n=0..1,000", "1_000"),
         ("table nim n=0~9", "`n=0..=9`"),
         ("table nim n=0...9", "`n=0..=9`"),
         ("table nim n=[0..9]", "`n=0..=9`"),
@@ -75,6 +77,8 @@ fn a_mangled_command_line_gets_its_cure() {
     ] {
         folder.run(arguments).fails(2, &[cure]);
     }
+    let other_fault = folder.run("solve nim '@my game.ron'");
+    assert!(other_fault.status == 2 && !other_fault.err.contains("quotes"), "{other_fault:?}");
 }
 
 #[test]
@@ -98,6 +102,7 @@ fn a_claim_in_another_notation_gets_its_cure() {
 #[test]
 fn what_is_legal_but_hardly_meant_draws_a_remark() {
     grundy("solve nim 10^18").fails(0, &["`10^18` is an XOR"]);
+    grundy("table nim n=1,000").fails(0, &["thousands"]);
     grundy("table nim n=1-10").fails(0, &["`1-10` is a difference"]);
     grundy("check nim --claim 'losing == n == 0'").fails(1, &["one chain"]);
     assert_eq!(grundy("check nim n=0..1e3-1 --claim 'losing == (n == 0)'").err, "");

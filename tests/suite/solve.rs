@@ -117,3 +117,10 @@ fn a_file_of_numbers_is_a_sum_of_heaps() {
         folder.write("heaps", "3\n3 4 5\n").run("solve nim @heaps --header yes --value-only");
     assert_eq!(solved.ok(), "2\n");
 }
+
+#[test]
+fn a_position_out_of_reach_says_why() {
+    grundy("solve grundy 1e12").fails(3, &["each smaller heap is solved first"]);
+    let explained = grundy("solve fibonacci-tree p=1 q=2 n=200 --explain").ok();
+    assert!(explained.contains("too many"), "{explained}");
+}

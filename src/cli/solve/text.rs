@@ -86,7 +86,7 @@ impl Report {
             Options::TooMany => {
                 return writeln!(
                     out,
-                    "\n{whose} has over {MOST_EXPLAINED} options: too many to list."
+                    "\n{whose} is too large, or has too many options to list: the most is {MOST_EXPLAINED}."
                 );
             }
             Options::All(options) => options,

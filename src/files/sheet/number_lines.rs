@@ -26,7 +26,8 @@ pub(crate) fn number_lines(
     // Old Macintosh files end their lines with a carriage return alone.
     let texts = source.text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
     let line = move |(number, text)| NumberLine { source, number, text: without_comment(text) };
-    let mut lines = (1..).zip(texts).map(line).filter(|line| line.fields().next().is_some()).peekable();
+    let mut lines =
+        (1..).zip(texts).map(line).filter(|line| line.fields().next().is_some()).peekable();
     let title = std::iter::from_fn(|| lines.next_if(|line| line.is_title())).last();
     (title, lines)
 }
@@ -59,7 +60,8 @@ impl<'a> NumberLine<'a> {
 
     /// Whether it is mostly words. A row with a typo in it must not pass for a title.
     fn is_title(self) -> bool {
-        let is_word = |field: &&str| field.starts_with(|c: char| c.is_alphabetic() || c == '\u{fffd}');
+        let is_word =
+            |field: &&str| field.starts_with(|c: char| c.is_alphabetic() || c == '\u{fffd}');
         let is_number = |field: &&str| {
             let unsigned = field.trim_start_matches(['-', '−', '+', '.']);
             unsigned.starts_with(char::is_numeric) && !unsigned.contains(['-', '/', ':'])

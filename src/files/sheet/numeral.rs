@@ -94,6 +94,11 @@ pub(super) fn is_number(text: &str) -> bool {
     marks.into_iter().any(|mark| Numeral::parse(text, mark).is_some())
 }
 
+/// Whether the text would be a number but for its length or its exponent.
+pub(super) fn is_too_long(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok() && !is_number(text)
+}
+
 /// The decimal mark that this text needs in order to be a number, if only one will do.
 pub(super) fn needed_mark(text: &str) -> Option<DecimalMark> {
     if !text.contains(['.', ',']) {

@@ -41,8 +41,11 @@ impl Checker<'_> {
             let advice = if self.scope.names.iter().any(|local| local.0 == text) {
                 Some(format!("an item is `{text}[i]`, and a product is `{text} * (...)`"))
             } else {
-                (self.instead_of_question(text).or(super::habits::instead_of(text)).map(String::from))
-                    .or_else(|| did_you_mean(text, self.function_names()))
+                (self
+                    .instead_of_question(text)
+                    .or(super::habits::instead_of(text))
+                    .map(String::from))
+                .or_else(|| did_you_mean(text, self.function_names()))
             };
             return Err(name.place.error(format!("unknown function `{text}`")).with_notes(advice));
         }

@@ -32,7 +32,9 @@ pub(super) fn instead_of_question(name: &str) -> Option<&'static str> {
         "outcome" | "winning" | "win" | "wins" | "lose" | "loses" | "loss" | "p" => {
             "write `losing` for a P-position, and `not losing` for an N-position"
         }
-        "g" | "f" | "grundy" | "nimber" => "the Sprague-Grundy value is `sg`, or `sg(n)` at another cell",
+        "g" | "f" | "grundy" | "nimber" => {
+            "the Sprague-Grundy value is `sg`, or `sg(n)` at another cell"
+        }
         _ => return None,
     })
 }

@@ -152,7 +152,9 @@ impl<'a> Checker<'a> {
         let expr = with_stack(|| self.form(&syntax.form, &syntax.place))?;
         if !expr.ty.is_within(MOST_TYPE_DEPTH, &mut { MOST_TYPE_PARTS }) {
             return Err((syntax.place.error("the lists and tuples here are nested too deeply"))
-                .with_note(format!("a type has at most {MOST_TYPE_DEPTH} levels and {MOST_TYPE_PARTS} parts")));
+                .with_note(format!(
+                    "a type has at most {MOST_TYPE_DEPTH} levels and {MOST_TYPE_PARTS} parts"
+                )));
         }
         Ok(expr)
     }
@@ -234,8 +236,18 @@ impl<'a> Checker<'a> {
         if let Some(advice) = self.instead_of_question(name) {
             return error.with_note(advice);
         }
-        if did_you_mean(name, known.iter().copied()).is_none() && name.len() > 2 && place.source.text.get(..place.span.start as usize).unwrap_or_default().trim_end().ends_with("//") {
-            return error.with_note("inside the quotes `//` divides: a comment stands outside them");
+        if did_you_mean(name, known.iter().copied()).is_none()
+            && name.len() > 2
+            && place
+                .source
+                .text
+                .get(..place.span.start as usize)
+                .unwrap_or_default()
+                .trim_end()
+                .ends_with("//")
+        {
+            return error
+                .with_note("inside the quotes `//` divides: a comment stands outside them");
         }
         let listed = || match itertools::Itertools::unique(known.iter()).collect::<Vec<_>>() {
             names if names.is_empty() || names.len() > 20 => None,

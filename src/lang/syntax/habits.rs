@@ -10,6 +10,7 @@ pub(super) fn cure(
     before: Option<&Token>,
     found: &Token,
     after: Option<&Token>,
+    is_argument: bool,
 ) -> Option<&'static str> {
     use Token::{End, Int, Name, Symbol};
     Some(match (before, found, after) {
@@ -20,11 +21,14 @@ pub(super) fn cure(
             "the comparisons are `==`, `!=`, `<`, `<=`, `>` and `>=`"
         }
         (_, Symbol("="), Some(Symbol("<"))) => "write `<=`",
-        (_, Symbol("="), Some(Symbol(">"))) => "write `>=`; for `a` implies `b`, write `not a or b`",
+        (_, Symbol("="), Some(Symbol(">"))) => {
+            "write `>=`; for `a` implies `b`, write `not a or b`"
+        }
         (Some(Symbol("<")), Symbol(">"), _) => "write `!=`",
         (Some(Symbol("+" | "-" | "*" | "/" | "^")), Symbol("="), _) => {
             "nothing is assigned: `to` gives the new position, as in `n - k`"
         }
+        (_, Symbol("="), _) if is_argument => "write `==` to compare",
         (_, Symbol("="), _) => {
             "write `==` to compare; `to` gives the new position alone, without `n =`"
         }

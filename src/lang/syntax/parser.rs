@@ -91,7 +91,9 @@ impl<'a> Parser<'a> {
         };
         let token_at = |place: usize| self.tokens.get(place).map(|token| &token.0);
         let before = self.next.checked_sub(1).and_then(token_at);
-        let advice = super::habits::cure(before, token, token_at(self.next + 1)).map(String::from);
+        let advice =
+            super::habits::cure(before, token, token_at(self.next + 1), self.snippet.is_alone())
+                .map(String::from);
         self.here().error(format!("expected {wanted}, but found {found}")).with_notes(advice)
     }
 

@@ -55,6 +55,11 @@ impl Snippet {
         Self { text, source: Arc::clone(source), anchors }
     }
 
+    /// Whether it is a whole argument, and no string in a file.
+    pub(super) fn is_alone(&self) -> bool {
+        self.text == self.source.text
+    }
+
     /// The snippet of a part of the text.
     pub fn slice(&self, range: Range<usize>) -> Self {
         let later = self.anchors.iter().filter(|&&(at, _)| range.start < at && at <= range.end);

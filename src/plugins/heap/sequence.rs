@@ -140,10 +140,14 @@ impl Sequence {
         match (solved, saved) {
             (_, Err(error)) => Err(error),
             (Err(error), Ok(note)) => {
-                let unproved = format!("no period is proved by the first {} heaps", self.tried_at);
-                Err(error
-                    .with_notes((is_provable && self.tried_at > 0).then_some(unproved))
-                    .with_notes(note))
+                let unproved = match is_provable {
+                    true if self.tried_at == 0 => None,
+                    true => Some(format!("no period is proved by the first {} heaps", self.tried_at)),
+                    false => (count > FIRST_PROOF && !error.is_halt()).then(|| {
+                        "no theorem can prove a period of these rules, so each smaller heap is solved first; `grundy pattern` may guess a law".into()
+                    }),
+                };
+                Err(error.with_notes(unproved).with_notes(note))
             }
             (Ok(()), _) => Ok(!self.has_declined),
         }

@@ -115,6 +115,24 @@ impl<G: Game + 'static> Summand<'_, G> {
         })
     }
 
+    /// Whether the position fits in a moment. A plugin may answer for a `start` that does not.
+    fn can_be_built(&self) -> Result<bool> {
+        if !matches!(self.at, At::Start(_)) || self.is_left_to_engines() {
+            return Ok(true);
+        }
+        let (_, budget) = self.settings();
+        let built = budget.briefly(SPARE_TIME, || self.solver.borrow().build(self.at).map(drop));
+        budget.check()?;
+        match built {
+            Err(error) if matches!(error.kind(), ErrorKind::Limit(_)) => Ok(false),
+            built => built.map(|()| true),
+        }
+    }
+
+    fn is_left_to_engines(&self) -> bool {
+        self.engines().iter().all(|&name| !matches!(Engine::from(name), Engine::Plugin(_)))
+    }
+
     /// Tries the first `tried` moves in turn.
     fn try_moves(&self, target: Nimber, tried: usize, most: usize) -> Result<Winning> {
         let (hits, whole) = self.of_options(tried, Keep::Unlabelled, |solver, choice| {
@@ -233,6 +251,9 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
     }
 
     fn all_moves(&self, most: usize) -> Result<Option<Vec<PartMove>>> {
+        if !self.can_be_built()? {
+            return Ok(None);
+        }
         let (_, whole) = self.shown(most, Keep::Only(&[]))?;
         whole.then(|| Ok(self.shown(most, Keep::Labelled)?.0)).transpose()
     }
@@ -245,10 +266,9 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
     fn moves_to(&self, target: Nimber, most: usize) -> Result<Winning> {
         let asked = (self.solver.borrow_mut())
             .ask(self.at, |path, query, budget| path.moves_to(query, target, most, budget));
-        let by_engine = |name: &&str| !matches!(Engine::from(*name), Engine::Plugin(_));
         let found = match asked {
             Ok(Asked::Answered(moves)) => return self.show(moves),
-            Ok(_) if self.engines().iter().all(by_engine) => {
+            Ok(_) if self.is_left_to_engines() => {
                 return self.try_moves(target, usize::MAX, most);
             }
             Ok(_)

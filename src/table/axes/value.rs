@@ -40,6 +40,7 @@ pub(super) fn read(
         Some(_) if !setting.may_read_files => {
             return Err(place.error("a game file cannot read other files"));
         }
+        Some("") => return Err(place.error("a file's name comes right after the `@`")),
         Some(path) => known(value_file::read(path, wanted, setting.header, scope.budget, notes)?),
         None => match (expression(setting, wanted, scope), bare_words(text, wanted)) {
             (Ok((found, syntax)), words) if words.is_none() || shape(&found, wanted).is_some() => {
@@ -125,19 +126,30 @@ fn slip_in(setting: &Setting, wanted: &Type) -> Option<Error> {
     if setting.may_read_files && std::path::Path::new(text).is_file() {
         return fail("this is a file", format!("write `@{text}` to read it"));
     }
-    let inside = text.strip_prefix(['[', '(', '{']).and_then(|rest| rest.strip_suffix([']', ')', '}']));
+    let inside =
+        text.strip_prefix(['[', '(', '{']).and_then(|rest| rest.strip_suffix([']', ')', '}']));
     let bare = inside.unwrap_or(text);
-    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok();
+    let is_number =
+        |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) && word.parse::<f64>().is_ok();
     let ends = |dash| {
-        let (first, last) = bare.split_once(dash).map(|(first, last)| (first.trim(), last.trim()))?;
+        let (first, last) =
+            bare.split_once(dash).map(|(first, last)| (first.trim(), last.trim()))?;
         (is_number(first) && is_number(last)).then_some((first, last))
     };
     let bracketed = ["..=", ".."].into_iter().filter(|_| inside.is_some());
     if let Some((first, last)) = DASHES.into_iter().chain(bracketed).find_map(ends)
         && (*wanted == Type::Int || *wanted == Type::ints())
     {
-        let cure = format!("write `{name}={first}..={last}`, or `{name}={first}..{last}` to stop before {last}");
+        let cure = format!(
+            "write `{name}={first}..={last}`, or `{name}={first}..{last}` to stop before {last}"
+        );
         return fail("a range is not written so", cure);
+    }
+    if text.starts_with('=') {
+        return fail("this `=` is one too many", format!("write `{name}{text}`"));
+    }
+    if text.contains("..") && text.ends_with(",000") {
+        return fail("a comma parts items", "write thousands as 1000, 1_000 or 1e3".into());
     }
     let numbers = bare.split_whitespace().collect_vec();
     if numbers.len() > 1 && numbers.iter().all(|word| is_number(word)) {
@@ -147,7 +159,10 @@ fn slip_in(setting: &Setting, wanted: &Type) -> Option<Error> {
         piece.split_once('=').is_some_and(|(name, value)| is_name(name) && !value.starts_with('='))
     };
     if text.split([',', ';', ' ']).any(sets_another) {
-        return fail("this sets a second name", "each `name=value` stands alone, as in `a=0..=9` `b=a`".into());
+        return fail(
+            "this sets a second name",
+            "each `name=value` stands alone, as in `a=0..=9` `b=a`".into(),
+        );
     }
     None
 }

@@ -132,7 +132,10 @@ fn refuse_thousands<'a>(lines: impl Iterator<Item = NumberLine<'a>> + Clone) -> 
     let is_doubtful = piece.contains(",0") || pieces.clone().nth(1).is_some();
     if is_doubtful && with_commas.all(|(_, piece)| has_thousands_commas(piece)) {
         return Err(line
-            .error_at(piece, "this is ambiguous: a comma may set off thousands, or part two numbers")
+            .error_at(
+                piece,
+                "this is ambiguous: a comma may set off thousands, or part two numbers",
+            )
             .with_note("write thousands without a comma, or put a space after each comma"));
     }
     Ok(())
