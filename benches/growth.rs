@@ -99,7 +99,7 @@ fn data_files() -> Vec<Job> {
         ),
         resuming(
             "Heaps of a checkpoint",
-            300_000,
+            1_000_000,
             "table subtract-a-square n=0..N --summary --checkpoint run",
         ),
     ]

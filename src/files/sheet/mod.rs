@@ -18,7 +18,7 @@ use crate::text::{Source, Span};
 pub(crate) use number_lines::{NumberLine, is_blank, number_lines};
 pub use numeral::DecimalMark;
 pub(crate) use numeral::has_thousands_commas;
-use numeral::{Numeral, is_number, is_too_long, needed_mark};
+use numeral::{Numeral, full_width_advice, is_number, is_too_long, needed_mark};
 use split::Separator;
 pub(crate) use split::is_comment;
 
@@ -285,14 +285,12 @@ impl<'a> Row<'a> {
         if text.is_empty() {
             return self.error(column, "this cell is empty, and should hold a number");
         }
-        let advice = if text.contains(|c| ('\u{ff01}'..='\u{ff5e}').contains(&c)) {
-            Some("it has full-width characters: type them again in ASCII")
-        } else if is_too_long(self.text(column)) {
+        let advice = if is_too_long(self.text(column)) {
             Some("a number has at most 400 characters, and an exponent of at most 400")
         } else if is_number(&text) {
             Some("it has the other decimal mark")
         } else {
-            None
+            full_width_advice(&text)
         };
         self.error(column, format_args!("`{text}` is not a number"))
             .with_notes(advice.map(String::from))

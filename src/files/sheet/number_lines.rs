@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::is_comment;
-use super::numeral::{is_failure, whole_number};
+use super::numeral::{full_width_advice, is_failure, whole_number};
 use crate::game::{Error, Result};
 use crate::text::{Source, Span};
 
@@ -78,15 +78,13 @@ impl<'a> NumberLine<'a> {
         field.parse().or_else(|_| {
             whole_number(field).ok_or_else(|| {
                 let shown: String = field.chars().take(40).flat_map(char::escape_debug).collect();
-                let advice = if field.contains(|c| ('\u{ff01}'..='\u{ff5e}').contains(&c)) {
-                    "it has full-width characters: type them again in ASCII"
-                } else if field.contains(char::is_alphabetic) && !is_failure(field) {
+                let advice = if field.contains(char::is_alphabetic) && !is_failure(field) {
                     "write plain digits, and start a title or a remark with #"
                 } else {
                     "write each number in plain digits"
                 };
                 (self.error_at(field, format_args!("`{shown}` is not a whole number of 64 bits")))
-                    .with_note(advice)
+                    .with_note(full_width_advice(field).unwrap_or(advice))
             })
         })
     }

@@ -134,3 +134,9 @@ pub(super) fn is_failure(text: &str) -> bool {
     let word = text.trim_start_matches(['-', '+']);
     text.starts_with('#') || failures.iter().any(|failure| word.eq_ignore_ascii_case(failure))
 }
+
+/// The cure for a number that an input method has typed.
+pub(super) fn full_width_advice(text: &str) -> Option<&'static str> {
+    (text.contains(|c| ('\u{ff01}'..='\u{ff5e}').contains(&c)))
+        .then_some("it has full-width characters: type them again in ASCII")
+}

@@ -1,5 +1,13 @@
 //! Cures for names that other languages have and this one spells otherwise.
 
+use crate::lang::syntax::Place;
+
+/// Whether an unknown name is rather the first word of a comment.
+pub(super) fn is_comment(name: &Place) -> bool {
+    let before = name.source.text.get(..name.span.start as usize).unwrap_or_default();
+    name.text().len() > 2 && before.trim_end().ends_with("//")
+}
+
 /// What to write instead of calling `name`.
 pub(super) fn instead_of(name: &str) -> Option<&'static str> {
     Some(match name.trim_start_matches("__builtin_").trim_start_matches('_') {

@@ -236,19 +236,6 @@ impl<'a> Checker<'a> {
         if let Some(advice) = self.instead_of_question(name) {
             return error.with_note(advice);
         }
-        if did_you_mean(name, known.iter().copied()).is_none()
-            && name.len() > 2
-            && place
-                .source
-                .text
-                .get(..place.span.start as usize)
-                .unwrap_or_default()
-                .trim_end()
-                .ends_with("//")
-        {
-            return error
-                .with_note("inside the quotes `//` divides: a comment stands outside them");
-        }
         let listed = || match itertools::Itertools::unique(known.iter()).collect::<Vec<_>>() {
             names if names.is_empty() || names.len() > 20 => None,
             names => Some(format!("the names here are: {}", itertools::join(names, ", "))),
@@ -257,6 +244,9 @@ impl<'a> Checker<'a> {
         let as_text = || format!("if it is a text, it needs single quotes: `'{name}'`");
         match did_you_mean(name, known.iter().copied()) {
             Some(meant) => error.with_note(meant),
+            None if habits::is_comment(place) => {
+                error.with_note("inside the quotes `//` divides: a comment stands outside them")
+            }
             None => {
                 error.with_notes(listed()).with_notes((has_text || known.is_empty()).then(as_text))
             }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Graph;
 use super::stored::check_size;
 use crate::files::{NumberLine, number_lines};
-use crate::game::{Budget, Error, Result};
+use crate::game::{Budget, Error, Reservation, Result};
 use crate::text::Source;
 
 /// A graph read from a file.
@@ -37,22 +37,19 @@ pub(crate) fn read_edge_list(
     };
     // Two words are the names of the columns, unless they are a short title.
     let names = title.filter(|title| title.width() == 2);
-    let has_names = names.is_some_and(|names| {
-        names.text.contains([',', ';', '\t']) || (header == Some(true) && first.width() == 2)
-    });
+    let is_shared =
+        |mark| first.text.contains(mark) && names.is_some_and(|n| n.text.contains(mark));
+    let has_names = [',', ';', '\t'].into_iter().any(is_shared);
+    // `--header yes` may mean those words, and so says nothing of the line below them.
+    let header = header.filter(|&yes| !yes || names.is_none());
     let may_be_header = !has_names && header != Some(false);
     let candidate = if may_be_header { Some(header_in(first)?) } else { None };
     let first_edge = match candidate {
         Some(Header { order, size }) => size.map(|size| (order, size)),
         None => Some(edge_in(first)?),
     };
-    let (mut edges, mut memory) = (Vec::new(), budget.empty_reservation());
-    for line in lines.clone() {
-        budget.check()?;
-        check_size(edges.len() as u128)?;
-        memory.grow(&mut edges, 2)?;
-        edges.push(edge_in(line)?);
-    }
+    let mut memory = budget.empty_reservation();
+    let mut edges = edges_in(lines.clone(), &mut memory, budget)?;
     let above = |order: u32| edges.iter().position(|&(u, v)| u.max(v) > order);
     let header = candidate.filter(|&Header { order, size }| {
         header.is_some()
@@ -99,6 +96,22 @@ pub(crate) fn read_edge_list(
         reading += &format!(" ({written} with repeats, which count once)");
     }
     Ok(EdgeList { graph, reading })
+}
+
+fn edges_in<'a>(
+    lines: impl Iterator<Item = NumberLine<'a>>,
+    memory: &mut Reservation,
+    budget: &Budget,
+) -> Result<Vec<(u32, u32)>> {
+    let mut edges = Vec::new();
+    for line in lines {
+        budget.check()?;
+        check_size(edges.len() as u128)?;
+        // The first line may join them later.
+        memory.grow(&mut edges, 2)?;
+        edges.push(edge_in(line)?);
+    }
+    Ok(edges)
 }
 
 fn vertex(line: NumberLine, field: &str) -> Result<u32> {

@@ -227,6 +227,7 @@ fn the_first_line_of_an_edge_list_may_be_a_header() {
     assert_eq!(read("A graph of 3\n3 1\n1 2", None).unwrap(), graph(&[3], &[(1, 2)]));
     assert_eq!(read("sep=;\nu;v\n3;1\n1;2", None).unwrap(), graph(&[], &[(1, 2), (1, 3)]));
     assert_eq!(read("[(1, 2),\n (2, 3)]", None).unwrap(), graph(&[], &[(1, 2), (2, 3)]));
+    assert_eq!(read("u v\n1 2", Some(true)).unwrap(), graph(&[], &[(1, 2)]));
     let messy = "# a path\r\nsource,target\r\n\"0\",\"1\"\r\n\r\n1\t2 // last\r2;3.0,";
     assert_eq!(read(messy, None).unwrap(), made("path", &[4]).unwrap());
 }
@@ -240,6 +241,7 @@ fn a_bad_line_of_an_edge_list_is_named() {
         ("3\n1 2\n2 4\n", None, "line 3 of g.txt: a vertex is above the header's count, 3"),
         ("3 2\n1 2\n", Some(true), "line 1 of g.txt: the header says 2 edges, but 1 follow"),
         ("#N/A,2\n", None, "line 1 of g.txt: `#N/A` is not a whole number of 64 bits"),
+        ("A, B\n3 1\n1 2\n", Some(true), "line 2 of g.txt: this may be a header `n m`, or an edge"),
         ("1 -2\n", None, "line 1 of g.txt: a vertex is a number from 0 to 4294967295"),
         ("l 2\n2 3\n", None, "line 1 of g.txt: `l` is not a whole number of 64 bits"),
         ("My graph\n3 1\n1 2\n", None, "line 2 of g.txt: this may be a header `n m`, or an edge"),

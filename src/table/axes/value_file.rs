@@ -96,7 +96,8 @@ fn list(
         items.extend(numbers(line)?);
     }
     let stands_alone = lines.next().is_some_and(|first| first.width() == 1);
-    if header.is_none() && stands_alone && count > 1 && items[0] == Value::Int(count as i64 - 1) {
+    let is_unsaid = header.is_none() || (title.is_some() && header == Some(true));
+    if is_unsaid && stands_alone && count > 1 && items[0] == Value::Int(count as i64 - 1) {
         let cure = if title.is_some() { "take it out" } else { "say --header yes" };
         notes.push(format!(
             "the first number of {name} is read as an item; if it is their count, {cure}"
