@@ -117,13 +117,20 @@ impl Family {
 
     fn add_file(&mut self, file: GameFile, settings: &[Setting], budget: &Budget) -> Result<()> {
         let (mut axes, file) = (self.points(&file, settings, budget)?, Arc::new(file));
+        // A family that is too large is refused before it takes any memory.
+        let (mut walk, mut count) = (Walk::new(&axes), self.len());
+        while walk.next_row(&mut axes)?.is_some() {
+            count += 1;
+            check_size(count)?;
+        }
         let mut walk = Walk::new(&axes);
         while walk.next_row(&mut axes)?.is_some() {
             let named = axes.variables.iter().zip(&walk.values);
-            let values = named
+            let mut values = named
                 .filter(|(v, _)| v.role == Role::Param)
                 .map(|(_, value)| value.clone())
                 .collect_vec();
+            values.shrink_to_fit();
             let bytes = values.iter().map(Value::bytes).sum();
             self.push(Member::File(Arc::clone(&file), values), bytes)?;
         }

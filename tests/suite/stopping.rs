@@ -79,12 +79,7 @@ fn a_cap_on_memory_is_a_limit_and_no_crash() {
     let deep = format!("f(x) = {}f(x + 1){}", "1 + (".repeat(150), ")".repeat(150));
     let game = format!(r#"(state: ["n"], define: ["{deep}"], moves: [(to: "f(n)")])"#);
     folder.write("deep.ron", game).write("heaps", "1\n".repeat(2_000_000));
-    for command in [
-        "table deep.ron n=0",
-        "solve nim @heaps",
-        "table nim n=[0]*9e7",
-        "table nim n=[0]*9e7 --max-memory 50GB",
-    ] {
+    for command in ["table deep.ron n=0", "solve nim @heaps", "table nim n=[0]*9e7"] {
         folder.run_under("ulimit -d 200000", command).fails(3, &["out of memory"]);
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Snippet;
+use super::parser::{MOST_NESTING, too_deep};
 use crate::game::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +34,7 @@ pub(super) const TOO_LARGE: &str = "this number is too large: integers have 64 b
 pub(super) fn tokens(snippet: &Snippet) -> Result<Vec<(Token, Range<usize>)>> {
     let text = snippet.text.as_str();
     let mut found = Vec::new();
-    let mut at = 0;
+    let (mut at, mut depth) = (0, 0usize);
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         if first.is_whitespace() {
@@ -55,6 +56,13 @@ pub(super) fn tokens(snippet: &Snippet) -> Result<Vec<(Token, Range<usize>)>> {
             (Err(stray(first)), first.len_utf8())
         };
         let range = at..at + length;
+        // The parser would refuse it too, but only once all its tokens are in memory.
+        depth = match first {
+            '(' | '[' if depth == MOST_NESTING => return Err(too_deep(&snippet.place(range))),
+            '(' | '[' => depth + 1,
+            ')' | ']' => depth.saturating_sub(1),
+            _ => depth,
+        };
         found.push((token.map_err(|error| snippet.place(range.clone()).mark(error))?, range));
         at += length;
     }
