@@ -242,11 +242,13 @@ impl Table {
                 None => *others.entry(entry).or_default() += 1,
             }
         }
-        let small = (0..).map(Entry::Number).zip(small).filter(|&(_, count)| count > 0);
+        let occurring = small.iter().filter(|&&count| count > 0).count();
+        let mut all = Vec::with_capacity(occurring + others.len());
+        all.extend((0..).map(Entry::Number).zip(small).filter(|&(_, count)| count > 0));
         if others.is_empty() {
-            return small.collect();
+            return all;
         }
-        let mut all: Vec<_> = small.chain(others).collect();
+        all.extend(others);
         all.sort_by_cached_key(|(entry, _)| match entry {
             &Entry::Number(number) => Ok(BigInt::from(number)),
             Entry::Huge(digits) => digits.parse().map_err(|_| entry.clone()),
