@@ -7,6 +7,7 @@ use super::palette::{Legend, Rgb};
 use super::ruler::{Ruler, grouped};
 use crate::game::Result;
 use crate::table::Entry;
+use crate::text::counted;
 
 /// More panels than this would be too small to read.
 const MOST_PANELS: usize = 36;
@@ -153,10 +154,6 @@ impl Plot<'_> {
         let cells = self.table.len();
         let shown =
             if self.style.losing { "the losing ones" } else { self.table.quantity().name() };
-        format!(
-            "{shown} of {} position{}",
-            grouped(cells as u64),
-            if cells == 1 { "" } else { "s" }
-        )
+        format!("{shown} of {}", counted(grouped(cells as u64), "position"))
     }
 }

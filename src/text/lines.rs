@@ -1,6 +1,7 @@
 //! Making lines of output from any text.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
@@ -29,6 +30,12 @@ pub(crate) fn wrapped(text: &str, room: usize) -> impl Iterator<Item = String> {
         let fits = line.width() + word.width() < room;
         if fits { Ok(format!("{line} {word}")) } else { Err((line, word)) }
     })
+}
+
+/// A count and its noun, as in `1 move` and `2 moves`.
+pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
 /// A CSV record, without its line break.

@@ -4,6 +4,6 @@ mod lines;
 mod source;
 mod typos;
 
-pub(crate) use lines::{csv_line, is_code, printable, wrapped};
+pub(crate) use lines::{counted, csv_line, is_code, printable, wrapped};
 pub(crate) use source::{Source, Span};
 pub(crate) use typos::{closest, did_you_mean};

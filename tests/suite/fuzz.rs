@@ -25,12 +25,16 @@ const PIECES: &str = "( ) [ ] { } \" ' , : ; = == .. ..= - * ** / // % << \\ \\u
 const SETTINGS: [&str; 5] =
     ["n=0..=m + 2", "m=2,3", "n=[k * k for k in 1..4]", "n=3", "n=range(0, 9, 2)"];
 const CLAIMS: [&str; 2] = ["sg(n + 1) != sg or losing", "all(sg(k) <= k for k in 0..n)"];
-const DATA: [&str; 5] = [
+const DATA: [&str; 9] = [
     "0 1 0 1 2 3 2\n0 1\n",
     "[0, 1, 2,\n 0, 1]",
     "# A000001\n0 0\n1 1\n2 0\n",
     "Title\na;b;sg\n0;0;0\n0;1;1\n\"1\";0;1\n",
     "sg[0] = 0\nsg[1] = 1\n",
+    "heaps,outcome\n[],P\n\"[1, 2]\",N\nsg((3,)) -> lose\n",
+    "PNNP\nWin lose\n",
+    "sg,note,n,first\n0,x,0,true\n1,y,0,false\n",
+    "a 0\nb 1\naa 2\nab 0\nba 1\nbb 2\naaa 0\naab 1\naba 1\n",
 ];
 const MATRICES: [&str; 3] = ["1,-1\n-1,1\n", "Game\n;a;b\nx;0,5;2\ny;3;-1/3\n", "1\t2e3\n3\t4\n"];
 const EDGES: [&str; 2] = ["4 3\n1 2\n2 3\n3 4\n", "# a path\n3\n0,1\n1,2\n"];

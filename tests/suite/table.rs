@@ -109,5 +109,5 @@ fn check_says_when_play_does_not_end() {
 #[test]
 fn data_in_even_rows_draws_a_hint_of_a_grid() {
     let ran = Folder::new().feed("pattern --data - --effort 0", "0 1 2\n1 0 3\n2 3 0\n");
-    assert!(ran.err.contains("3 lines of 3 are two axes, say --grid"), "{ran:?}");
+    assert!(ran.err.contains("3 lines are rows with two axes, say --grid"), "{ran:?}");
 }

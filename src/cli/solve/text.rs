@@ -9,7 +9,7 @@ use super::MOST_EXPLAINED;
 use super::report::{Options, Report, mex_of};
 use crate::game::{Natural, Outcome, Play};
 use crate::solver::{PartMove, Remnant, Turn, Worth};
-use crate::text::printable;
+use crate::text::{counted, printable};
 
 /// The most parts whose values are written out as a sum.
 const MOST_TERMS: usize = 12;
@@ -94,7 +94,7 @@ impl Report {
         let Some((_, first)) = options.first() else {
             return writeln!(out, "\n{whose} has no options.");
         };
-        writeln!(out, "\n{whose} has {}:", counted(&options.len().into(), "option"))?;
+        writeln!(out, "\n{whose} has {}:", counted(options.len(), "option"))?;
         let title = match first {
             Worth::Score(_) => "lead",
             Worth::Outcome(_) if self.parts.len() > 1 && self.turn == Turn::One => "sum's outcome",
@@ -175,10 +175,6 @@ fn heading(worth: &Worth) -> &'static str {
         Worth::Remoteness(..) => "remoteness",
         Worth::Score(_) => "value",
     }
-}
-
-fn counted(count: &Natural, noun: &str) -> String {
-    format!("{count} {noun}{}", if *count == 1u8.into() { "" } else { "s" })
 }
 
 fn write_columns(out: &mut dyn Write, indent: &str, rows: &[Vec<String>]) -> io::Result<()> {

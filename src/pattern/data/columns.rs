@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{Contents, worded_entry};
+use super::datum::{Datum, Meaning};
+use super::{Contents, Points};
 use crate::files::{Row, Sheet};
 use crate::game::{Budget, Result};
 use crate::lang::Value;
-use crate::table::Entry;
 
 /// With no header, more columns than this are not taken for indices.
 const MOST_UNNAMED: usize = 5;
@@ -15,7 +15,7 @@ pub(super) fn read(name: &str, text: &str, is_grid: bool, budget: &Budget) -> Re
     let is_nested = text.split_whitespace().join("").contains("[[") || text.contains("{{");
     let (text, is_grid) = (unwrapped(text, is_nested), is_grid || is_nested);
     if let Some(rows) = outcomes(&text) {
-        return Ok(if is_grid { Contents::Grid(rows) } else { Contents::Sequence(rows.concat()) });
+        return Ok(if is_grid { Contents::Grid(rows) } else { Contents::Sequence(rows) });
     }
     let sheet = Sheet::parse(name, &text, None, budget)?;
     let entries = |row: Row| {
@@ -26,31 +26,99 @@ pub(super) fn read(name: &str, text: &str, is_grid: bool, budget: &Budget) -> Re
         return sheet.rows().map(entries).collect::<Result<_>>().map(Contents::Grid);
     }
     if let Some(header) = sheet.header().filter(|header| header.width() > 1) {
-        let last = sheet.rectangle_width()? - 1;
-        let cell = |row: Row| {
-            Ok(((0..last).map(|column| index(row, column)).try_collect()?, entry(row, last)?))
-        };
-        let names = (0..header.width()).map(|column| header.label(column)).collect();
-        return Ok(Contents::Points(names, sheet.rows().map(cell).collect::<Result<_>>()?));
+        return named(&sheet, header).map(Contents::Points);
     }
-    let rows: Vec<Vec<Entry>> = sheet.rows().map(entries).try_collect()?;
+    let rows: Vec<Vec<Datum>> = sheet.rows().map(entries).try_collect()?;
     if has_indices(&rows) {
         sheet.rectangle_width()?;
-        let cell = |mut row: Vec<Entry>| {
+        let cell = |mut row: Vec<Datum>| {
             Some((
                 row.pop()?,
                 row.iter().map(|at| at.number().map(Value::Int)).collect::<Option<_>>()?,
             ))
         };
         let cells = rows.into_iter().filter_map(cell).map(|(entry, point)| (point, entry));
-        return Ok(Contents::Points(Vec::new(), cells.collect()));
+        return Ok(Contents::Points(Points { cells: cells.collect(), ..Points::default() }));
     }
     Ok(match &rows[..] {
         [indices, values] if is_ruler(indices, values) => {
-            let points = indices.iter().filter_map(Entry::number).map(|at| vec![Value::Int(at)]);
-            Contents::Points(Vec::new(), points.zip(values.iter().cloned()).collect())
+            let points = indices.iter().filter_map(Datum::number).map(|at| vec![Value::Int(at)]);
+            let cells = points.zip(values.iter().copied()).collect();
+            Contents::Points(Points { cells, ..Points::default() })
         }
-        _ => Contents::Sequence(rows.concat()),
+        _ => Contents::Sequence(rows),
+    })
+}
+
+/// What else the lines of a sequence might be: a count and its items, or the rows of a double loop.
+pub(super) fn doubt(lines: &[Vec<Datum>]) -> Option<String> {
+    let widths = lines.iter().map(Vec::len).filter(|&width| width > 0).collect_vec();
+    let rest = widths.iter().sum::<usize>().checked_sub(1)?;
+    if rest > MOST_UNNAMED && lines.iter().flatten().next()?.number() == Some(rest as i64) {
+        return Some(format!("if the first number, {rest}, only counts the others, remove it"));
+    }
+    let growth = widths.iter().tuple_windows().map(|(&one, &next)| next as i64 - one as i64);
+    let is_regular = matches!(growth.dedup().exactly_one(), Ok(-1..=1));
+    (is_regular && widths.len() > 2 && *widths.iter().max()? > 2)
+        .then(|| format!("if these {} lines are rows with two axes, say --grid", widths.len()))
+}
+
+/// What to do about a text that has a label before each row of numbers.
+pub(super) fn cure(text: &str) -> Option<&'static str> {
+    let is_row = |rest: &str| rest.split([' ', '\t', ',']).filter_map(Datum::parse).count() > 1;
+    let labelled = text.lines().filter_map(|line| line.split_once([':', '|']));
+    if text.contains("-+-") && text.contains('|') {
+        Some("`grundy table --format csv` prints a table in a form that can be read back")
+    } else {
+        (labelled.filter(|(_, rest)| is_row(rest)).count() > 2)
+            .then_some("print the rows without their labels, and say --grid if there are two axes")
+    }
+}
+
+/// The `lose` of `bool lose[] = {...}`.
+pub(super) fn array_name(text: &str) -> Option<&str> {
+    let (before, _) = text.split_once(['=', ':'])?;
+    before.rsplit(|c: char| !c.is_alphabetic() && c != '_').find(|word| !word.is_empty())
+}
+
+/// Columns under a header. The values are those that it names as such, or else the last. The axes
+/// are the columns of positions before them, and as many others as it takes to tell the rows apart.
+fn named(sheet: &Sheet, header: Row) -> Result<Points> {
+    let width = sheet.rectangle_width()?;
+    let meaning = |column: usize| Meaning::of(header.text(column));
+    let values = (0..width).find(|&column| meaning(column).is_some()).unwrap_or(width - 1);
+    // A sheet takes a first row without a number for the header.
+    if sheet.rows().skip(1).any(|row| row.text(values) == header.text(values)) {
+        return Err(header.error(0, "this row has no number, and is no header either"));
+    }
+    let is_text = |&column: &usize| !sheet.rows().any(|row| index(row, column).is_ok());
+    let others = (0..width).filter(|&column| column != values && meaning(column).is_none());
+    let (mut axes, spare): (Vec<_>, Vec<_>) =
+        others.partition(|column| *column < values && !is_text(column));
+    for column in spare {
+        let key = |row: Row| axes.iter().map(|&axis| row.label(axis)).collect_vec();
+        if axes.is_empty() || 10 * sheet.rows().map(key).unique().count() < 9 * sheet.rows().len() {
+            axes.push(column);
+        }
+    }
+    if axes.is_empty() {
+        return Err(header.error(0, "every column is named like values, and none like an index"));
+    }
+    axes.sort_unstable();
+    let columns = axes.iter().map(|column| (*column, is_text(column))).collect_vec();
+    let cell = |row: Row| {
+        let point = columns.iter().map(|&(column, is_text)| match is_text {
+            true => Ok(Value::Text(row.label(column))),
+            false => index(row, column),
+        });
+        Ok((point.collect::<Result<_>>()?, entry(row, values)?))
+    };
+    let unused = (0..width).filter(|column| *column != values && !axes.contains(column));
+    Ok(Points {
+        axes: axes.iter().map(|&column| header.label(column)).collect(),
+        heading: Some(header.label(values)),
+        cells: sheet.rows().map(cell).collect::<Result<_>>()?,
+        unused: unused.map(|column| header.label(column)).collect(),
     })
 }
 
@@ -96,28 +164,32 @@ fn unwrapped(text: &str, is_nested: bool) -> String {
     text.lines().map(bare).join("\n")
 }
 
-/// A text of outcomes and nothing else. A sheet needs numbers to tell its rows from its titles.
-fn outcomes(text: &str) -> Option<Vec<Vec<Entry>>> {
+/// A text of outcomes or of unbroken digits, and nothing else. A sheet needs numbers to tell its rows from its titles.
+fn outcomes(text: &str) -> Option<Vec<Vec<Datum>>> {
     let lines =
         text.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let row = |line: &str| {
-        line.split([' ', '\t', ',', ';'])
+        line.split([' ', '\t', ',', ';', '\'', '"', '[', ']'])
             .filter(|word| !word.is_empty())
-            .map(worded_entry)
-            .collect()
+            .map(Datum::spelled)
+            .collect::<Option<Vec<_>>>()
+            .map(|words| words.concat())
     };
     lines
         .map(row)
-        .collect::<Option<Vec<Vec<Entry>>>>()
+        .collect::<Option<Vec<Vec<Datum>>>>()
         .filter(|rows| rows.iter().any(|row| !row.is_empty()))
 }
 
-fn entry(row: Row, column: usize) -> Result<Entry> {
-    worded_entry(row.text(column)).map_or_else(|| row.integer(column).map(Entry::Number), Ok)
+fn entry(row: Row, column: usize) -> Result<Datum> {
+    Datum::of_word(row.text(column)).map_or_else(|| row.integer(column).map(Datum::Number), Ok)
 }
 
-/// A whole number, or a list of them as `grundy table` writes it.
+/// A whole number, a bool or a list of numbers, as `grundy table` writes it.
 fn index(row: Row, column: usize) -> Result<Value> {
+    if let Ok(truth) = row.text(column).to_lowercase().parse() {
+        return Ok(Value::Bool(truth));
+    }
     let inside = row.text(column).strip_prefix('[').and_then(|text| text.strip_suffix(']'));
     let items = inside.map(|inside| {
         inside.split_terminator(',').map(|item| item.trim().parse::<i64>()).try_collect()
@@ -126,7 +198,7 @@ fn index(row: Row, column: usize) -> Result<Value> {
 }
 
 /// Whether all but the last number of the rows count up, as nested loops print them.
-fn has_indices(rows: &[Vec<Entry>]) -> bool {
+fn has_indices(rows: &[Vec<Datum>]) -> bool {
     let width = rows[0].len();
     let alike = rows.iter().filter(|row| row.len() == width).collect_vec();
     let is_table =
@@ -143,9 +215,9 @@ fn has_indices(rows: &[Vec<Entry>]) -> bool {
 }
 
 /// Whether one row numbers the other, and is not the first half of the same count.
-fn is_ruler(indices: &[Entry], values: &[Entry]) -> bool {
-    let counts_up = |row: &mut dyn Iterator<Item = &Entry>| {
-        row.map(Entry::number)
+fn is_ruler(indices: &[Datum], values: &[Datum]) -> bool {
+    let counts_up = |row: &mut dyn Iterator<Item = &Datum>| {
+        row.map(Datum::number)
             .tuple_windows()
             .all(|(one, next)| one.is_some() && one.and_then(|at| at.checked_add(1)) == next)
     };

@@ -2,6 +2,9 @@
 
 mod assignments;
 mod columns;
+mod datum;
+mod keyed;
+mod phrases;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +15,10 @@ use itertools::Itertools;
 use crate::files::{input_name, read_text};
 use crate::game::{Budget, Error, Result};
 use crate::lang::Value;
+use crate::lang::syntax::is_name;
 use crate::table::{Entry, Quantity, Table, TableBuilder};
+use crate::text::{Source, Span};
+use datum::{Datum, Meaning};
 
 const MOST_BYTES: u64 = 64 << 20;
 /// A rough cost of one byte of a file while it is read.
@@ -30,8 +36,8 @@ pub struct DataOptions {
 
 /// A table of values that were computed elsewhere.
 ///
-/// It reads numbers separated by spaces or commas, in brackets or not, an OEIS b-file, CSV with the
-/// value in the last column, and lines like `sg[3] = 2`.
+/// It reads numbers separated by spaces or commas, in brackets or not, an OEIS b-file, CSV,
+/// and lines like `sg[3] = 2` or `[1, 2, 3] P`.
 #[derive(Debug)]
 pub struct Data {
     table: Table,
@@ -40,10 +46,22 @@ pub struct Data {
 
 /// What a file holds, in its own order.
 enum Contents {
-    Sequence(Vec<Entry>),
-    Grid(Vec<Vec<Entry>>),
-    /// The names of the axes and the quantity, if given, and each point with its entry.
-    Points(Vec<String>, Vec<(Vec<Value>, Entry)>),
+    /// In the lines that the file has.
+    Sequence(Vec<Vec<Datum>>),
+    Grid(Vec<Vec<Datum>>),
+    Points(Points),
+}
+
+/// Values with their indices.
+#[derive(Default)]
+struct Points {
+    /// The names of the axes, if the file gives them.
+    axes: Vec<String>,
+    /// That of the values.
+    heading: Option<String>,
+    cells: Vec<(Vec<Value>, Datum)>,
+    /// The names of the columns that were left out.
+    unused: Vec<String>,
 }
 
 impl Data {
@@ -58,20 +76,36 @@ impl Data {
     pub fn parse(name: &str, text: &str, options: DataOptions, budget: &Budget) -> Result<Self> {
         let _memory = budget.reserve(text.len() as u64 * BYTES_PER_BYTE)?;
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let contents = match assignments::read(name, &text, budget)? {
-            Some(contents) => contents,
-            None => columns::read(name, &text, options.grid, budget)?,
+        let text = phrases::as_letters(&text);
+        let points = match keyed::read(name, &text, budget)? {
+            None => assignments::read(name, &text, budget)?,
+            found => found,
+        };
+        let contents = match points {
+            Some(points) => Contents::Points(points),
+            None => columns::read(name, &text, options.grid, budget)
+                .map_err(|error| error.with_notes(columns::cure(&text).map(String::from)))?,
         };
         let is_indexed = matches!(contents, Contents::Points(..));
-        let grid = grid_advice(&text).filter(|_| matches!(contents, Contents::Sequence(_)));
-        let (names, mut cells) = contents.into_points(name, options)?;
-        let axes = axis_names(&names, cells[0].0.len());
+        let doubt = match &contents {
+            Contents::Sequence(lines) => columns::doubt(lines),
+            _ => None,
+        };
+        let Points { axes, heading, cells, unused } = contents.into_points(name, options)?;
+        let heading = heading.as_deref().or_else(|| columns::array_name(&text));
+        let meaning = heading.and_then(Meaning::of_values);
+        let (points, data): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
+        let (entries, truths) = datum::entries(&data, heading);
+        let mut cells = points.into_iter().zip(entries).collect_vec();
+
+        let axes = axis_names(&axes, cells[0].0.len());
         let first =
             axes.iter().zip(&cells[0].0).map(|(axis, at)| format!("{axis} = {at}")).join(", ");
         let advice =
             if is_indexed || options.first.is_some() { "" } else { " (--first changes that)" };
-        let reading = format!("read {} values; the first is at {first}{advice}", cells.len())
-            + &grid.unwrap_or_default();
+        let unused = (!unused.is_empty()).then(|| format!("left out: {}", unused.join(", ")));
+        let count = format!("read {} values; the first is at {first}{advice}", cells.len());
+        let reading = [Some(count), truths, unused, doubt].into_iter().flatten().join("; ");
 
         cells.sort();
         cells.dedup();
@@ -84,8 +118,7 @@ impl Data {
                 one.1, other.1
             )));
         }
-        let mut builder =
-            TableBuilder::new(name, axes, quantity(name, names.last(), &cells)?, budget);
+        let mut builder = TableBuilder::new(name, axes, quantity(name, meaning, &cells)?, budget);
         cells.into_iter().try_for_each(|(point, entry)| builder.push(&point, entry))?;
         Ok(Self { table: builder.finish("data"), reading })
     }
@@ -101,21 +134,16 @@ impl Data {
     }
 }
 
-/// Lines of one length may be a wrapped sequence, or the rows of a double loop.
-fn grid_advice(text: &str) -> Option<String> {
-    let items = |line: &str| {
-        line.split(|c: char| !c.is_alphanumeric()).filter(|item| !item.is_empty()).count()
-    };
-    let widths = text.lines().map(items).filter(|&width| width > 0);
-    let (lines, width) = widths.dedup_with_count().exactly_one().ok()?;
-    (lines > 2 && width > 2)
-        .then(|| format!("; if these {lines} lines of {width} are two axes, say --grid"))
+/// The error for a line of `text` that is not like the others.
+fn faulty_line(name: &str, text: &str, line: &str, expected: &str) -> Error {
+    let start = line.as_ptr() as usize - text.as_ptr() as usize;
+    let number = text[..start].matches('\n').count() + 1;
+    Error::bad_input(format!("line {number} is not {expected}, as the others are"))
+        .at(&Source::new(name, text), Span::new(start, start + line.len()))
 }
 
-type Named = (Vec<String>, Vec<(Vec<Value>, Entry)>);
-
 impl Contents {
-    fn into_points(self, name: &str, options: DataOptions) -> Result<Named> {
+    fn into_points(self, name: &str, options: DataOptions) -> Result<Points> {
         let first = options.first.unwrap_or(0);
         let index = |place: usize| {
             let index = first.checked_add(place as i64).map(Value::Int);
@@ -128,9 +156,8 @@ impl Contents {
                 return Err(Error::bad_input(format!("{name} gives its own indices"))
                     .with_note("leave out --first and --grid"));
             }
-            Self::Points(names, cells) => return Ok((names, cells)),
-            Self::Sequence(entries) => entries
-                .into_iter()
+            Self::Points(points) => return Ok(points),
+            Self::Sequence(lines) => (lines.into_iter().flatten())
                 .enumerate()
                 .map(|(n, entry)| Ok((vec![index(n)?], entry)))
                 .collect(),
@@ -142,20 +169,17 @@ impl Contents {
                 })
                 .collect(),
         };
-        Ok((Vec::new(), cells?))
+        Ok(Points { cells: cells?, ..Points::default() })
     }
 }
 
 /// The file's own names where they can all serve in a claim, and else `n`, or `a`, `b` and so on.
 fn axis_names(given: &[String], count: usize) -> Vec<String> {
-    let is_name = |name: &String| {
-        name.starts_with(|letter: char| letter.is_ascii_alphabetic())
-            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-            && !["sg", "losing", "value", "if", "else", "in", "for", "and", "or", "not"]
-                .contains(&name.as_str())
+    let is_fit = |name: &String| {
+        name.is_ascii() && is_name(name) && !["sg", "losing", "value"].contains(&name.as_str())
     };
     match given.get(..count) {
-        Some(names) if names.iter().all(is_name) && names.iter().all_unique() => names.to_vec(),
+        Some(names) if names.iter().all(is_fit) && names.iter().all_unique() => names.to_vec(),
         _ if count == 1 => vec!["n".into()],
         _ if count <= 26 => ('a'..='z').take(count).map(String::from).collect(),
         _ => (0..count).map(|axis| format!("x{axis}")).collect(),
@@ -164,29 +188,18 @@ fn axis_names(given: &[String], count: usize) -> Vec<String> {
 
 fn quantity(
     name: &str,
-    heading: Option<&String>,
+    meaning: Option<Meaning>,
     cells: &[(Vec<Value>, Entry)],
 ) -> Result<Quantity> {
     let outcomes = cells.iter().filter(|(_, entry)| matches!(entry, Entry::Outcome(_))).count();
     let is_negative = |(_, entry): &(_, Entry)| entry.number().is_some_and(|number| number < 0);
     let named = [Quantity::Remoteness, Quantity::WinningMoves]
         .into_iter()
-        .find(|quantity| heading.is_some_and(|heading| heading == quantity.name()));
+        .find(|&quantity| meaning == Some(Meaning::Quantity(quantity)));
     match outcomes {
         0 if cells.iter().any(is_negative) => Ok(Quantity::Value),
         0 => Ok(named.unwrap_or(Quantity::Sg)),
         _ if outcomes == cells.len() => Ok(Quantity::Outcome),
-        _ => Err(Error::bad_input(format!("{name} mixes numbers with the outcomes P, N and D"))),
+        _ => Err(Error::bad_input(format!("{name} mixes numbers with wins and losses"))),
     }
-}
-
-/// The entry that a word stands for. A truth says whether the player to move wins.
-fn worded_entry(word: &str) -> Option<Entry> {
-    use crate::game::Outcome::{Draw, Loss, Win};
-    Some(Entry::Outcome(match word {
-        "P" | "false" | "False" | "FALSE" => Loss,
-        "N" | "true" | "True" | "TRUE" => Win,
-        "D" => Draw,
-        _ => return None,
-    }))
 }
