@@ -32,7 +32,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let file = self.table.how.load(&self.table.game)?;
+        let file = self.table.how.load(&self.table.game, session)?;
         let holds = match &self.claim {
             Some(claim) => self.test_claim(&file, claim, session)?,
             None => self.check_file(&file, session)?,

@@ -7,6 +7,11 @@ use crate::rules::{GameFile, Setting};
 use crate::solver::Engine;
 use crate::table::Tabulator;
 
+/// The most memory that a byte of a game file takes once it is parsed. For a small file that counts
+/// as the program's own.
+const SYNTAX_PER_BYTE: u64 = 200;
+const SMALL_FILE: u64 = 1 << 16;
+
 /// How a game is played and solved.
 #[derive(Clone, clap::Args)]
 pub(super) struct GameArgs {
@@ -28,7 +33,15 @@ pub(super) struct GameArgs {
 
 impl GameArgs {
     /// Opens a GAME argument.
-    pub fn load(&self, game: &str) -> Result<GameFile> {
+    pub fn load(&self, game: &str, session: &Session) -> Result<GameFile> {
+        let bytes = std::fs::metadata(game).map_or(0, |file| file.len());
+        if (SMALL_FILE..=GameFile::MOST_BYTES).contains(&bytes) {
+            let note = format!("reading {game} may take {SYNTAX_PER_BYTE} times its size");
+            session
+                .budget
+                .reserve(bytes * SYNTAX_PER_BYTE)
+                .map_err(|error| error.with_note(note))?;
+        }
         let mut file = GameFile::load(game)?;
         if self.misere {
             file = file.misere()?;
@@ -61,7 +74,7 @@ impl TableArgs {
     }
 
     pub fn tabulator(&self, session: &Session) -> Result<Tabulator> {
-        self.tabulator_of(&self.how.load(&self.game)?, session)
+        self.tabulator_of(&self.how.load(&self.game, session)?, session)
     }
 
     pub fn tabulator_of(&self, file: &GameFile, session: &Session) -> Result<Tabulator> {

@@ -61,7 +61,7 @@ impl Args {
             self.output.as_deref().map_or_else(|| Ok(terminal(session)), Medium::from_path)?;
         let style = self.style();
         style.check(medium)?;
-        let file = self.table.how.load(&self.table.game)?;
+        let file = self.table.how.load(&self.table.game, session)?;
         let mut tabulator = self.table.tabulator_of(&file, session)?;
         // Outcomes are sometimes much cheaper than values. A page can switch between the two.
         let outcomes_do =

@@ -86,7 +86,7 @@ impl PositionArgs {
 
     /// Each bare word is a position, and the named fields make one more, where the first stands.
     fn group(&self, game: &str, words: &[&str], session: &Session) -> Result<Group> {
-        let file = self.how.load(game).map_err(|error| {
+        let file = self.how.load(game, session).map_err(|error| {
             let advice = "a game's name comes first, after each `+` too: nim 3 4 + kayles 7";
             error.with_notes(game.parse::<i64>().is_ok().then(|| advice.to_owned()))
         })?;

@@ -10,9 +10,6 @@ use crate::lang::syntax::{Snippet, parse_expression};
 use crate::lang::{Formula, Globals, Param, Type, Value};
 use crate::text::{Source, did_you_mean};
 
-/// The most bytes that a game file may have.
-const MOST_BYTES: u64 = 16 << 20;
-
 /// A game file that has been read: a family of games, one for each choice of its params.
 ///
 /// ```
@@ -31,6 +28,9 @@ pub struct GameFile {
 }
 
 impl GameFile {
+    /// The most bytes that a game file may have.
+    pub(crate) const MOST_BYTES: u64 = 16 << 20;
+
     /// Reads the text of a game file. `name` is what messages call it.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         // In RON only a line feed ends a comment, so a bare CR would hide the lines after it.
@@ -48,7 +48,7 @@ impl GameFile {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let name = if path == Path::new("-") { "stdin".into() } else { path.to_string_lossy() };
-        Self::parse(&name, &read_text(path, MOST_BYTES)?)
+        Self::parse(&name, &read_text(path, Self::MOST_BYTES)?)
     }
 
     /// One of the games that `grundy games` lists.

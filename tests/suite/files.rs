@@ -100,3 +100,14 @@ fn a_game_file_of_format_1_opens() {
     let table = Folder::new().feed("table - --format array", include_str!("../formats/game-1.ron"));
     assert_eq!(table.ok(), "[0, 0, 2, 2, 0, 0, 2, 2]\n");
 }
+
+#[test]
+fn a_game_file_whose_syntax_would_not_fit_is_refused_before_it_is_read() {
+    let folder = Folder::new();
+    let rules = format!(
+        r#"Game(state: ["n"], moves: [(for: "k in [{}]", to: "n - k")])"#,
+        "1,".repeat(50_000)
+    );
+    folder.write("long.ron", rules);
+    folder.run("table long.ron n=0..3 --max-memory 5MB").fails(3, &["200 times its size"]);
+}
