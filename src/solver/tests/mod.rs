@@ -1,4 +1,5 @@
 mod engines;
+mod files;
 mod plain;
 mod plugins;
 mod random;
