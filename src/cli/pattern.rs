@@ -49,8 +49,7 @@ pub(super) struct Args {
 }
 
 fn languages() -> impl TypedValueParser<Value = Language> {
-    let names = [("python", "py"), ("cpp", "c++"), ("rust", "rs")];
-    let names = names.map(|(name, alias)| PossibleValue::new(name).alias(alias));
+    let names = Language::NAMES.map(|(_, name, others)| PossibleValue::new(name).aliases(others));
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Language>())
 }
 

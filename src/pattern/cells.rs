@@ -50,6 +50,14 @@ pub(super) fn distance(domains: &[Domain], point: &[Arg]) -> f64 {
     farthest + total * 1e-9
 }
 
+/// The length of some values in a code that knows only how often each occurs, in bits.
+pub(super) fn entropy(values: impl Iterator<Item = i64>) -> f64 {
+    // Sorted, so that rounding is the same in every run.
+    let counts = values.counts().into_values().sorted().collect_vec();
+    let total = counts.iter().sum::<usize>() as f64;
+    counts.into_iter().map(|count| count as f64 * (total / count as f64).log2()).sum()
+}
+
 impl Cells {
     /// Keeps the cells in the order given.
     pub fn in_order(ty: Ty, cells: impl IntoIterator<Item = (Point, i64)>) -> Self {

@@ -2,13 +2,16 @@
 
 use itertools::Itertools;
 
-use super::Status;
-use super::cells::{Cells, distance, widen};
-use super::formula::{Arg, Point, Ty, number_bits};
+use super::cells::{Cells, distance, entropy, widen};
+use super::detectors::recurrence::Runs;
+use super::formula::{Point, Ty, number_bits};
 use super::guess::Fit;
 use super::law::Subject;
+use super::scope::Scope;
+use super::variable::{Variable, point_of};
+use super::{Kind, Status};
 use crate::game::{Budget, Reservation, Result};
-use crate::table::{Cell, Entry, Table};
+use crate::table::{Entry, Table};
 
 /// Detectors see at most this many cells. The rest of a larger table only tests their laws.
 pub(super) const MOST_HELD: usize = 1 << 17;
@@ -20,28 +23,23 @@ pub(super) const LEAST_CELLS: usize = 12;
 const MOST_SHARE: f64 = 0.67;
 const LEAST_SAVING: f64 = 16.0;
 
-/// The smallest cells of a table whose axes are all integers or lists of them.
+/// The smallest cells of a table whose axes formulas can take.
 pub(super) struct Core<'a> {
     table: &'a Table,
+    pub axes: &'a [Variable],
     /// The smallest first.
     pub cells: Vec<(Point, Entry)>,
+    pub scope: Scope,
     _memory: Reservation,
-}
-
-fn point_of(cell: &Cell, table: &Table) -> Option<Point> {
-    if table.axes().iter().all(|axis| axis.is_numeric()) {
-        return Some(cell.coordinates().iter().map(|&at| Arg::Number(at)).collect());
-    }
-    cell.point().iter().map(Arg::of).collect()
 }
 
 impl<'a> Core<'a> {
     /// `None` if the table has no axis, or one that no formula can take.
-    pub fn of(table: &'a Table, budget: &Budget) -> Result<Option<Self>> {
+    pub fn of(table: &'a Table, axes: &'a [Variable], budget: &Budget) -> Result<Option<Self>> {
         let mut domains = Vec::new();
         for cell in table.cells() {
             budget.check()?;
-            let Some(point) = point_of(&cell, table) else { return Ok(None) };
+            let Some(point) = point_of(axes, table, &cell) else { return Ok(None) };
             widen(&mut domains, &point);
         }
         if domains.is_empty() {
@@ -54,13 +52,23 @@ impl<'a> Core<'a> {
             budget.reserve((table.len().min(MOST_HELD) * domains.len()) as u64 * HELD_BYTES)?;
         let all = table.cells().take_while(|_| budget.check().is_ok()).enumerate().filter_map(
             |(place, cell)| {
-                let point = point_of(&cell, table)?;
+                let point = point_of(axes, table, &cell)?;
                 Some((distance(&domains, &point).to_bits(), point, place))
             },
         );
         let smallest = all.k_smallest_relaxed(MOST_HELD).dedup_by(|one, other| one.1 == other.1);
-        let cells = smallest.map(|(_, point, place)| (point, table.entry(place))).collect();
-        budget.check().map(|()| Some(Self { table, cells, _memory: memory }))
+        let cells = smallest.map(|(_, point, place)| (point, table.entry(place))).collect_vec();
+        let scope = Scope::of(cells.iter().map(|(point, _)| point));
+        budget.check().map(|()| Some(Self { table, axes, cells, scope, _memory: memory }))
+    }
+
+    /// The same with more cells, as if the table had them.
+    pub fn with(&self, more: Vec<(Point, Entry)>, budget: &Budget) -> Result<Self> {
+        let mut cells = [more, self.cells.clone()].concat();
+        let memory = budget.reserve((cells.len() * self.axes.len()) as u64 * HELD_BYTES)?;
+        let scope = Scope::of(cells.iter().map(|(point, _)| point));
+        cells.sort_by_cached_key(|(point, _)| distance(&scope.domains, point).to_bits());
+        Ok(Self { cells, scope, _memory: memory, ..*self })
     }
 
     pub fn is_whole_table(&self) -> bool {
@@ -73,8 +81,8 @@ pub(super) struct Evidence<'a> {
     /// The core of the table, and then fresh cells.
     pub cells: Cells,
     pub in_table: usize,
-    /// The table, if it is larger than its core.
-    larger: Option<&'a Table>,
+    /// The core, if its table is larger.
+    larger: Option<&'a Core<'a>>,
     /// The length of the cells in a code that knows only how often each value occurs.
     pub bits: f64,
     /// Their length as runs of equal values. The last run of a table looks like a period.
@@ -96,37 +104,40 @@ impl Subject {
 
 impl<'a> Evidence<'a> {
     /// `None` if a cell of the table has no number for the subject.
-    pub fn new(subject: Subject, core: &Core<'a>, fresh: &[(Point, Entry)]) -> Option<Self> {
+    pub fn new(subject: Subject, core: &'a Core<'a>, fresh: &[(Point, Entry)]) -> Option<Self> {
         let valued =
             |(point, entry): &(Point, Entry)| Some((point.clone(), subject.value_of(entry)?));
         let own: Vec<_> = core.cells.iter().map(valued).collect::<Option<_>>()?;
         let cells =
             Cells::in_order(subject.ty, own.into_iter().chain(fresh.iter().map_while(valued)));
-        let larger = (!core.is_whole_table()).then_some(core.table);
+        let larger = (!core.is_whole_table()).then_some(core);
         // That a number is zero in one cell alone is no law of it, unless a game bears that out.
         let may_be_constant =
             !fresh.is_empty() || subject.ty != Ty::Bool || core.cells[0].1.number().is_none();
         Some(Self { larger, ..Self::of(subject, cells, core.cells.len(), may_be_constant) })
     }
 
-    pub fn of(subject: Subject, cells: Cells, in_table: usize, may_be_constant: bool) -> Self {
+    /// For one line of a table, and fresh cells along it.
+    pub fn of_line<'e>(
+        subject: Subject,
+        line: &Cells,
+        fresh: impl Iterator<Item = (Point, &'e Entry)>,
+    ) -> Self {
+        let own = (0..line.len()).map(|place| line.cell(place));
+        let fresh = fresh.map_while(|(point, entry)| Some((point, subject.value_of(entry)?)));
+        Self::of(subject, Cells::in_order(subject.ty, own.chain(fresh)), line.len(), false)
+    }
+
+    fn of(subject: Subject, cells: Cells, in_table: usize, may_be_constant: bool) -> Self {
         let total = cells.len() as f64;
-        let counts = cells.values.iter().counts().into_values().sorted();
-        let entropy: f64 = counts.map(|count| count as f64 * (total / count as f64).log2()).sum();
         // By frequencies alone a constant table is empty, and no law could be shorter.
         let is_constant = cells.values.iter().skip((cells.len() / 25).clamp(1, 16)).all_equal();
         let floor = if is_constant && may_be_constant { total.min(80.0) } else { 0.0 };
         let runs = cells.values.iter().dedup_with_count();
         let run_bits: f64 =
             runs.map(|(length, &value)| number_bits(length as i64) + number_bits(value)).sum();
-        Self {
-            subject,
-            cells,
-            in_table,
-            larger: None,
-            bits: entropy.max(floor),
-            run_bits: run_bits.max(floor),
-        }
+        let bits = entropy(cells.values.iter().copied()).max(floor);
+        Self { subject, cells, in_table, larger: None, bits, run_bits: run_bits.max(floor) }
     }
 
     /// The cells that detectors may see.
@@ -153,9 +164,16 @@ impl<'a> Evidence<'a> {
         if !is_short || !self.can_show_a_law() {
             return Ok(Ruling::Rejected);
         }
+        let mut runs = Runs::new(law, &self.cells).filter(|_| fit.guess.kind == Kind::Recurrence);
         // The fitted cells are tried again, since listing exceptions can change a recursion.
-        let is_wrong =
-            |&place: &usize| self.cells.evaluate(law, place) != Some(self.cells.values[place]);
+        let is_wrong = |&place: &usize| {
+            // The cells before a fresh one are seldom at hand.
+            let said = match runs.as_mut().filter(|_| place >= self.in_table) {
+                Some(runs) => runs.value_at(self.cells.point(place)),
+                None => self.cells.evaluate(law, place),
+            };
+            said != Some(self.cells.values[place])
+        };
         match (fitted..self.in_table)
             .chain(0..fitted.min(self.in_table))
             .chain(self.in_table..self.cells.len())
@@ -165,18 +183,23 @@ impl<'a> Evidence<'a> {
             Some(_) => return Ok(Ruling::Rejected),
             None => {}
         }
-        for (table, cell) in
-            self.larger.iter().flat_map(|table| table.cells().map(move |cell| (table, cell)))
+        for (core, cell) in
+            self.larger.iter().flat_map(|core| core.table.cells().map(move |cell| (core, cell)))
         {
             budget.check()?;
-            let said = point_of(&cell, table)
+            let said = point_of(core.axes, core.table, &cell)
                 .and_then(|point| self.cells.evaluate_at(law, &point, self.in_table));
             if said.is_none() || said != self.subject.value_of(cell.entry()) {
                 return Ok(Ruling::Rejected);
             }
         }
-        let all = self.larger.map_or(self.cells.len(), Table::len);
+        let all = self.larger.map_or(self.cells.len(), |core| core.table.len());
         let fresh = self.cells.len() - self.in_table.max(fitted);
-        Ok(Ruling::Holds(Status::Conjecture { fitted, predicted: all - fitted, fresh }))
+        Ok(Ruling::Holds(Status::Conjecture {
+            fitted,
+            predicted: all - fitted,
+            fresh,
+            untested_constant: None,
+        }))
     }
 }

@@ -10,9 +10,10 @@ use super::evidence::{Core, Evidence, LEAST_CELLS};
 use super::formula::Ty;
 use super::law::Subject;
 use super::probe::Probe;
-use super::rounds::{Inquiry, schedule};
+use super::rounds::{self, Inquiry, Round};
+use super::variable::Variable;
 use super::wording::Wording;
-use super::{Conclusion, Findings, observations, periods};
+use super::{Conclusion, Findings, fresh, observations, periods};
 use crate::game::{Budget, Error, Limit, Result};
 use crate::table::{Quantity, Table, Tabulator};
 
@@ -20,7 +21,7 @@ use crate::table::{Quantity, Table, Tabulator};
 const LEAST_BITS: f64 = 64.0;
 
 const TRIED: [&str; 6] = [
-    "periods, with or without a saltus, and a polynomial on each residue class",
+    "periods, with or without a saltus, and a formula for each residue class",
     "recurrences on the digits in bases 2 to 12, and in up to four earlier values",
     "runs and sparse sets that grow geometrically or quadratically, and Beatty sequences",
     "folds over a list or over heaps, and laws whose constants follow the params",
@@ -89,13 +90,13 @@ impl Finder {
     /// The same for a table that the tabulator has already made.
     pub fn in_table_of(&self, tabulator: &mut Tabulator, table: &Table) -> Result<Findings> {
         let budget = tabulator.budget().clone();
-        self.find(table, Some(Probe { tabulator, table, allowance: self.allowed / 5 }), &budget)
+        self.find(table, Some(Probe::new(tabulator, table, self.allowed / 5)?), &budget)
     }
 
     fn find(&self, table: &Table, mut probe: Option<Probe>, budget: &Budget) -> Result<Findings> {
         // Work in hand at the deadline takes a moment to stop.
         let clock = Clock::new(budget, self.allowed - self.allowed / 20);
-        let axes = table.axes().iter().map(|axis| axis.name().to_owned()).collect_vec();
+        let axes = Variable::all_of(table, probe.as_ref().map_or(&[], Probe::fields));
         let mut findings = Findings {
             title: table.title().into(),
             axes: axes.clone(),
@@ -105,6 +106,7 @@ impl Finder {
             laws: Vec::new(),
             observations: Vec::new(),
             tried: Vec::new(),
+            warnings: Vec::new(),
             is_cut_short: false,
         };
         if let Some(subject) = findings.quantity {
@@ -113,8 +115,8 @@ impl Finder {
             findings.laws.extend(proved.flatten().or_else(|| periods::long(table, &wording)));
         }
         if findings.laws.is_empty() {
-            match Core::of(table, budget)? {
-                Some(core) => self.search(table, &core, probe, &clock, &mut findings)?,
+            match Core::of(table, &axes, budget)? {
+                Some(core) => self.search(table, &core, probe.as_mut(), &clock, &mut findings)?,
                 None => {
                     let is_small = table.len() <= 1;
                     findings.conclusion =
@@ -123,6 +125,9 @@ impl Finder {
                 }
             }
         }
+        if let Some(probe) = &probe {
+            probe.qualify(&mut findings);
+        }
         budget.check().map(|()| Findings { is_cut_short: clock.has_rung(), ..findings })
     }
 
@@ -130,19 +135,35 @@ impl Finder {
         &self,
         table: &Table,
         core: &Core,
-        probe: Option<Probe>,
+        probe: Option<&mut Probe>,
         clock: &Clock,
         findings: &mut Findings,
     ) -> Result<()> {
-        let fresh =
-            probe.filter(|_| core.is_whole_table()).map(|mut probe| probe.fresh_cells(core, clock));
-        let fresh = fresh.transpose()?.unwrap_or_default();
+        let mut probe = probe.filter(|_| core.is_whole_table());
         let has_losses = matches!(table.quantity(), Quantity::Sg | Quantity::Outcome);
         let subjects = findings.quantity.into_iter().chain(has_losses.then_some(Subject::LOSING));
-        let evidence = subjects.filter_map(|subject| Evidence::new(subject, core, &fresh));
-        let mut inquiries =
-            evidence.map(|evidence| Inquiry::new(evidence, &findings.axes)).collect_vec();
-        self.inquire(&mut inquiries, clock)?;
+        let subjects = subjects.collect_vec();
+
+        // A law for lists of every length is worth more than a shorter one for the table's own.
+        let shorter = probe
+            .as_mut()
+            .map(|probe| probe.cells_at(core.axes, fresh::shorter_lists(core), clock));
+        let shorter = shorter.transpose()?.filter(|cells| !cells.is_empty());
+        let general = shorter.map(|cells| core.with(cells, clock.budget)).transpose()?;
+        let mut settled = Vec::new();
+        if let Some(general) = &general {
+            settled = open(&subjects, general, probe.as_deref_mut(), clock)?;
+            inquire(&mut settled, rounds::opening(), clock)?;
+            settled.retain_mut(Inquiry::settle);
+        }
+        let rest = subjects
+            .iter()
+            .copied()
+            .filter(|&subject| settled.iter().all(|inquiry| inquiry.evidence.subject != subject));
+        let mut inquiries = open(&rest.collect_vec(), core, probe.as_deref_mut(), clock)?;
+        inquiries.extend(settled);
+        inquiries.sort_by_key(|inquiry| inquiry.evidence.subject == Subject::LOSING);
+        inquire(&mut inquiries, rounds::schedule(self.effort), clock)?;
 
         let mut lines = Vec::new();
         let unexplained =
@@ -150,7 +171,7 @@ impl Finder {
         if let Some(evidence) = unexplained {
             findings.observations =
                 observations::of(table, Some(&evidence.cells.first(evidence.in_table)));
-            lines = periods::of_lines(evidence, &findings.axes, clock)?;
+            lines = periods::of_lines(evidence, core.axes, probe, clock)?;
         }
         if !inquiries.iter().any(Inquiry::has_law) {
             let is_enough = |evidence: &Evidence| {
@@ -174,22 +195,38 @@ impl Finder {
         findings.laws.extend(lines);
         Ok(())
     }
+}
 
-    fn inquire(&self, inquiries: &mut [Inquiry], clock: &Clock) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(clock.budget.threads()).build();
-        let pool = pool.map_err(|cause| {
-            Error::limit(Limit::Memory, format!("cannot start threads: {cause}"))
+/// An inquiry into each subject that has a number in every cell.
+fn open<'a>(
+    subjects: &[Subject],
+    core: &'a Core,
+    probe: Option<&mut Probe>,
+    clock: &Clock,
+) -> Result<Vec<Inquiry<'a>>> {
+    let fresh = probe.filter(|_| !subjects.is_empty()).map(|probe| probe.fresh_cells(core, clock));
+    let fresh = fresh.transpose()?.unwrap_or_default();
+    let evidence = subjects.iter().filter_map(|&subject| Evidence::new(subject, core, &fresh));
+    Ok(evidence.map(|evidence| Inquiry::new(evidence, core)).collect())
+}
+
+/// Runs the rounds. The inquiry into the losses comes last, if there are two.
+fn inquire(inquiries: &mut [Inquiry], rounds: Vec<Round>, clock: &Clock) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(clock.budget.threads()).build();
+    let pool = pool
+        .map_err(|cause| Error::limit(Limit::Memory, format!("cannot start threads: {cause}")))?;
+    clock.budget.begin("rounds of search", None);
+    for round in rounds {
+        let are_values_known = inquiries.len() > 1 && inquiries[0].is_explained();
+        let losses = inquiries.get(1).and_then(Inquiry::plain_formula);
+        let open = (inquiries.par_iter_mut().enumerate())
+            .filter(|(place, inquiry)| inquiry.needs(&round, are_values_known && *place > 0));
+        pool.install(|| {
+            open.try_for_each(|(_, inquiry)| inquiry.run(&round, losses.as_ref(), clock))
         })?;
-        clock.budget.begin("rounds of search", None);
-        for round in schedule(self.effort) {
-            let are_values_known = inquiries.len() > 1 && inquiries[0].is_explained();
-            let open = (inquiries.par_iter_mut().enumerate())
-                .filter(|(place, inquiry)| inquiry.needs(&round, are_values_known && *place > 0));
-            pool.install(|| open.try_for_each(|(_, inquiry)| inquiry.run(&round, clock)))?;
-            clock.budget.advance(1);
-        }
-        Ok(())
+        clock.budget.advance(1);
     }
+    Ok(())
 }
 
 impl Subject {

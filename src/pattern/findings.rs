@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::Law;
 use super::law::Subject;
-use crate::text::printable;
+use super::variable::Variable;
+use crate::text::{counted, printable};
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub enum Conclusion {
     NoLaw,
     /// The table is too small to tell a law from chance.
     TooLittleData,
-    /// No detector works on the table's axes, such as text or graphs.
+    /// No detector works on the table's axes, such as graphs or nested lists.
     Unsuitable,
 }
 
@@ -26,7 +27,7 @@ pub enum Conclusion {
 #[derive(Clone, Debug)]
 pub struct Findings {
     pub(super) title: String,
-    pub(super) axes: Vec<String>,
+    pub(super) axes: Vec<Variable>,
     pub(super) cells: usize,
     /// What the cells show, unless that is only who wins.
     pub(super) quantity: Option<Subject>,
@@ -34,6 +35,7 @@ pub struct Findings {
     pub(super) laws: Vec<Law>,
     pub(super) observations: Vec<String>,
     pub(super) tried: Vec<String>,
+    pub(super) warnings: Vec<String>,
     pub(super) is_cut_short: bool,
 }
 
@@ -58,6 +60,11 @@ impl Findings {
         &self.observations
     }
 
+    /// What could mislead a reader of the laws, in sentences.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     /// Whether time or memory stopped the work early, so that another run may differ.
     pub fn is_cut_short(&self) -> bool {
         self.is_cut_short
@@ -77,6 +84,7 @@ impl Findings {
             "cells": self.cells,
             "observations": self.observations,
             "tried": self.tried,
+            "warnings": self.warnings,
             "cut_short": self.is_cut_short,
         });
         format!("{object:#}")
@@ -91,11 +99,11 @@ impl Findings {
             }
             (_, Some(_)) => "No law found for the values themselves.".into(),
             (Conclusion::TooLittleData, _) => format!(
-                "Too little data: {cells} {} cannot tell a law from chance. Ask for a larger table.",
-                if cells == 1 { "cell" } else { "cells like these" }
+                "Too little data: {} cannot tell a law from chance here. Ask for a larger table.",
+                counted(cells, "cell")
             ),
             (Conclusion::Unsuitable, _) => {
-                "No search was made: laws are found on axes of integers and lists of integers."
+                "No search was made: laws are found on integers, bools, text, and lists of integers or bools."
                     .into()
             }
             _ => format!("No law found in {cells} cells."),
@@ -110,12 +118,12 @@ impl fmt::Display for Findings {
         let write_law = |law: &Law| {
             let claim =
                 if law.claim.len() > LONGEST_CLAIM { "see --format json" } else { &law.claim };
-            format!(
-                "{}\n  {}\n  claim: {}\n",
-                printable(&law.sentence),
-                law.status,
-                printable(claim)
-            )
+            let scope = match law.conditions.join(", ") {
+                conditions if conditions.is_empty() => conditions,
+                conditions => format!("  only for: {conditions}\n"),
+            };
+            let (sentence, claim) = (printable(&law.sentence), printable(claim));
+            format!("{sentence}\n  {}\n{scope}  claim: {claim}\n", law.status)
         };
         let list = |heading: &str, items: &[String]| {
             let lines = items.iter().map(|item| format!("  - {}\n", printable(item)));
@@ -126,6 +134,7 @@ impl fmt::Display for Findings {
         let mut parts: Vec<String> = whole.into_iter().map(write_law).collect();
         parts.extend(self.shortfall().map(|why| why + "\n"));
         parts.extend(lines.into_iter().map(write_law));
+        parts.extend(self.warnings.iter().map(|warning| format!("{}\n", printable(warning))));
         parts.extend(list("True so far:", &self.observations));
         parts.extend(list("Tried:", &self.tried));
         if self.is_cut_short {

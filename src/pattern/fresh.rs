@@ -3,8 +3,10 @@
 use hashbrown::HashSet;
 use itertools::Itertools;
 
-use super::cells::{distance, widen};
+use super::cells::distance;
+use super::evidence::Core;
 use super::formula::{Arg, Domain, Point};
+use super::variable::Coding;
 use crate::game::Result;
 use crate::table::Entry;
 
@@ -13,18 +15,26 @@ const LEAST_IN_SEQUENCE: usize = 48;
 const MOST_SCATTERED: usize = 2000;
 /// How many holes in the table are looked at, to see whether the game has them too.
 const HOLES: usize = 40;
+/// Losses are rare if at most one cell in so many is one.
+const RARITY: usize = 16;
+/// The most points that are looked through for rare losses.
+const MOST_COMBED: u64 = 1 << 17;
+/// How many points of each axis lie past a constant of the rules, and the largest such constant.
+const PAST_CONSTANT: usize = 16;
+const LARGEST_PASSED: i64 = 1 << 11;
 
 /// The entry at a point, or `None` if it is not a position.
 pub(super) type Ask<'a> = &'a mut dyn FnMut(&[Arg]) -> Result<Option<Entry>>;
 
-/// Adds cells to `found`, the nearest first, up to four times a sequence or twice a wider table. What was
-/// added before an error stands.
+/// Adds cells to `found`, the nearest first: up to four times a sequence or twice a wider table,
+/// and past `constant`, where the rules may change. What was added before an error stands.
 pub(super) fn gather(
-    table: &[(Point, Entry)],
+    core: &Core,
+    constant: Option<i64>,
     ask: Ask,
     found: &mut Vec<(Point, Entry)>,
 ) -> Result<()> {
-    let mut family = Family::of(table);
+    let mut family = Family::of(core);
     // If the table leaves out positions for reasons unknown, it says nothing of others.
     if family.has_positions_in_holes(ask)? {
         family.hold_sparse_axes();
@@ -32,106 +42,194 @@ pub(super) fn gather(
             return Ok(());
         }
     }
-    for point in family.beyond() {
-        found.extend(ask(&point)?.map(|entry| (point, entry)));
+    let mut spare_losses = MOST_SCATTERED;
+    for Trial { point, is_only_for_a_loss } in family.beyond(constant) {
+        let Some(entry) = ask(&point)? else { continue };
+        if !is_only_for_a_loss || entry.is_zero() && spare_losses > 0 {
+            spare_losses -= usize::from(is_only_for_a_loss);
+            found.push((point, entry));
+        }
     }
     Ok(())
 }
 
-/// The points that the table seems to be the start of.
+/// The points with one or two items cut off either end of a list, where all the table's lists have
+/// one length. A law that holds for those too is likely to hold for every length.
+pub(super) fn shorter_lists(core: &Core) -> Vec<Point> {
+    let has_one_length = |&axis: &usize| {
+        matches!(core.scope.domains[axis].lengths, Some((least, most)) if least == most && least > 2)
+            && core.axes[axis].coding != Coding::Tuple
+    };
+    let Some(axis) = (0..core.axes.len()).find(has_one_length) else { return Vec::new() };
+    let shortened = core.cells.iter().flat_map(|(point, _)| {
+        let items = point[axis].items();
+        let lengths = (items.len() - 2).max(2)..items.len();
+        let ends = lengths.flat_map(|length| [&items[..length], &items[items.len() - length..]]);
+        ends.map(move |end| {
+            let mut point = point.clone();
+            point[axis] = Arg::List(end.into());
+            point
+        })
+    });
+    shortened.unique().take(MOST_SCATTERED).collect()
+}
+
+/// A point to ask about.
+struct Trial {
+    point: Point,
+    is_only_for_a_loss: bool,
+}
+
+impl From<Point> for Trial {
+    fn from(point: Point) -> Self {
+        Self { point, is_only_for_a_loss: false }
+    }
+}
+
+/// Draws points that are like those of a table.
 struct Family<'a> {
-    table: &'a [(Point, Entry)],
+    core: &'a Core<'a>,
+    domains: &'a [Domain],
     known: HashSet<&'a Point>,
-    domains: Vec<Domain>,
-    /// The axes that keep to the values that the table shows.
+    /// The axes whose numbers keep to those that the table shows.
     held: Vec<bool>,
-    /// The tests of [`orders`] that every cell passes.
-    kept: Vec<bool>,
     random: fastrand::Rng,
 }
 
-/// Whether one number is below another, or a list is in order, in each of the usual senses.
-fn orders(point: &[Arg]) -> Vec<bool> {
-    let mut tests = Vec::new();
-    for (axis, arg) in point.iter().enumerate() {
-        for compare in [i64::lt, i64::le, i64::gt, i64::ge] {
-            match arg {
-                Arg::List(items) => tests.push(items.is_sorted_by(compare)),
-                Arg::Number(own) => {
-                    tests.extend(point[..axis].iter().filter_map(|other| match other {
-                        Arg::Number(other) => Some(compare(own, other)),
-                        Arg::List(_) => None,
-                    }))
-                }
-            }
-        }
-        tests.push(arg.items().iter().all_unique());
-    }
-    tests
-}
-
 impl<'a> Family<'a> {
-    fn of(table: &'a [(Point, Entry)]) -> Self {
-        let (mut domains, mut kept) = (Vec::new(), orders(&table[0].0));
-        for (point, _) in table {
-            widen(&mut domains, point);
-            kept.iter_mut().zip(orders(point)).for_each(|(all, own)| *all &= own);
-        }
-        let held = domains.iter().map(|domain| domain.low >= domain.high).collect();
-        let known = table.iter().map(|(point, _)| point).collect();
-        Self { table, known, domains, held, kept, random: fastrand::Rng::with_seed(0) }
+    fn of(core: &'a Core<'a>) -> Self {
+        let domains = &core.scope.domains;
+        let held = (domains.iter().zip(core.axes))
+            .map(|(domain, axis)| domain.low >= domain.high || !axis.is_unbounded())
+            .collect();
+        let known = core.cells.iter().map(|(point, _)| point).collect();
+        Self { core, domains, known, held, random: fastrand::Rng::with_seed(0) }
+    }
+
+    fn has_lists(&self) -> bool {
+        self.domains.iter().any(|domain| domain.lengths.is_some())
     }
 
     fn hold_sparse_axes(&mut self) {
         for (axis, domain) in
             self.domains.iter().enumerate().filter(|(_, domain)| domain.lengths.is_none())
         {
-            let distinct = self.table.iter().map(|(point, _)| &point[axis]).unique().count();
+            let distinct = self.core.cells.iter().map(|(point, _)| &point[axis]).unique().count();
             self.held[axis] |= distinct as u64 <= domain.high.abs_diff(domain.low);
         }
     }
 
     fn has_positions_in_holes(&mut self, ask: Ask) -> Result<bool> {
-        let has_lists = self.domains.iter().any(|domain| domain.lengths.is_some());
-        let holes = (0..20 * HOLES)
-            .filter(|_| !has_lists)
-            .filter_map(|_| self.draw(1))
-            .take(HOLES)
-            .collect_vec();
+        let draws = if self.has_lists() { 0 } else { 20 * HOLES };
+        let holes = (0..draws).filter_map(|_| self.draw(1)).take(HOLES).collect_vec();
         holes.iter().try_fold(false, |any, hole| Ok(any || ask(hole)?.is_some()))
     }
 
-    fn beyond(&mut self) -> Vec<Point> {
-        if let ([Domain { low, high, lengths: None }], [false]) =
-            (&self.domains[..], &self.held[..])
-        {
-            let count = (high.abs_diff(*low) as usize)
-                .saturating_add(1)
-                .saturating_mul(3)
-                .clamp(LEAST_IN_SEQUENCE, MOST_IN_SEQUENCE);
-            return (*high..=i64::MAX)
-                .skip(1)
-                .take(count)
-                .map(|at| [Arg::Number(at)].into_iter().collect())
-                .collect();
+    fn beyond(&mut self, constant: Option<i64>) -> Vec<Trial> {
+        if let ([domain @ Domain { lengths: None, .. }], [false]) = (self.domains, &self.held[..]) {
+            let points = further(domain, constant).filter(|point| self.is_new(point));
+            return points.map(Trial::from).collect();
         }
-        let wanted = self.table.len().clamp(LEAST_IN_SEQUENCE, MOST_SCATTERED);
-        let mut points =
-            (0..8 * wanted).filter_map(|_| self.draw(2)).unique().take(wanted).collect_vec();
-        points.sort_by_cached_key(|point| distance(&self.domains, point).to_bits());
+        let wanted = self.core.cells.len().clamp(LEAST_IN_SEQUENCE, MOST_SCATTERED);
+        let drawn = (0..8 * wanted).filter_map(|_| self.draw(2)).unique().take(wanted);
+        let mut trials = drawn.map(Trial::from).collect_vec();
+        // Random points say little of a law for rare losses, since they miss them all.
+        let combed = self.doubled().map(|point| Trial { point, is_only_for_a_loss: true });
+        trials.extend(combed);
+        trials.sort_by_cached_key(|trial| distance(self.domains, &trial.point).to_bits());
+        trials.splice(0..0, self.longer_lists(wanted / 10).into_iter().map(Trial::from));
+        trials
+            .extend(constant.into_iter().flat_map(|constant| self.past(constant)).map(Trial::from));
+        trials.into_iter().unique_by(|trial| trial.point.clone()).collect()
+    }
+
+    /// Every new point within twice the table's extent, if its losses are rare.
+    fn doubled(&self) -> impl Iterator<Item = Point> {
+        let cells = &self.core.cells;
+        let side = |axis: usize| match self.held[axis] {
+            true => cells.iter().map(|(point, _)| point[axis].clone()).unique().collect_vec(),
+            false => {
+                let top = self.top(axis, 2).unwrap_or(self.domains[axis].high);
+                (self.domains[axis].low..=top).take(MOST_COMBED as usize).map(Arg::Number).collect()
+            }
+        };
+        let losses = cells.iter().filter(|(_, entry)| entry.is_zero()).count();
+        let is_rare = losses * RARITY <= cells.len() && !self.has_lists();
+        let sides = is_rare.then(|| (0..self.domains.len()).map(side).collect_vec());
+        let size = |sides: &[Vec<Arg>]| {
+            sides.iter().fold(1u64, |size, side| size.saturating_mul(side.len() as u64))
+        };
+        (sides.filter(|sides| size(sides) <= MOST_COMBED).into_iter())
+            .flat_map(|sides| sides.into_iter().multi_cartesian_product())
+            .map(Point::from_vec)
+            .filter(|point| self.is_new(point))
+    }
+
+    /// Lists of one more item than the longest, on the axes where lengths differ.
+    fn longer_lists(&mut self, count: usize) -> Vec<Point> {
+        let mut points = Vec::new();
+        for (axis, domain) in self.domains.iter().enumerate() {
+            let Some((_, most)) = domain.lengths.filter(|(least, most)| least < most) else {
+                continue;
+            };
+            let cells = self.core.cells.iter().map(|(point, _)| point);
+            let longest = cells.filter(|point| point[axis].items().len() == most).collect_vec();
+            // Small lists are cheap, and are where the odd cases lie.
+            let lengthened = (0..8 * count).filter_map(|turn| {
+                let mut point =
+                    longest[self.random.usize(..longest.len().min(turn / 8 + 1))].clone();
+                let mut items = point[axis].items().to_vec();
+                items.insert(self.random.usize(..=most), self.random.i64(domain.low..=domain.high));
+                point[axis] = Arg::List(items.into());
+                self.core.scope.admits(&point).then_some(point)
+            });
+            points.extend(lengthened.unique().take(count));
+        }
         points
     }
 
-    /// A random point of the family that is not in the table, within `scale` times its extent.
+    /// Small cells, each with one of its integers moved past a constant.
+    fn past(&mut self, constant: i64) -> Vec<Point> {
+        let is_short = |&axis: &usize| {
+            let domain = self.domains[axis];
+            domain.lengths.is_none() && !self.held[axis] && domain.high <= constant
+        };
+        let axes = (0..self.domains.len()).filter(is_short).filter(|_| constant <= LARGEST_PASSED);
+        let small = &self.core.cells[..self.core.cells.len().div_ceil(4)];
+        let mut points = Vec::new();
+        for axis in axes.collect_vec() {
+            for at in
+                (constant..).step_by(constant as usize / PAST_CONSTANT + 1).take(PAST_CONSTANT)
+            {
+                let mut point = small[self.random.usize(..small.len())].0.clone();
+                point[axis] = Arg::Number(at + self.random.i64(0..8));
+                points.extend(self.is_new(&point).then_some(point));
+            }
+        }
+        points
+    }
+
+    /// The end of `scale` times an axis's extent.
+    fn top(&self, axis: usize, scale: i64) -> Option<i64> {
+        let Domain { low, high, .. } = self.domains[axis];
+        low.checked_add(high.checked_sub(low)?.checked_mul(scale)?)
+    }
+
+    fn is_new(&self, point: &Point) -> bool {
+        self.core.scope.admits(point) && !self.known.contains(point)
+    }
+
+    /// A random new point, within `scale` times the table's extent.
     fn draw(&mut self, scale: i64) -> Option<Point> {
-        let mut point = self.table[self.random.usize(..self.table.len())].0.clone();
-        for ((arg, domain), _) in
-            point.iter_mut().zip(&self.domains).zip(&self.held).filter(|(_, held)| !**held)
-        {
-            let top =
-                domain.low.checked_add(domain.high.checked_sub(domain.low)?.checked_mul(scale)?)?;
+        let cells = &self.core.cells;
+        let mut point = cells[self.random.usize(..cells.len())].0.clone();
+        for (axis, arg) in point.iter_mut().enumerate() {
+            if self.held[axis] {
+                continue;
+            }
+            let top = self.top(axis, scale)?;
             *arg = match &*arg {
-                Arg::Number(_) => Arg::Number(self.random.i64(domain.low..=top)),
+                Arg::Number(_) => Arg::Number(self.random.i64(self.domains[axis].low..=top)),
                 // The cost of a list grows with the product of its items, so only two of them grow.
                 Arg::List(items) => {
                     let mut items = items.to_vec();
@@ -143,7 +241,18 @@ impl<'a> Family<'a> {
                 }
             };
         }
-        let is_kept = self.kept.iter().zip(orders(&point)).all(|(&all, own)| own || !all);
-        (is_kept && !self.known.contains(&point)).then_some(point)
+        self.is_new(&point).then_some(point)
     }
+}
+
+/// The points that follow a sequence.
+pub(super) fn further(domain: &Domain, constant: Option<i64>) -> impl Iterator<Item = Point> {
+    let length = (domain.high.abs_diff(domain.low) as usize).saturating_add(1);
+    let to_constant = constant.and_then(|constant| constant.checked_sub(domain.high));
+    // What a constant changes needs room to show.
+    let past = (to_constant.and_then(|gap| usize::try_from(gap).ok()))
+        .filter(|&gap| gap < MOST_IN_SEQUENCE)
+        .map_or(0, |gap| 3 * (gap + length));
+    let count = length.saturating_mul(3).max(past).clamp(LEAST_IN_SEQUENCE, MOST_IN_SEQUENCE);
+    (domain.high..=i64::MAX).skip(1).take(count).map(|at| [Arg::Number(at)].into_iter().collect())
 }

@@ -86,6 +86,9 @@ pub enum Status {
         predicted: usize,
         /// How many of those lie beyond the table.
         fresh: usize,
+        /// The largest number in the rules, if no cell that was tried goes past it. The law may
+        /// well change there.
+        untested_constant: Option<i64>,
     },
 }
 
@@ -95,9 +98,14 @@ impl fmt::Display for Status {
             Self::Proved { theorem, cells } => {
                 write!(f, "proved by {theorem}, from the first {cells} values")
             }
-            Self::Conjecture { fitted, predicted, fresh } => {
+            Self::Conjecture { fitted, predicted, fresh, untested_constant } => {
                 write!(f, "conjecture: fitted on {fitted} cells, and predicted {predicted} more")?;
-                if *fresh == 0 { Ok(()) } else { write!(f, " ({fresh} beyond the table)") }
+                if *fresh > 0 {
+                    write!(f, " ({fresh} beyond the table)")?;
+                }
+                untested_constant.map_or(Ok(()), |constant| {
+                    write!(f, ", but none past the {constant} in the rules")
+                })
             }
         }
     }
@@ -112,6 +120,8 @@ pub struct Law {
     pub(super) subject: Subject,
     pub(super) sentence: String,
     pub(super) claim: String,
+    /// What all its cells have in common, such as `r >= l`.
+    pub(super) conditions: Vec<String>,
     pub(super) exceptions: usize,
     pub(super) bits: f64,
     pub(super) extent: Extent,
@@ -175,6 +185,16 @@ impl Law {
         &self.claim
     }
 
+    /// What all the cells that it was tried on have in common, such as `r >= l` or `len(xs) = 4`.
+    /// It says nothing of other positions.
+    pub fn conditions(&self) -> &[String] {
+        &self.conditions
+    }
+
+    pub(super) fn formula(&self) -> Option<&Expr> {
+        if let Extent::Whole(formula, _) = &self.extent { Some(formula) } else { None }
+    }
+
     pub(super) fn to_json(&self) -> serde_json::Value {
         let is_proved = matches!(self.status, Status::Proved { .. });
         let mut object = json!({
@@ -187,13 +207,17 @@ impl Law {
         });
         let grounds = match &self.status {
             Status::Proved { theorem, cells } => json!({"theorem": theorem, "fitted": cells}),
-            Status::Conjecture { fitted, predicted, fresh } => {
-                json!({"fitted": fitted, "predicted": predicted, "fresh": fresh})
-            }
+            Status::Conjecture { fitted, predicted, fresh, untested_constant } => json!({
+                "fitted": fitted,
+                "predicted": predicted,
+                "fresh": fresh,
+                "untested_constant": untested_constant,
+            }),
         };
         let about = json!({
             "subject": self.subject(),
             "whole": self.is_whole(),
+            "conditions": self.conditions,
             "exceptions": self.exceptions,
             "sentence": self.sentence,
         });

@@ -18,6 +18,7 @@
 
 mod cells;
 mod clock;
+mod constants;
 mod data;
 mod detectors;
 mod emit;
@@ -32,9 +33,12 @@ mod observations;
 mod periods;
 mod probe;
 mod rounds;
+mod scope;
 mod search;
+mod spacing;
 #[cfg(test)]
 mod tests;
+mod variable;
 mod wording;
 
 pub use data::{Data, DataOptions};

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::cells::Cells;
-use super::formula::Ty;
+use super::detectors::heaps;
+use super::formula::{Op, Ty};
 use super::wording::bracketed;
 use crate::plugins::heap::walsh_hadamard;
 use crate::table::{Cell, Quantity, Table};
@@ -33,6 +34,7 @@ pub(super) fn of(table: &Table, cells: Option<&Cells>) -> Vec<String> {
         largest,
         numbers.and_then(growth),
         sparse,
+        numbers.and_then(|cells| separation(cells, table)),
         cells.and_then(|cells| symmetry(cells, table)),
     ];
     all.into_iter().flatten().filter(|_| !table.is_empty() && !table.axes().is_empty()).collect()
@@ -46,7 +48,7 @@ fn zeros(table: &Table, axes: &str, at: impl Fn(&Cell) -> String) -> String {
     };
     let zeros = || table.cells().filter(|cell| cell.entry().is_zero());
     let (count, listed) =
-        (zeros().count(), zeros().take(MOST_LISTED).map(|cell| at(&cell)).join(", "));
+        (zeros().count(), zeros().take(MOST_LISTED).map(|cell| at(&cell)).unique().join(", "));
     let more = zeros()
         .skip(MOST_LISTED)
         .last()
@@ -107,4 +109,25 @@ fn symmetry(cells: &Cells, table: &Table) -> Option<String> {
         table.axes()[one].name(),
         table.axes()[other].name()
     ))
+}
+
+/// That the table follows from one line along each axis.
+fn separation(cells: &Cells, table: &Table) -> Option<String> {
+    let are_numbers = table.axes().iter().all(|axis| axis.is_numeric());
+    let (op, anchor) =
+        heaps::separation(cells).filter(|_| are_numbers && cells.len() == table.len())?;
+    let line = |free: usize| {
+        let at = |(axis, name): (usize, &str)| match axis == free {
+            true => name.to_owned(),
+            false => anchor[axis].items()[0].to_string(),
+        };
+        bracketed(table.axes().iter().map(|axis| axis.name()).enumerate().map(at))
+    };
+    let joint = match op {
+        Op::Xor => "XOR",
+        Op::Add => "sum",
+        _ => "nim product",
+    };
+    let lines = (0..anchor.len()).map(line).join(" and ");
+    Some(format!("Each value is the {joint} of those at {lines}."))
 }

@@ -8,10 +8,12 @@ use super::clock::Clock;
 use super::detectors::periodic;
 use super::evidence::{Evidence, MOST_HELD, Ruling};
 use super::formula::{Domain, Expr, Op, Ty};
-use super::guess::Guess;
-use super::law::{Extent, Subject};
+use super::guess::{Fit, Guess};
+use super::law::Extent;
+use super::probe::Probe;
+use super::variable::Variable;
 use super::wording::Wording;
-use super::{Kind, Law, Periodicity, Status};
+use super::{Kind, Law, Periodicity, Status, fresh};
 use crate::engine::period::{Period, Theorem, least_period};
 use crate::game::{Result, Values, with_values};
 use crate::table::Table;
@@ -37,7 +39,8 @@ pub(super) fn long(table: &Table, wording: &Wording) -> Option<Law> {
     let found = with_values!(&values.0, items => {
         least_period(&items[..fitted]).filter(|found| items[fitted..] == items[fitted - found.period..all - found.period])
     })?;
-    let status = Status::Conjecture { fitted, predicted: all - fitted, fresh: 0 };
+    let status =
+        Status::Conjecture { fitted, predicted: all - fitted, fresh: 0, untested_constant: None };
     // A long run of one value is more likely to be one of ever longer runs.
     let least_repeats = if found.period == 1 { all - all / 100 } else { all / 3 };
     (found.repeats(all) >= least_repeats).then(|| law(values, start, found, status, wording))?
@@ -72,6 +75,7 @@ fn law(
         subject: wording.subject,
         sentence: wording.repetition(periodicity) + ".",
         claim: wording.repetition_claim(periodicity),
+        conditions: Vec::new(),
         exceptions: 0,
         bits: length as f64,
         extent,
@@ -79,16 +83,31 @@ fn law(
 }
 
 /// The lines that repeat, along the axis on which most of them do.
-pub(super) fn of_lines(evidence: &Evidence, axes: &[String], clock: &Clock) -> Result<Vec<Law>> {
+pub(super) fn of_lines(
+    evidence: &Evidence,
+    axes: &[Variable],
+    mut probe: Option<&mut Probe>,
+    clock: &Clock,
+) -> Result<Vec<Law>> {
     let (cells, mut most) = (evidence.cells.first(evidence.in_table), Vec::new());
-    for axis in cells.number_axes().into_iter().filter(|_| axes.len() > 1) {
+    for axis in
+        cells.number_axes().into_iter().filter(|&axis| axes.len() > 1 && axes[axis].is_unbounded())
+    {
         let mut laws = Vec::new();
         for (setting, line) in cells.slices(&[axis]).into_iter().take_while(|_| !clock.is_over()) {
+            let Some(fit) = repetition_in(&line, clock) else { continue };
+            let points = fresh::further(&line.domains[0], None).map(|at| {
+                setting[..axis].iter().chain(&at).chain(&setting[axis..]).cloned().collect()
+            });
+            let fresh = probe.as_mut().map(|probe| probe.cells_at(axes, points, clock));
+            let fresh = fresh.transpose()?.unwrap_or_default();
+            let fresh = fresh.iter().map(|(point, entry)| (point[axis..=axis].into(), entry));
+            let line = Evidence::of_line(evidence.subject, &line, fresh);
             let others =
                 axes.iter().enumerate().filter(|&(other, _)| other != axis).map(|(_, name)| name);
             let setting =
-                others.zip(&setting).map(|(name, arg)| (name, arg.to_value())).collect_vec();
-            if let Some(mut law) = of_line(line, evidence.subject, &axes[axis..=axis], clock)? {
+                others.zip(&setting).map(|(name, arg)| (name, name.value(arg))).collect_vec();
+            if let Some(mut law) = of_line(&fit, &line, &axes[axis..=axis], clock)? {
                 let given =
                     setting.iter().map(|(name, value)| format!("{name} = {value}")).format(", ");
                 let elsewhere =
@@ -111,15 +130,17 @@ pub(super) fn of_lines(evidence: &Evidence, axes: &[String], clock: &Clock) -> R
     Ok(most)
 }
 
-fn of_line(line: Cells, subject: Subject, axis: &[String], clock: &Clock) -> Result<Option<Law>> {
-    let length = line.len();
-    let evidence = Evidence::of(subject, line, length, false);
-    let fitted = evidence.for_fitting();
-    let fit = periodic::detect(&fitted, clock).and_then(|guess| guess.fitted(&fitted));
+fn repetition_in(line: &Cells, clock: &Clock) -> Option<Fit> {
+    let fitted = line.first(line.len() * 3 / 4);
+    let fit = periodic::detect(&fitted, clock)?.fitted(&fitted)?;
     // The claim for a long period refers to other cells, which takes all the axes.
-    let Some(fit) = fit.filter(|fit| !Wording::is_long(fit)) else { return Ok(None) };
-    Ok(match evidence.judge(&fit, fitted.len(), clock.budget)? {
-        Ruling::Holds(status) => Some(Wording { axes: axis, subject }.law(&fit, &fitted, status)),
+    (!Wording::is_long(&fit)).then_some(fit)
+}
+
+fn of_line(fit: &Fit, line: &Evidence, axis: &[Variable], clock: &Clock) -> Result<Option<Law>> {
+    let (fitted, wording) = (line.for_fitting(), Wording { axes: axis, subject: line.subject });
+    Ok(match line.judge(fit, fitted.len(), clock.budget)? {
+        Ruling::Holds(status) => Some(wording.law(fit, &fitted, status)),
         _ => None,
     })
 }

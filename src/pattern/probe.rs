@@ -2,16 +2,18 @@
 
 use std::time::Duration;
 
-use super::Law;
 use super::clock::Clock;
+use super::emit::calls;
 use super::evidence::Core;
 use super::formula::{Arg, Point};
+use super::variable::{Variable, values_at};
 use super::wording::Wording;
-use super::{fresh, periods};
+use super::{Findings, Law, Status, constants, fresh, periods};
 use crate::engine::period::{Theorem, least_period};
 use crate::game::{Error, Limit, Result, Values, with_values};
 use crate::lang::Value;
 use crate::plugins::heap::period_theorem;
+use crate::rules::{Field, Rules};
 use crate::table::{Entry, Quantity, Table, Tabulator};
 
 /// A sequence is extended this far in the hope of a period, and further only to prove one.
@@ -21,13 +23,48 @@ const POSITIONS_FACTOR: u64 = 8;
 const SPARE_POSITIONS: u64 = 100_000;
 
 pub(super) struct Probe<'a> {
-    pub tabulator: &'a mut Tabulator,
-    pub table: &'a Table,
-    /// How long each of its two jobs may take.
-    pub allowance: Duration,
+    tabulator: &'a mut Tabulator,
+    table: &'a Table,
+    /// How long one of its jobs may take.
+    allowance: Duration,
+    /// Those of the table's first cell, if the game is from a file.
+    rules: Option<Rules>,
+    /// The largest number in them, while no cell has gone past it.
+    untested_constant: Option<i64>,
 }
 
-impl Probe<'_> {
+impl<'a> Probe<'a> {
+    pub fn new(
+        tabulator: &'a mut Tabulator,
+        table: &'a Table,
+        allowance: Duration,
+    ) -> Result<Self> {
+        let first = table.cells().next();
+        let rules = first.map(|cell| tabulator.rules_at(cell.point())).transpose()?.flatten();
+        let untested_constant = rules.as_ref().and_then(|rules| constants::untested(rules, table));
+        Ok(Self { tabulator, table, allowance, rules, untested_constant })
+    }
+
+    /// The fields of the game's state.
+    pub fn fields(&self) -> &[Field] {
+        self.rules.as_ref().map_or(&[], Rules::fields)
+    }
+
+    /// Adds to the findings what the rules say against them.
+    pub fn qualify(&self, findings: &mut Findings) {
+        for law in &mut findings.laws {
+            if let Status::Conjecture { untested_constant, .. } = &mut law.status {
+                *untested_constant = self.untested_constant;
+            }
+        }
+        let defines = self.rules.iter().flat_map(|rules| rules.file().definition().defines.all());
+        let names = defines.map(|define| &define.name.text);
+        let is_called = |name: &&String| findings.laws.iter().any(|law| calls(&law.claim, name));
+        findings.warnings.extend(names.filter(is_called).map(|name| {
+            format!("A claim means the built-in `{name}`. In `grundy check`, the game's own `{name}` hides it.")
+        }));
+    }
+
     /// The proved period, where a theorem covers the game and the values it needs are in reach.
     pub fn proof(&mut self, wording: &Wording, clock: &Clock) -> Result<Option<Law>> {
         let Some(theorem) = self.theorem()? else { return Ok(None) };
@@ -37,7 +74,7 @@ impl Probe<'_> {
         }
         let mut values = own.cloned().unwrap_or_default();
         let mut law = None;
-        self.briefly(clock, |tabulator| {
+        self.briefly(self.allowance, clock, |tabulator| {
             while let (None, Some(wanted)) = (&law, next_length(&values, theorem)) {
                 for heap in values.len()..wanted {
                     let value = tabulator.entry_at(&[Value::Int(heap as i64)])?;
@@ -55,20 +92,42 @@ impl Probe<'_> {
         if self.table.quantity() != Quantity::Sg || !self.tabulator.is_by_heap() {
             return Ok(None);
         }
+        // The first cell's rules would not do: a param may follow the heap.
         Ok(self.tabulator.rules()?.as_ref().and_then(period_theorem))
     }
 
     /// Cells beyond the table, the nearest first.
     pub fn fresh_cells(&mut self, core: &Core, clock: &Clock) -> Result<Vec<(Point, Entry)>> {
-        let mut found = Vec::new();
+        let (mut found, constant) = (Vec::new(), self.untested_constant);
         let solved = || clock.budget.progress().done;
         let most = solved().saturating_mul(1 + POSITIONS_FACTOR).saturating_add(SPARE_POSITIONS);
-        self.briefly(clock, |tabulator| {
+        self.briefly(self.allowance, clock, |tabulator| {
             let mut ask = |point: &[Arg]| match solved() > most {
                 true => Err(Error::limit(Limit::Size, "enough positions")),
-                false => tabulator.entry_at(&point.iter().map(Arg::to_value).collect::<Vec<_>>()),
+                false => tabulator.entry_at(&values_at(core.axes, point)),
             };
-            fresh::gather(&core.cells, &mut ask, &mut found)
+            fresh::gather(core, constant, &mut ask, &mut found)
+        })?;
+        let mut values = found.iter().flat_map(|(point, _)| values_at(core.axes, point));
+        self.untested_constant =
+            constant.filter(|&constant| !values.any(|at| constants::exceeds(&at, constant)));
+        Ok(found)
+    }
+
+    /// The cells at those of the points that are positions, as far as they are cheap.
+    pub fn cells_at(
+        &mut self,
+        axes: &[Variable],
+        points: impl IntoIterator<Item = Point>,
+        clock: &Clock,
+    ) -> Result<Vec<(Point, Entry)>> {
+        let mut found = Vec::new();
+        self.briefly(self.allowance / 5, clock, |tabulator| {
+            points.into_iter().try_for_each(|point| {
+                let entry = tabulator.entry_at(&values_at(axes, &point))?;
+                found.extend(entry.map(|entry| (point, entry)));
+                Ok(())
+            })
         })?;
         Ok(found)
     }
@@ -76,10 +135,11 @@ impl Probe<'_> {
     /// Runs work that nobody asked for, so that a fault or a limit in it only ends it.
     fn briefly(
         &mut self,
+        allowance: Duration,
         clock: &Clock,
         work: impl FnOnce(&mut Tabulator) -> Result<()>,
     ) -> Result<()> {
-        let ended = clock.budget.briefly(self.allowance, || work(self.tabulator));
+        let ended = clock.budget.briefly(allowance, || work(self.tabulator));
         if ended.is_err_and(|error| error.is_halt()) {
             clock.ring();
         }

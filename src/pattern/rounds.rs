@@ -9,15 +9,16 @@ use rayon::prelude::*;
 use super::cells::Cells;
 use super::clock::Clock;
 use super::detectors::{COMPOUND, DIRECT, Detector, expressions, recurrence};
-use super::evidence::{Evidence, Ruling};
-use super::formula::Arg;
-use super::guess::Fit;
-use super::search::Breadth;
+use super::evidence::{Core, Evidence, Ruling};
+use super::formula::{Expr, Ty};
+use super::guess::{Fit, Guess, shortest};
+use super::search::{Breadth, pruning};
+use super::variable::values_at;
 use super::wording::{Wording, bracketed};
 use super::{Kind, Law};
 use crate::game::Result;
 
-/// A law this short ends the search at once.
+/// A period this short ends the search at once, and so does a plain formula of half the length.
 const CONVINCING_BITS: f64 = 45.0;
 /// A longer law is not worth a mention if it is false, or if it follows from another.
 const TELLING_BITS: f64 = 80.0;
@@ -34,6 +35,8 @@ enum Task {
     Direct(Detector),
     Compound(Detector),
     Search(Breadth),
+    /// A search for the values other than 0, once the losses have a law.
+    BesideLosses(Breadth),
 }
 
 pub(super) struct Round {
@@ -51,29 +54,47 @@ enum Need {
     UnlessExplained,
 }
 
+impl Round {
+    fn new(need: Need, tasks: impl IntoIterator<Item = Task>) -> Self {
+        Self { tasks: tasks.into_iter().collect(), is_refit: false, need }
+    }
+}
+
+fn direct() -> impl Iterator<Item = Task> {
+    DIRECT.iter().map(|&detect| Task::Direct(detect))
+}
+
+fn compound() -> impl Iterator<Item = Task> {
+    COMPOUND.iter().map(|&detect| Task::Compound(detect))
+}
+
+fn search(bank: usize, cases: usize, seed: u64) -> Task {
+    Task::Search(Breadth { bank, cases, seed })
+}
+
+/// The quick rounds, which find most laws.
+pub(super) fn opening() -> Vec<Round> {
+    let beside_losses = Task::BesideLosses(Breadth { bank: 12_000, cases: 2, seed: 0 });
+    vec![
+        Round::new(Need::Always, direct().chain([search(3000, 0, 1)])),
+        Round::new(Need::UnlessConvinced, compound().chain([search(12_000, 3, 2)])),
+        Round::new(Need::UnlessConvinced, [beside_losses]),
+    ]
+}
+
 /// The rounds that an effort pays for. They depend on nothing else.
 pub(super) fn schedule(effort: Duration) -> Vec<Round> {
-    let search = |bank, cases, seed| Task::Search(Breadth { bank, cases, seed });
-    let direct = || DIRECT.iter().map(|&detect| Task::Direct(detect));
-    let compound = || COMPOUND.iter().map(|&detect| Task::Compound(detect));
-    let round = |need, is_refit, tasks: Vec<Task>| Round { tasks, is_refit, need };
-    let mut rounds = vec![
-        round(Need::Always, false, direct().chain([search(3000, 0, 1)]).collect()),
-        round(Need::UnlessConvinced, false, compound().chain([search(12_000, 3, 2)]).collect()),
-        round(
-            Need::UnlessExplained,
-            true,
-            direct().chain(compound()).chain([search(6000, 3, 3)]).collect(),
-        ),
-        round(Need::UnlessExplained, false, vec![Task::Compound(recurrence::detect)]),
-    ];
+    let again = direct().chain(compound()).chain([search(6000, 3, 3)]);
+    let mut rounds = opening();
+    rounds.push(Round { is_refit: true, ..Round::new(Need::UnlessExplained, again) });
+    rounds.push(Round::new(Need::UnlessExplained, [Task::Compound(recurrence::detect)]));
     let mut allowance = (effort.as_secs_f64() * BANK_PER_SECOND) as usize;
     // Each later search is wider, and draws another sample. More than ten seldom help.
     for (seed, wanted) in (4..14).zip(std::iter::successors(Some(40_000), |bank| Some(8 * bank))) {
         let bank = allowance.min(wanted).min(LARGEST_BANK);
         allowance -= bank;
         if bank >= 10_000 {
-            rounds.push(round(Need::UnlessExplained, false, vec![search(bank, 4, seed)]));
+            rounds.push(Round::new(Need::UnlessExplained, [search(bank, 4, seed)]));
         }
     }
     rounds
@@ -82,15 +103,28 @@ pub(super) fn schedule(effort: Duration) -> Vec<Round> {
 /// The search for the laws of one subject.
 pub(super) struct Inquiry<'a> {
     pub evidence: Evidence<'a>,
-    axes: &'a [String],
+    core: &'a Core<'a>,
     laws: Vec<Law>,
+    is_settled: bool,
     /// The shortest law that is right throughout the table and wrong beyond it, and its bits.
     refuted: Option<(f64, String)>,
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(evidence: Evidence<'a>, axes: &'a [String]) -> Self {
-        Self { evidence, axes, laws: Vec::new(), refuted: None }
+    pub fn new(evidence: Evidence<'a>, core: &'a Core) -> Self {
+        Self { evidence, core, laws: Vec::new(), is_settled: false, refuted: None }
+    }
+
+    /// Ends the search if it has a law that is quick to compute, and tells whether it has.
+    pub fn settle(&mut self) -> bool {
+        self.is_settled = self.is_explained();
+        self.is_settled
+    }
+
+    /// The shortest law that refers to no other cell.
+    pub fn plain_formula(&self) -> Option<Expr> {
+        let plain = self.laws.iter().filter_map(Law::formula).filter(|law| !law.is_recursive());
+        plain.min_by_key(|law| law.bits().to_bits()).cloned()
     }
 
     pub fn has_law(&self) -> bool {
@@ -105,16 +139,24 @@ impl<'a> Inquiry<'a> {
     /// Whether a round may still be of use. `is_implied` says that another subject's law settles
     /// this one.
     pub fn needs(&self, round: &Round, is_implied: bool) -> bool {
+        let convinces = |law: &Law| match law.periodicity {
+            Some(_) => law.bits <= CONVINCING_BITS,
+            None => {
+                2.0 * law.bits <= CONVINCING_BITS && !law.formula().is_some_and(Expr::has_tricks)
+            }
+        };
         match round.need {
+            _ if self.is_settled => false,
             Need::Always => true,
+            // Losses that follow from the values need no law, but one that is told should be plain.
             Need::UnlessConvinced => {
-                !is_implied && self.laws.iter().all(|law| law.bits > CONVINCING_BITS)
+                (!is_implied || self.has_law()) && !self.laws.iter().any(convinces)
             }
             Need::UnlessExplained => !is_implied && !self.is_explained(),
         }
     }
 
-    pub fn run(&mut self, round: &Round, clock: &Clock) -> Result<()> {
+    pub fn run(&mut self, round: &Round, losses: Option<&Expr>, clock: &Clock) -> Result<()> {
         let cells = if round.is_refit {
             self.evidence.for_refitting()
         } else {
@@ -129,11 +171,18 @@ impl<'a> Inquiry<'a> {
                 Task::Direct(detect) => detect(&cells, clock),
                 _ if clock.is_over() => None,
                 Task::Compound(detect) => detect(&cells.first(MOST_COMPOUND), clock),
+                Task::BesideLosses(breadth) => {
+                    let losses = losses.filter(|_| cells.ty == Ty::Int)?;
+                    expressions::beside(losses, &cells.first(MOST_COMPOUND), breadth, clock)
+                }
                 Task::Search(breadth) => {
                     expressions::search(&cells.first(MOST_COMPOUND), breadth, clock)
                 }
             };
-            guess?.fitted(&cells)
+            let guess = guess?;
+            let unsorted = Guess { formula: pruning::unsorted(&guess.formula), ..guess.clone() };
+            let is_other = unsorted.formula != guess.formula;
+            shortest(&cells, [guess].into_iter().chain(is_other.then_some(unsorted)))
         };
         let fits: Vec<Fit> = round.tasks.par_iter().with_max_len(1).filter_map(perform).collect();
         for fit in fits.iter().sorted_by_key(|fit| fit.bits.to_bits()) {
@@ -146,18 +195,26 @@ impl<'a> Inquiry<'a> {
         let is_outdone = |law: &Law| {
             law.bits <= fit.bits && (law.kind == fit.guess.kind || fit.guess.periodicity.is_none())
         };
-        if self.laws.iter().filter(|law| law.kind != Kind::Recurrence).any(is_outdone) {
+        // A claim could not turn the integers of another cell back into text or bools.
+        let is_unwritable =
+            fit.guess.formula.is_recursive() && !self.core.axes.iter().all(|axis| axis.is_plain());
+        if is_unwritable
+            || self.laws.iter().filter(|law| law.kind != Kind::Recurrence).any(is_outdone)
+        {
             return Ok(());
         }
-        let (evidence, axes) = (&self.evidence, self.axes);
+        let (evidence, axes) = (&self.evidence, self.core.axes);
         let wording = Wording { axes, subject: evidence.subject };
         match evidence.judge(fit, fitted.len(), clock.budget)? {
-            Ruling::Holds(status) => self.laws.push(wording.law(fit, fitted, status)),
+            Ruling::Holds(status) => {
+                let conditions = self.core.scope.conditions(axes);
+                self.laws.push(Law { conditions, ..wording.law(fit, fitted, status) });
+            }
             Ruling::FailsBeyond(place)
                 if fitted.len() < evidence.in_table
                     && fit.bits < self.refuted.as_ref().map_or(TELLING_BITS, |(bits, _)| *bits) =>
             {
-                let point = bracketed(evidence.cells.point(place).iter().map(Arg::to_value));
+                let point = bracketed(values_at(axes, evidence.cells.point(place)).iter());
                 let (sentence, axes) = (wording.sentence(fit, fitted), bracketed(axes.iter()));
                 let note = format!(
                     "This holds in the table, and fails beyond it at {axes} = {point}: {sentence}"

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::cells::Cells;
 use super::detectors::recurrence::periods_modulo_powers_of_two;
-use super::formula::{Arg, Bounds, Dialect, Domain, Expr, Ty, Writer};
+use super::formula::{Bounds, Definition, Dialect, Domain, Expr, Ty, Writer};
 use super::guess::Fit;
 use super::law::{Extent, Subject};
+use super::variable::{Variable, values_at};
 use super::{Kind, Law, Periodicity, Status};
 
 /// A sentence names this many exceptions, and only counts more.
@@ -15,7 +16,7 @@ const MOST_NAMED: usize = 8;
 const MOST_CLAIMED: u64 = 600;
 
 pub(super) struct Wording<'a> {
-    pub axes: &'a [String],
+    pub axes: &'a [Variable],
     pub subject: Subject,
 }
 
@@ -33,6 +34,7 @@ impl<'a> Wording<'a> {
             subject: self.subject,
             sentence: self.sentence(fit, cells),
             claim,
+            conditions: Vec::new(),
             exceptions: fit.exceptions.len(),
             bits: fit.bits,
             extent: Extent::Whole(guess.formula.clone(), domains.clone()),
@@ -64,9 +66,10 @@ impl<'a> Wording<'a> {
     }
 
     fn writer(&self, dialect: Dialect, domains: &'a [Domain]) -> Writer<'a> {
+        let atom = if dialect == Dialect::Claim { Variable::in_claim } else { Variable::to_string };
         Writer::new(
             dialect,
-            self.axes,
+            self.axes.iter().map(atom).collect(),
             (self.subject.name, self.subject.ty),
             Bounds::new(domains, 1.0),
         )
@@ -103,6 +106,7 @@ impl<'a> Wording<'a> {
 
     fn statement(&self, formula: &Expr, domains: &'a [Domain]) -> String {
         let mut writer = self.writer(Dialect::Prose, domains);
+        let parts = writer.name_parts(formula);
         let (mut cases, mut rest) = (Vec::new(), formula);
         while let Some((test, then, otherwise)) = rest.as_choice() {
             let then =
@@ -120,19 +124,29 @@ impl<'a> Wording<'a> {
             (_, Ty::Bool) => format!("the player to move loses exactly when {last}"),
             _ => format!("{} = {last}", self.call(self.axes)),
         };
-        let definitions = writer.progressions.iter().enumerate().map(|(place, progression)| {
+        let parts = parts.iter().map(|Definition { name, value }| format!("{name} = {value}"));
+        let is_read = |&(axis, _): &(usize, &Variable)| {
+            formula
+                .has(&|node| matches!(*node, Expr::Axis(own) | Expr::ListAxis(own) if own == axis))
+        };
+        let legends =
+            self.axes.iter().enumerate().filter(is_read).filter_map(|(_, axis)| axis.legend());
+        let progressions = writer.progressions.iter().enumerate().map(|(place, progression)| {
             format!(
-                ", where {}(m) lists those up to m of {}, ... with t[k] = {}",
+                "{}(m) lists those up to m of {}, ... with t[k] = {}",
                 Writer::numbered("terms", place),
                 progression.terms.iter().take(progression.given + 4).format(", "),
                 Writer::step(progression, |lag| format!("t[k - {lag}]"))
             )
         });
-        main + &definitions.format("").to_string()
+        match legends.chain(parts).chain(progressions).join(", and ") {
+            definitions if definitions.is_empty() => main,
+            definitions => format!("{main}, where {definitions}"),
+        }
     }
 
     fn exceptions(&self, fit: &Fit, cells: &Cells) -> String {
-        let point = |place: usize| cells.point(place).iter().map(Arg::to_value);
+        let point = |place: usize| values_at(self.axes, cells.point(place)).into_iter();
         let axes = bracketed(self.axes.iter());
         match fit.exceptions[..] {
             [] => String::new(),

@@ -28,7 +28,7 @@ def run(*command):
 
 def calls(function, points, listed):
     def argument(arg):
-        return listed.format(str(arg)[1:-1]) if isinstance(arg, list) else str(arg)
+        return listed.format(str(arg)[1:-1]) if isinstance(arg, list) else json.dumps(arg)
 
     return [f"{function}({', '.join(map(argument, point))})" for point in points]
 

@@ -125,6 +125,17 @@ def beatty_pair():
     return dice.sample([near(isqrt(2 * k * k)), isqrt(2 * k * k) + 2 * k], 2)
 
 
+def wider_pair():
+    r, k = big(3), big(14)
+    small = wider_heap(r, k)
+    return [r, *dice.sample([near(small), small + r * k], 2)]
+
+
+def wider_heap(r, k):
+    """Fraenkel's floor of k (2 - r + sqrt(r^2 + 4)) / 2."""
+    return (k * (2 - r) + isqrt((r * r + 4) * k * k)) // 2
+
+
 def golden_pair():
     k = big(17)
     return dice.sample([k, dice.choice([near((k + isqrt(5 * k * k)) // 2), near(k), big()])], 2)
@@ -242,6 +253,28 @@ GAMES = {
     "prime-powers": ("sg", lambda n: xors(exponents(n)), factorable),
     "root": ("sg", lambda n: capped(isqrt, n), lambda: [big(8)]),
     "rugs": ("sg", lambda x, y: nim_mul(x & -x, y & -y), two),
+    "in-sequence": (
+        "losing",
+        lambda hs: next((i for i, h in enumerate(hs) if h > 1), len(hs) - 1) % 2 == 1,
+        lambda: [([1] * dice.randint(0, 5) + row(5, 5)[0])[:5]],
+    ),
+    "rising-heaps": ("sg", lambda heaps: alternate_gaps(sorted(heaps), 0), lambda: row(2, 9)),
+    "paired-nim": ("sg", lambda p: p[0] ^ p[1], lambda: [two()]),
+    "turtle-flags": (
+        "sg",
+        lambda heads: xors(i for i, head in enumerate(heads) if head),
+        lambda: [dice.choices([0, 1], k=8)],
+    ),
+    "turtle-word": (
+        "sg",
+        lambda s: xors(i + 1 for i, coin in enumerate(s) if coin == "H"),
+        lambda: ["".join(dice.choices("HT", k=dice.randint(1, 200)))],
+    ),
+    "wider-wythoff": (
+        "losing",
+        lambda r, a, b: (a - b) % r == 0 and min(a, b) == wider_heap(r, abs(a - b) // r),
+        wider_pair,
+    ),
     "ruler": ("sg", lambda n: n & -n, one),
     "share": ("sg", lambda k, n: capped(lambda m: m // k, n), lambda: [big(2) + 1, big(12)]),
     "silver-dollar": ("sg", lambda coins: alternate_gaps(coins, 1), lambda: ascending(1, 9)),
@@ -269,8 +302,7 @@ def prime_rank(n):
     return sum(exponents(p) == [1] for p in range(2, least + 1))
 
 
-def tree(n):
-    one, other = 4, 9
+def tree(n, one=4, other=9):
     for _ in range(n):
         one, other = other, (one + 1) ^ (other + 1)
     return one
@@ -338,5 +370,6 @@ TABLES = {
     "prime-or-not": (lambda n: 1 + (exponents(n) == [1]), box(range(1, 500)), lambda: [big(10)]),
     "prime-rank": (prime_rank, box(range(2, 500)), lambda: [big(4) + 1]),
     "ternary-sum": (ternary_sum, [[xs] for xs in box(*[range(11)] * 3)], lambda: row(3, 3)),
+    "xor-recurrence-in-closed-form": (lambda n: tree(n, 0, 1), box(range(400)), lambda: [big(5)]),
     "xor-recurrence": (tree, box(range(200)), lambda: [big(4)]),
 }

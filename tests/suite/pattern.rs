@@ -32,6 +32,10 @@ fn every_claim_passes_the_check_command() {
         game("nimble") + " 'counts=tuples(0..=1, 6)'",
         game("pebbles") + " 'row=[r for k in 1..=3 for r in tuples(0..=5, k) if r == sorted(r)]'",
         game("moore") + " 'heaps=[h for h in tuples(0..=5, 4) if h == sorted(h)]' --show outcome",
+        game("turtle-word"),
+        game("turtle-flags"),
+        game("paired-nim"),
+        game("handicap") + " --show outcome",
     ];
     for table in tables {
         let found = findings(&folder, &format!("{table} {AMPLE}"));
@@ -57,6 +61,7 @@ fn a_period_is_proved_only_under_a_theorem() {
     assert_eq!(period("kayles n=100..=120"), "proved 71 12");
     assert_eq!(period("bash m=4 n=0..=9"), "proved 0 5");
     assert_eq!(period("bash m=4 n=0..=60 --misere"), "conjecture 0 5");
+    assert!(period("bash n=0..=60 'm=1 + n / 1000'").starts_with("conjecture"));
     folder.write("kayles.txt", folder.run("table kayles n=0..=400 --format bfile").ok());
     assert_eq!(period("--data kayles.txt"), "conjecture 71 12");
 }
@@ -70,6 +75,58 @@ fn a_law_that_fails_beyond_the_table_is_withdrawn() {
     let found = findings(&folder, "late.ron n=0..=70 --show outcome --effort 2s");
     assert_eq!(found["patterns"], serde_json::json!([]));
     assert!(found["observations"].to_string().contains("fails beyond it at n = 75"), "{found}");
+}
+
+#[test]
+fn a_law_is_tested_past_the_numbers_in_the_rules_or_says_that_it_was_not() {
+    let folder = Folder::new();
+    let late = |heap: u64| {
+        let moves = format!(r#"[(for: "k in 1..=2", to: "n - k"), (if: "n == {heap}", to: "0")]"#);
+        folder.write("late.ron", format!(r#"Game(state: ["n"], moves: {moves})"#));
+        findings(&folder, "late.ron n=0..=70 --show outcome --effort 5s")
+    };
+    let near = late(900);
+    assert!(near["patterns"][0]["claim"] != "losing == (n % 3 == 0)", "{near}");
+    let far = late(9_000_000)["patterns"][0].clone();
+    assert_eq!(far["claim"], "losing == (n % 3 == 0)");
+    assert_eq!(far["untested_constant"], 9_000_000);
+}
+
+#[test]
+fn a_law_on_lists_of_one_length_is_one_for_every_length_or_says_that_it_is_not() {
+    let folder = Folder::new();
+    let table = game("silver-dollar") + " 'coins=combinations(0..11, 5)'";
+    let law = findings(&folder, &format!("{table} {AMPLE}"))["patterns"][0].clone();
+    let claim = shlex::try_quote(law["claim"].as_str().unwrap()).unwrap();
+    let others = "'coins=combinations(0..11, 2) + combinations(0..11, 8)'";
+    folder.run(&format!("check {} {others} --claim {claim}", game("silver-dollar"))).ok();
+
+    folder.write("five.csv", folder.run(&format!("table {table} --format csv")).ok());
+    let law = findings(&folder, &format!("--data five.csv {AMPLE}"))["patterns"][0].clone();
+    assert_eq!(
+        law["conditions"],
+        serde_json::json!(["len(coins) = 5", "coins strictly ascending"])
+    );
+}
+
+#[test]
+fn a_recurrence_with_params_is_tested_beyond_the_table() {
+    let law =
+        findings(&Folder::new(), "fibonacci-tree p=1 q=1..=6 n=1..=40 --effort 20s")["patterns"][0]
+            .clone();
+    assert_eq!(law["kind"], "recurrence");
+    assert!(law["fresh"].as_u64().unwrap() > 0, "{law}");
+}
+
+#[test]
+fn a_define_that_hides_a_function_of_the_claim_is_pointed_out() {
+    let folder = Folder::new();
+    let moves = r#"[(for: "k in 1..=n", if: "popcount(k, n)", to: "n - k")]"#;
+    let define = r#"["popcount(k, n) = k & n == k"]"#;
+    folder.write("bits.ron", format!(r#"Game(state: ["n"], define: {define}, moves: {moves})"#));
+    let found = findings(&folder, &format!("bits.ron n=0..=100 {AMPLE}"));
+    assert_eq!(found["patterns"][0]["claim"], "sg == popcount(n)");
+    assert!(found["warnings"][0].as_str().unwrap().contains("own `popcount`"), "{found}");
 }
 
 #[test]

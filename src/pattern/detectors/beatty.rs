@@ -7,25 +7,41 @@ use crate::lang::numbers::is_square;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
 use crate::pattern::clock::Clock;
-use crate::pattern::formula::{Expr, Op, Ty};
+use crate::pattern::formula::{Expr, Op, Ty, constant};
 use crate::pattern::guess::Guess;
 
 /// With this under the root, the square of 10¹⁸ times it still fits in 128 bits.
 const LARGEST_RADICAND: i64 = 160;
 const LARGEST_DENOMINATOR: i64 = 8;
 const LEAST_TERMS: usize = 8;
+const LEAST_PAIRS: usize = 3;
 /// So many of the first terms may be exceptions.
 const IRREGULAR: usize = 2;
 
+/// The smaller heaps of losing pairs as a formula in [`Expr::Item`], given those from the place
+/// `start` on and the step between their gaps.
+type Smaller = fn(&[i64], i64, i64) -> Option<Expr>;
+
 pub(super) fn detect(cells: &Cells, _: &Clock) -> Option<Guess> {
     let formula = match cells.sequence_start() {
-        Some(start) => of_sequence(&cells.values, start)?,
-        None if cells.ty == Ty::Bool && cells.number_axes().len() == 2 && !cells.has_lists() => {
-            of_pairs(cells)?
-        }
-        None => return None,
+        Some(start) => of_sequence(&cells.values, start),
+        None => of_pairs(cells, |heaps, start, _| floors(heaps, start)),
     };
-    Some(Guess::new(Kind::Beatty, formula))
+    Some(Guess::new(Kind::Beatty, formula?))
+}
+
+/// Pairs in which every heap occurs once. The step between their gaps then fixes the irrational, so
+/// a few pairs suffice, and the step may follow a param.
+pub(super) fn of_complementary_pairs(cells: &Cells, _: &Clock) -> Option<Guess> {
+    let smaller: Smaller = |heaps, start, step| {
+        let (k, gap) = (&Expr::Item, Expr::Item * step);
+        let floor = (Op::Isqrt.of(&gap * &gap + k * k * 4) - gap) / 2 + k;
+        let mut regular = heaps.iter().zip(start..=i64::MAX).skip(IRREGULAR);
+        let fits = heaps.len() >= IRREGULAR + LEAST_PAIRS
+            && regular.all(|(&heap, k)| constant(&floor, k) == Some(heap));
+        fits.then_some(floor)
+    };
+    Some(Guess::new(Kind::Beatty, of_pairs(cells, smaller)?))
 }
 
 /// The values are such floors, or the steps between them.
@@ -41,13 +57,16 @@ fn of_sequence(values: &[i64], start: i64) -> Option<Expr> {
     })
 }
 
-fn of_pairs(cells: &Cells) -> Option<Expr> {
+fn of_pairs(cells: &Cells, smaller: Smaller) -> Option<Expr> {
+    if cells.ty != Ty::Bool || cells.domains.len() != 2 || cells.has_lists() {
+        return None;
+    }
     let (a, b) = (Expr::Axis(0), Expr::Axis(1));
     let half = |small: usize, least: &Expr, gap: Expr| {
         let pairs = cells.values.iter().positions(|&truth| truth == 1);
         let pairs = pairs.map(|place| (cells.number(place, small), cells.number(place, 1 - small)));
         let pairs = pairs.filter_map(|(low, high)| Some((high.checked_sub(low)?, low)));
-        by_gap(&pairs.filter(|&(gap, _)| gap >= 0).sorted().collect_vec(), least, &gap)
+        by_gap(&pairs.filter(|&(gap, _)| gap >= 0).sorted().collect_vec(), least, &gap, smaller)
     };
     if cells.is_symmetric(0, 1) {
         return half(0, &Op::Min.of2(&a, &b), Op::Abs.of(&a - &b));
@@ -63,7 +82,7 @@ fn of_pairs(cells: &Cells) -> Option<Expr> {
 }
 
 /// The test for pairs of a gap and a smaller heap, where the gaps are evenly spaced.
-fn by_gap(pairs: &[(i64, i64)], least: &Expr, gap: &Expr) -> Option<Expr> {
+fn by_gap(pairs: &[(i64, i64)], least: &Expr, gap: &Expr, smaller: Smaller) -> Option<Expr> {
     let regular = pairs.get(1..)?;
     let step = regular
         .windows(2)
@@ -71,7 +90,8 @@ fn by_gap(pairs: &[(i64, i64)], least: &Expr, gap: &Expr) -> Option<Expr> {
         .all_equal_value()
         .ok()
         .filter(|&step| step > 0)?;
-    let floor = floors(&regular.iter().map(|pair| pair.1).collect_vec(), regular[0].0 / step)?;
+    let floor =
+        smaller(&regular.iter().map(|pair| pair.1).collect_vec(), regular[0].0 / step, step)?;
     let is_spaced = (gap % step).equals(regular[0].0 % step);
     Some(Op::And.of2(is_spaced, least.equals(floor.with_item(&(gap / step)))))
 }

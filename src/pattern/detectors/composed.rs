@@ -13,7 +13,7 @@ use crate::pattern::cells::Cells;
 use crate::pattern::clock::Clock;
 use crate::pattern::formula::Expr;
 use crate::pattern::guess::{Guess, shortest};
-use crate::pattern::search::{Bank, sample};
+use crate::pattern::search::{Bank, Defined, Search, sample};
 
 const SAMPLE: usize = 256;
 const BANK: usize = 6000;
@@ -22,7 +22,12 @@ const MOST_FOLLOWED: usize = 3;
 pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
     let sample = sample::inner(cells, &(0..cells.len()).collect_vec(), SAMPLE, 0);
     let terminals = terminals(cells);
-    let bank = Bank::strict(cells, &sample, &terminals, BANK, clock);
+    let bank = Bank::new(
+        &Search { cells, terminals: &terminals, clock },
+        &sample,
+        BANK,
+        Defined::Everywhere,
+    );
     let mut seen = HashMap::new();
     let deciding = (0..bank.len()).filter_map(|entry| {
         seen.clear();

@@ -16,7 +16,19 @@ pub(in crate::pattern) fn search(cells: &Cells, breadth: Breadth, clock: &Clock)
     search_from(cells, &phases.chain(terminals(cells)).collect_vec(), breadth, clock)
 }
 
-/// The same without first looking for periods that follow a param.
+/// 0 where `losses` holds, and an expression elsewhere.
+pub(in crate::pattern) fn beside(
+    losses: &Expr,
+    cells: &Cells,
+    breadth: Breadth,
+    clock: &Clock,
+) -> Option<Guess> {
+    let wins = cells.values.iter().positions(|&value| value != 0).collect_vec();
+    let rest = Search { cells, terminals: &terminals(cells), clock }.among(&wins, breadth)?;
+    Some(guess(losses.clone().choose(0, rest)))
+}
+
+/// A [`search`] without first looking for periods that follow a param.
 pub(super) fn search_plainly(cells: &Cells, breadth: Breadth, clock: &Clock) -> Option<Guess> {
     search_from(cells, &terminals(cells), breadth, clock)
 }
@@ -27,9 +39,12 @@ fn search_from(
     breadth: Breadth,
     clock: &Clock,
 ) -> Option<Guess> {
-    let formula = Search { cells, terminals, clock }.everywhere(breadth)?;
+    Search { cells, terminals, clock }.everywhere(breadth).map(guess)
+}
+
+fn guess(formula: Expr) -> Guess {
     let has_list = formula.has(&|node| matches!(node, Expr::ListAxis(_)));
-    Some(Guess::new(if has_list { Kind::Fold } else { Kind::Expression }, formula))
+    Guess::new(if has_list { Kind::Fold } else { Kind::Expression }, formula)
 }
 
 /// The axes, heaps in order of size where their order does not matter, and folds over lists.

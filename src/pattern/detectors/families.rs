@@ -8,8 +8,14 @@ use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Point, Ty};
 use crate::pattern::guess::Guess;
 
-const SHAPED: [Detector; 5] =
-    [runs::detect, members::detect, beatty::detect, residues::detect, self_similar::detect];
+const SHAPED: [Detector; 6] = [
+    runs::detect,
+    members::detect,
+    beatty::of_complementary_pairs,
+    beatty::detect,
+    residues::detect,
+    self_similar::detect,
+];
 const MOST_SETTINGS: usize = 40;
 const LEAST_SETTINGS: usize = 3;
 

@@ -26,22 +26,21 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
         |(_, view)| {
             let by_item = weights(cells, &view, |items| items.to_vec())
                 .and_then(|known| of_items(cells, &view, &known, clock));
-            // A coin game: each odd item, or head, counts for the value of its place.
-            let heads = |items: &[i64]| {
-                (0..)
-                    .zip(items)
-                    .filter(|(_, item)| *item % 2 != 0)
-                    .map(|(place, _)| place)
-                    .collect()
-            };
-            let by_place = weights(cells, &view, heads).and_then(|known| {
-                let weight = explain(&known, clock)?.at(&Expr::Place)?;
-                Some(Op::XorAll.of(Op::Map.of2(&view, Expr::Item % 2 * weight)))
-            });
-            [by_item, by_place].into_iter().flatten().map(|formula| Guess::new(Kind::Fold, formula))
+            let by_place = [0, 1].map(|tails| of_heads(cells, &view, tails, clock));
+            let formulas = [by_item].into_iter().chain(by_place).flatten();
+            formulas.map(|formula| Guess::new(Kind::Fold, formula))
         },
     );
     shortest(cells, guesses).map(|fit| fit.guess)
+}
+
+/// A coin game: each head, or item whose parity is not `tails`, counts for the value of its place.
+fn of_heads(cells: &Cells, view: &Expr, tails: i64, clock: &Clock) -> Option<Expr> {
+    let heads = |items: &[i64]| {
+        items.iter().positions(|item| item & 1 != tails).map(|place| place as i64).collect()
+    };
+    let weight = explain(&weights(cells, view, heads)?, clock)?.at(&Expr::Place)?;
+    Some(Op::XorAll.of(Op::Map.of2(view, (Expr::Item + tails) % 2 * weight)))
 }
 
 fn of_items(cells: &Cells, view: &Expr, weights: &Cells, clock: &Clock) -> Option<Expr> {
@@ -118,6 +117,7 @@ pub(super) fn of_heaps(heaps: &Expr, params: &[Expr]) -> Vec<Terminal> {
         params.iter().flat_map(|param| [param + 1, param.clone()]).chain((2..=4).map(Expr::Int));
     for modulus in moduli {
         folds.push((3, Op::XorAll.of(each(heaps, x % &modulus))));
+        folds.push((3, Op::Largest.of(each(heaps, x % &modulus))));
         folds.push((4, Op::XorAll.of(each(heaps, x / &modulus))));
         folds.push((4, Op::Sum.of(each(heaps, x / &modulus))));
         folds.push((3, Op::Balanced.of2(heaps, &modulus)));
@@ -159,6 +159,13 @@ pub(super) fn of_list(
         (3, Op::XorAll.of(Op::Map.of2(list, x % 2 * (i + 1)))),
         (4, Op::Sum.of(Op::Map.of2(list, x * i))),
     ]);
+    // How far from either end the first item above 0, or above 1, stands.
+    for (end, cap) in [list.clone(), Op::Reversed.of(list)].into_iter().cartesian_product([1, 2]) {
+        folds.push((3, Op::Find.of2(Op::Map.of2(end, Op::Min.of2(x, cap)), cap)));
+    }
+    if shortest >= 2 {
+        folds.push((3, Op::Index.of2(Op::Reversed.of(list), 1)));
+    }
     let ordered = folds.into_iter().map(|(cost, formula)| Terminal { formula, cost });
     of_heaps(list, params).into_iter().chain(ordered).collect_vec()
 }

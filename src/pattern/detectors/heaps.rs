@@ -9,16 +9,20 @@ use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Arg, Expr, Op, Point, Ty};
 use crate::pattern::guess::Guess;
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+/// The operation that joins one sequence for each axis into the table, and the cell that they run
+/// through. It holds the operation's identity, so its lines are the sequences themselves.
+pub(in crate::pattern) fn separation(cells: &Cells) -> Option<(Op, &[Arg])> {
     if cells.ty != Ty::Int || cells.domains.len() < 2 || cells.has_lists() {
         return None;
     }
-    // The lines through a cell that holds the operation's identity are the sequences themselves.
-    let (op, anchor) =
-        [(Op::Xor, 0), (Op::Add, 0), (Op::NimMul, 1)].into_iter().find_map(|(op, identity)| {
-            let anchor = cells.point(cells.values.iter().position(|&value| value == identity)?);
-            separates(cells, op, anchor).then_some((op, anchor))
-        })?;
+    [(Op::Xor, 0), (Op::Add, 0), (Op::NimMul, 1)].into_iter().find_map(|(op, identity)| {
+        let anchor = cells.point(cells.values.iter().position(|&value| value == identity)?);
+        separates(cells, op, anchor).then_some((op, anchor))
+    })
+}
+
+pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+    let (op, anchor) = separation(cells)?;
     let axes = 0..cells.domains.len();
     let laws: Vec<Expr> = axes
         .clone()
@@ -58,8 +62,11 @@ fn separates(cells: &Cells, op: Op, anchor: &[Arg]) -> bool {
         parts.reduce(|all, part| op.binary(all?, part?))?
     };
     let mut known =
-        (0..cells.len()).filter_map(|place| Some((joined(place)?, cells.values[place]))).peekable();
-    known.peek().is_some() && known.all(|(joined, value)| joined == value)
+        (0..cells.len()).filter_map(|place| Some(joined(place)? == cells.values[place]));
+    // The cells on the lines agree in any table.
+    known
+        .try_fold(0, |count, agrees| agrees.then_some(count + 1))
+        .is_some_and(|count| 2 * count > cells.len())
 }
 
 fn line(cells: &Cells, anchor: &[Arg], axis: usize) -> Cells {

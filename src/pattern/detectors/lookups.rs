@@ -10,7 +10,7 @@ use crate::pattern::cells::Cells;
 use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Op};
 use crate::pattern::guess::{Guess, shortest};
-use crate::pattern::search::{Bank, sample};
+use crate::pattern::search::{Bank, Defined, Search, sample};
 
 const SAMPLE: usize = 512;
 /// How many expressions are cut down to a few values.
@@ -61,7 +61,12 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
 /// Residues and caps of the cheapest expressions, after a key that says nothing.
 fn keys(cells: &Cells, sample: &[usize], clock: &Clock) -> Vec<Key> {
     let terminals = terminals(cells);
-    let bank = Bank::strict(cells, sample, &terminals, SOURCES, clock);
+    let bank = Bank::new(
+        &Search { cells, terminals: &terminals, clock },
+        sample,
+        SOURCES,
+        Defined::Everywhere,
+    );
     let cuts = (2..=6).map(|modulus| (Op::Mod, modulus)).chain((1..=3).map(|cap| (Op::Min, cap)));
     let cut = (0..bank.len()).cartesian_product(cuts).filter_map(|(entry, (op, by))| {
         let formula = op.of2(bank.formula(entry), by);

@@ -2,13 +2,14 @@
 //! whether that law is any good is for others to say.
 
 mod beatty;
+mod classes;
 mod composed;
 mod diagonal;
 mod echoes;
 pub(super) mod expressions;
 mod families;
 mod folds;
-mod heaps;
+pub(super) mod heaps;
 mod lattice;
 mod lookups;
 mod members;
@@ -38,10 +39,12 @@ pub(super) const DIRECT: &[Detector] = &[
     runs::detect,
     members::detect,
     beatty::detect,
+    beatty::of_complementary_pairs,
 ];
 
 /// Those that take the cells apart, and then find a law for each part.
 pub(super) const COMPOUND: &[Detector] = &[
+    classes::detect,
     heaps::detect,
     folds::detect,
     composed::detect,

@@ -1,5 +1,6 @@
 //! A value as an expression in the few before it, such as `(sg(n - 1) + 1) ^ (sg(n - 2) + 1)`.
 
+use hashbrown::HashMap;
 use itertools::Itertools;
 use num_integer::Integer;
 
@@ -15,6 +16,7 @@ use crate::pattern::search::{Breadth, Search, Terminal};
 const HIGHEST_ORDER: i64 = 4;
 /// How many terms are run off to read the periods modulo powers of two.
 const RUN_LENGTH: i64 = 1024;
+const LONGEST_RUN: i64 = 1 << 20;
 const MOST_RUNS: usize = 32;
 
 pub(in crate::pattern) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
@@ -66,31 +68,51 @@ pub(in crate::pattern) fn axis_of(formula: &Expr) -> Option<usize> {
     }
 }
 
+/// A recurrence run from its start, for each setting of the params that it is asked about.
+pub(in crate::pattern) struct Runs<'a> {
+    formula: &'a Expr,
+    axis: usize,
+    low: i64,
+    by_setting: HashMap<Point, Vec<i64>>,
+}
+
+impl<'a> Runs<'a> {
+    pub fn new(formula: &'a Expr, cells: &Cells) -> Option<Self> {
+        let axis = axis_of(formula)?;
+        Some(Self { formula, axis, low: cells.domains[axis].low, by_setting: HashMap::new() })
+    }
+
+    pub fn value_at(&mut self, point: &[Arg]) -> Option<i64> {
+        let mut setting: Point = point.into();
+        let place = setting.remove(self.axis).items()[0].checked_sub(self.low)?;
+        (place < LONGEST_RUN).then(|| self.first(&setting, place + 1)?.last().copied())?
+    }
+
+    fn first(&mut self, setting: &Point, count: i64) -> Option<&[i64]> {
+        let (axis, low) = (self.axis, self.low);
+        let values = self.by_setting.entry(setting.clone()).or_default();
+        for at in low + values.len() as i64..low.checked_add(count)? {
+            let mut point = setting.clone();
+            point.insert(axis, Arg::Number(at));
+            let known = |target: &[Arg]| {
+                values.get(usize::try_from(target[axis].items()[0] - low).ok()?).copied().map(Some)
+            };
+            values.push(Evaluator::new(self.formula, &known).at(&point)?);
+        }
+        values.get(..usize::try_from(count).ok()?)
+    }
+}
+
 /// The periods of a recurrence modulo 2, 4, 8 and so on, as far as they show. With params, each is
 /// the least that serves a spread of their settings.
 pub(in crate::pattern) fn periods_modulo_powers_of_two(
     formula: &Expr,
     cells: &Cells,
 ) -> Vec<usize> {
-    let Some(axis) = axis_of(formula) else { return Vec::new() };
-    let low = cells.domains[axis].low;
-    let run = |setting: Point| {
-        let mut values = Vec::new();
-        for at in low..low.checked_add(RUN_LENGTH)? {
-            let mut point = setting.clone();
-            point.insert(axis, Arg::Number(at));
-            let known = |target: &[Arg]| {
-                values.get(usize::try_from(target[axis].items()[0] - low).ok()?).copied().map(Some)
-            };
-            values.push(Evaluator::new(formula, &known).at(&point)?);
-        }
-        Some(values)
-    };
-    let runs = cells
-        .slices(&[axis])
-        .into_iter()
-        .take(MOST_RUNS)
-        .filter_map(|(setting, _)| run(setting))
+    let Some(mut runs) = Runs::new(formula, cells) else { return Vec::new() };
+    let settings = cells.slices(&[runs.axis]).into_iter().take(MOST_RUNS);
+    let runs = settings
+        .filter_map(|(setting, _)| Some(runs.first(&setting, RUN_LENGTH)?.to_vec()))
         .collect_vec();
     let period_modulo = |bits: u32| {
         runs.iter().try_fold(1, |all: usize, values: &Vec<i64>| {

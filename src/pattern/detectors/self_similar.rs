@@ -198,6 +198,9 @@ impl Digits<'_> {
         }
         let size = usize::try_from(*self.cells.values.iter().max()?).ok()? + 1;
         let table = table.get(..size).filter(|_| class.places.len() >= LEAST_CLASS + 2 * size)?;
-        Some(own.selects(table.iter().map(|value| value.unwrap_or_default())))
+        // Values that keep growing outrun any table, and its last place is then never seen.
+        let is_seen = |&value: &i64| usize::try_from(value).is_ok_and(|at| table[at].is_some());
+        (self.cells.values[class.places[0]..].iter().all(is_seen))
+            .then(|| own.selects(table.iter().map(|value| value.unwrap_or_default())))
     }
 }

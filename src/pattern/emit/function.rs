@@ -6,8 +6,9 @@ use super::Language::{self, Cpp, Python, Rust};
 use super::reach::is_loop;
 use crate::pattern::Kind;
 use crate::pattern::detectors::recurrence;
-use crate::pattern::formula::{Domain, Expr, Progression, Ty, Writer};
+use crate::pattern::formula::{Definition, Domain, Expr, Op, Progression, Ty, Writer};
 use crate::pattern::law::Subject;
+use crate::pattern::variable::{Coding, Variable};
 
 const INDENT: &str = "    ";
 
@@ -21,9 +22,15 @@ enum Ending {
     Append(String),
 }
 
+struct Conversion {
+    /// The name by which the argument is passed.
+    parameter: String,
+    statement: String,
+}
+
 pub(super) struct Functions<'a> {
     pub language: Language,
-    pub axes: &'a [String],
+    pub axes: &'a [Variable],
     pub domains: &'a [Domain],
     pub writer: Writer<'a>,
 }
@@ -43,7 +50,39 @@ impl Functions<'_> {
                 }
                 None => (self.statements(formula, &Ending::Return), false),
             };
+        let conversions = (0..self.axes.len()).filter_map(|axis| self.conversion(axis, formula));
+        let body = conversions.map(|conversion| conversion.statement).chain(body).collect_vec();
         self.block(&self.heading(subject, formula, is_looped), &body).join("\n")
+    }
+
+    /// What turns an argument into the list that a formula reads, if it needs one.
+    fn conversion(&self, axis: usize, formula: &Expr) -> Option<Conversion> {
+        let minds_order = |node: &Expr| {
+            use Op::*;
+            matches!(
+                node,
+                Expr::Place | Expr::Apply(Index | Last | Find | Gaps | EveryOther | Rest, _)
+            ) || matches!(node.children(), [Expr::ListAxis(_), Expr::Table(_)])
+        };
+        let is_read = |node: &Expr| {
+            !matches!(node, Expr::Own(_)) && node.children().contains(&Expr::ListAxis(axis))
+        };
+        let (function, more) = match &self.axes[axis].coding {
+            _ if !formula.has(&is_read) => return None,
+            Coding::Letters(alphabet) => ("letter_places", format!(", \"{alphabet}\"")),
+            Coding::Sorted if formula.has(&minds_order) => ("sorted", String::new()),
+            Coding::Tuple if self.language == Python => ("list", String::new()),
+            _ => return None,
+        };
+        let name = &self.axes[axis];
+        let parameter = self.writer.free_name(&format!("given_{name}"));
+        let list = format!("{function}({parameter}{more})");
+        let statement = match self.language {
+            Python => format!("{name} = {list}"),
+            Cpp => format!("const List {name} = {list};"),
+            Rust => format!("let {name}: &[Int] = &{list};"),
+        };
+        Some(Conversion { parameter, statement })
     }
 
     /// `losing`, from the values.
@@ -78,17 +117,23 @@ impl Functions<'_> {
     }
 
     fn heading(&self, subject: Subject, formula: &Expr, is_looped: bool) -> String {
-        let parameters = self.axes.iter().enumerate().map(|(axis, name)| {
+        let parameters = (0..self.axes.len()).map(|axis| {
+            let given = self.conversion(axis, formula).map(|conversion| conversion.parameter);
+            let name = given.unwrap_or_else(|| self.axes[axis].to_string());
             let variable = self.variable(axis);
-            let is_list = variable == Expr::ListAxis(axis);
+            let ty = match (&self.axes[axis].coding, &variable) {
+                (Coding::Letters(_), _) => self.pick("str", "const std::string&", "&str"),
+                (_, Expr::ListAxis(_)) => self.pick("list[int]", "const List&", "&[Int]"),
+                _ => self.pick("int", "Int", "Int"),
+            };
             let is_moved =
                 formula.has(&|node| matches!(node, Expr::Own(args) if args[axis] != variable));
             let is_used = is_read(formula, &variable, is_looped);
             match self.language {
-                Python => format!("{name}: {}", if is_list { "list[int]" } else { "int" }),
+                Python => format!("{name}: {ty}"),
                 Cpp => {
                     let mark = if is_used { "" } else { "[[maybe_unused]] " };
-                    format!("{mark}{} {name}", if is_list { "const List&" } else { "Int" })
+                    format!("{mark}{ty} {name}")
                 }
                 Rust => {
                     let mark = if !is_used {
@@ -98,7 +143,7 @@ impl Functions<'_> {
                     } else {
                         ""
                     };
-                    format!("{mark}{name}: {}", if is_list { "&[Int]" } else { "Int" })
+                    format!("{mark}{name}: {ty}")
                 }
             }
         });
@@ -111,8 +156,17 @@ impl Functions<'_> {
         }
     }
 
-    /// A chain of choices becomes one of `if` and `else`.
     fn statements(&mut self, formula: &Expr, ending: &Ending) -> Vec<String> {
+        let parts = self.writer.name_parts(formula);
+        let branches = self.branches(formula, ending);
+        self.writer.forget(parts.len());
+        let (start, end) = (self.pick("", "Int ", "let "), self.pick("", ";", ";"));
+        let define = |Definition { name, value }| format!("{start}{name} = {value}{end}");
+        parts.into_iter().map(define).chain(branches).collect()
+    }
+
+    /// A chain of choices becomes one of `if` and `else`.
+    fn branches(&mut self, formula: &Expr, ending: &Ending) -> Vec<String> {
         if formula.as_choice().is_none() {
             return vec![self.last_step(formula, ending)];
         }

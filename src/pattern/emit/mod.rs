@@ -11,11 +11,13 @@ use itertools::Itertools;
 use super::formula::{Bounds, Dialect, Domain, Expr, Ty, Writer};
 use super::law::{Extent, Subject};
 use super::periods::MOST_TABULATED;
+use super::variable::Variable;
 use super::{Findings, Law};
 use crate::game::{Error, Limit, Result};
 use crate::table::Quantity;
 use crate::text::{did_you_mean, printable, wrapped};
 use function::Functions;
+pub(super) use helpers::calls;
 use reach::Reach;
 
 /// A language that laws can be written in.
@@ -30,17 +32,26 @@ pub enum Language {
     Rust,
 }
 
+impl Language {
+    /// Each with its name, and its other spellings.
+    pub(crate) const NAMES: [(Self, &str, &[&str]); 3] = [
+        (Self::Python, "python", &["py", "python3"]),
+        (Self::Cpp, "cpp", &["c++", "cxx"]),
+        (Self::Rust, "rust", &["rs"]),
+    ];
+}
+
 impl FromStr for Language {
     type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self> {
-        match name.to_lowercase().as_str() {
-            "python" | "py" | "python3" => Ok(Self::Python),
-            "cpp" | "c++" | "cxx" => Ok(Self::Cpp),
-            "rust" | "rs" => Ok(Self::Rust),
-            _ => Err(Error::bad_input(format!("`{name}` is not one of python, cpp and rust"))
-                .with_notes(did_you_mean(name, ["python", "cpp", "rust"]))),
-        }
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.to_lowercase();
+        let mut all = Self::NAMES.into_iter();
+        let found = all.find(|(_, name, others)| *name == lower || others.contains(&&*lower));
+        found.map(|(language, ..)| language).ok_or_else(|| {
+            Error::bad_input(format!("`{text}` is not one of python, cpp and rust"))
+                .with_notes(did_you_mean(text, Self::NAMES.map(|(_, name, _)| name)))
+        })
     }
 }
 
@@ -93,7 +104,12 @@ impl Findings {
         let (axes, domains) = (safe_names(&self.axes, language), parts[0].domains);
         let mut bounds = Bounds::new(domains, 1e18);
         bounds.include(parts[0].formula, 2);
-        let writer = Writer::new(dialect, &axes, ("", Ty::Int), bounds);
+        let writer = Writer::new(
+            dialect,
+            axes.iter().map(Variable::to_string).collect(),
+            ("", Ty::Int),
+            bounds,
+        );
         let mut functions = Functions { language, axes: &axes, domains, writer };
         let mut defined = parts
             .iter()
@@ -123,27 +139,29 @@ impl<'a> Part<'a> {
         Ok(Self { law, formula, domains, reach: reach::of(formula, law.kind, domains) })
     }
 
-    fn notes(&self, axes: &[String]) -> [String; 3] {
-        let lows = axes.iter().zip(self.domains).map(|(name, domain)| match domain.lengths {
+    fn notes(&self, axes: &[Variable]) -> [String; 3] {
+        let numeric = axes.iter().zip(self.domains).filter(|(axis, _)| axis.is_unbounded());
+        let lows = numeric.map(|(name, domain)| match domain.lengths {
             None => format!("{name} >= {}", domain.low),
             Some(_) => format!("items of {name} >= {}", domain.low),
         });
         let (name, digits) = (self.law.subject.name, self.reach.digits);
         let limit = if digits < reach::FULL { "only " } else { "" };
+        let reach = format!("Exact and quick {limit}up to 10^{digits}.");
         [
             format!("Status of {name}: {}.", self.law.status),
             self.law.sentence.clone(),
-            format!(
-                "For positions with {}. Exact and quick {limit}up to 10^{digits}.",
-                lows.format(", ")
-            ),
+            match lows.chain(self.law.conditions.iter().cloned()).join(", ") {
+                scope if scope.is_empty() => reach,
+                scope => format!("For positions with {scope}. {reach}"),
+            },
         ]
     }
 }
 
 /// The imports and type names that `body` needs.
 fn prelude(language: Language, body: &str, is_wide: bool) -> String {
-    let calls = |name: &&str| helpers::mentions(body, name, "(");
+    let calls = |name: &&str| calls(body, name);
     match language {
         Language::Python => match ["gcd", "isqrt", "prod"].into_iter().filter(calls).join(", ") {
             names if names.is_empty() => names,
@@ -152,11 +170,12 @@ fn prelude(language: Language, body: &str, is_wide: bool) -> String {
         Language::Rust => format!("pub type Int = {};", if is_wide { "i128" } else { "i64" }),
         Language::Cpp => {
             let has_lists = helpers::mentions(body, "List", "");
-            let algorithms = ["sort", "count", "min", "max"]
+            let algorithms = ["sort", "count", "find", "min", "max"]
                 .iter()
                 .any(|name| body.contains(&format!("std::{name}")));
             let headers = [
                 ("algorithm", algorithms),
+                ("string", body.contains("std::string")),
                 ("tuple", body.contains("std::tie")),
                 ("utility", body.contains("std::exchange")),
                 ("vector", has_lists || body.contains("std::vector")),
@@ -175,20 +194,19 @@ fn prelude(language: Language, body: &str, is_wide: bool) -> String {
 }
 
 /// The axes' names, changed where the language or the code has another use for them.
-fn safe_names(axes: &[String], language: Language) -> Vec<String> {
+fn safe_names(axes: &[Variable], language: Language) -> Vec<Variable> {
     let taken = RESERVED
         .split_whitespace()
         .chain(helpers::all(language).map(|helper| helper.name))
         .collect_vec();
-    let mut names: Vec<String> = Vec::new();
-    for axis in axes {
-        let mut name = axis.clone();
-        while taken.contains(&name.as_str()) || names.contains(&name) {
+    let mut renamed: Vec<Variable> = Vec::new();
+    for Variable { mut name, coding } in axes.iter().cloned() {
+        while taken.contains(&name.as_str()) || renamed.iter().any(|other| other.name == name) {
             name.push('_');
         }
-        names.push(name);
+        renamed.push(Variable { name, coding });
     }
-    names
+    renamed
 }
 
 /// Words in lines that start with `margin` and fit a page.

@@ -177,7 +177,7 @@ fn applied(op: Op, args: &[Range]) -> Range {
         Sorted | Reversed | EveryOther | Rest | Map | Index | Last | Smallest => a,
         Gaps => list(a.union(Range::new(a.low - a.high, a.high - a.low)), a.length),
         PairXors => list(a.filled(), a.length * a.length),
-        Len | Count => up_to(a.length),
+        Len | Count | Find => up_to(a.length),
         Sum => Range::new(a.low.min(0.0) * a.length, a.high.max(0.0) * a.length),
         Product => up_to(a.high.max(1.0).powf(a.length)),
         XorAll => a.filled(),

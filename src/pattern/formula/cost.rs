@@ -38,7 +38,39 @@ impl Op {
     }
 }
 
+/// Mixing two things that vary together can pass for a case split. That is short, but hard to read
+/// and seldom the truth.
+fn trick_bits(op: Op, sides: &[Expr]) -> f64 {
+    let [left, right] = sides else { return 0.0 };
+    let is_shared = |node: &Expr| {
+        matches!(node, Expr::Axis(_) | Expr::ListAxis(_)) && left.has(&|own| own == node)
+    };
+    let is_euclidean = matches!(sides, [Expr::Apply(Op::Max, _), Expr::Apply(Op::Min, _)]);
+    let is_mixed = || right.has(&is_shared) && !is_euclidean;
+    let is_intricate = right.size() > 3 && !matches!(right, Expr::Apply(Op::Lowbit, _));
+    match op {
+        Op::Div => 4.0 * f64::from(is_intricate),
+        Op::Mod => {
+            12.0 * f64::from(is_mixed())
+                + 4.0 * f64::from(is_intricate && right.as_choice().is_none())
+        }
+        // A product is 0 where either factor is.
+        Op::Eq | Op::Ne if *right == Expr::Int(0) && matches!(left, Expr::Apply(Op::Mul, _)) => 6.0,
+        Op::Xor | Op::BitAnd | Op::BitOr if !left.is_recursive() => 6.0 * f64::from(is_mixed()),
+        _ => 0.0,
+    }
+}
+
+fn is_residue(expr: &Expr) -> bool {
+    matches!((expr, expr.children()), (Expr::Apply(Op::Mod, _), [_, Expr::Int(_)]))
+}
+
 impl Expr {
+    /// Whether a plainer formula is worth looking for, however short this one is.
+    pub fn has_tricks(&self) -> bool {
+        self.has(&|node| matches!(node, Self::Apply(op, args) if trick_bits(*op, args) > 0.0))
+    }
+
     pub fn bits(&self) -> f64 {
         self.bits_after(&mut HashSet::new())
     }
@@ -51,9 +83,9 @@ impl Expr {
                 return 2.5;
             }
             Self::Own(_) => 3.0,
-            // Dividing by something intricate can pass for a case split, and seldom is the truth.
-            Self::Apply(op @ (Op::Div | Op::Mod), args) if args[1].size() > 3 => op.bits() + 4.0,
-            Self::Apply(op, _) => op.bits(),
+            // A test of parity, or of another residue, is one thought.
+            Self::Apply(Op::Eq | Op::Ne, sides) if is_residue(&sides[0]) => 0.0,
+            Self::Apply(op, args) => op.bits() + trick_bits(*op, args),
             Self::Terms(progression, _) => {
                 let tap = |&(lag, factor)| number_bits(lag as i64) + number_bits(factor) - 3.0;
                 table_bits(&progression.terms[..progression.given])

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{Expr, Op, Ty};
-use crate::lang::{Value, numbers};
+use crate::lang::numbers;
 
 /// A cell's value on one axis.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,24 +19,6 @@ pub(in crate::pattern) type Point = SmallVec<[Arg; 3]>;
 type Items = SmallVec<[i64; 16]>;
 
 impl Arg {
-    /// `None` for what no formula can take, such as text or a graph.
-    pub fn of(value: &Value) -> Option<Self> {
-        match value {
-            Value::Int(number) => Some(Self::Number(*number)),
-            Value::List(items) if items.iter().all(|item| matches!(item, Value::Int(_))) => {
-                Some(Self::List(value.as_ints()?.into()))
-            }
-            _ => None,
-        }
-    }
-
-    pub fn to_value(&self) -> Value {
-        match self {
-            Self::Number(number) => Value::Int(*number),
-            Self::List(items) => items.iter().copied().collect(),
-        }
-    }
-
     pub fn to_expr(&self) -> Expr {
         match self {
             Self::Number(number) => Expr::Int(*number),
@@ -258,6 +240,7 @@ fn reduce(op: Op, items: &[i64], other: i64) -> Option<i64> {
         Op::Last => each.next_back(),
         Op::Len => Some(items.len() as i64),
         Op::Count => Some(each.filter(|&item| item == other).count() as i64),
+        Op::Find => Some(each.take_while(|&item| item != other).count() as i64),
         Op::Sum => each.try_fold(0, i64::checked_add),
         Op::Product => each.try_fold(1, i64::checked_mul),
         Op::XorAll => Some(each.fold(0, |all, item| all ^ item)),

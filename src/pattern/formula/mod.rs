@@ -8,6 +8,7 @@ mod cost;
 mod eval;
 mod linear;
 mod op;
+mod parts;
 mod progression;
 mod spelling;
 mod tidy;
@@ -22,7 +23,7 @@ pub(super) use eval::{Arg, Evaluator, Point, constant};
 pub(super) use op::{Op, Ty};
 pub(super) use progression::Progression;
 pub(super) use spelling::Dialect;
-pub(super) use write::Writer;
+pub(super) use write::{Definition, Writer};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Expr {

@@ -83,6 +83,8 @@ pub(in crate::pattern) enum Op {
     Last,
     Len,
     Count,
+    /// The first place of a number in a list, or else the length.
+    Find,
     Sum,
     Product,
     XorAll,
@@ -123,7 +125,7 @@ impl Op {
             Sorted | Reversed | EveryOther | Rest | Gaps | PairXors | Map => {
                 (&[Ty::List, Ty::Int], Ty::List)
             }
-            Index | Last | Len | Count | Sum | Product | XorAll | Largest | Smallest
+            Index | Last | Len | Count | Find | Sum | Product | XorAll | Largest | Smallest
             | Carryless => (&[Ty::List, Ty::Int], Ty::Int),
             Balanced => (&[Ty::List, Ty::Int], Ty::Bool),
         }

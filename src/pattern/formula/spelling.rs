@@ -114,6 +114,7 @@ impl Op {
             PairXors => Call("pair_xors"),
             Len => Call("len"),
             Count => Call("count"),
+            Find => Call("items_before"),
             Sum => Call("sum"),
             Product => Call("product"),
             XorAll => Call("xor_all"),
@@ -126,6 +127,7 @@ impl Op {
         let text = match self {
             Self::XorAll => "xor({0})",
             Self::Largest => "max([0] + {0})",
+            Self::Find => "index({0} + [{1}], {1})",
             Self::Exponents => "[count(factors({0}), {x}) for {x} in unique(factors({0}))]",
             Self::Gaps => "[{x} - {i} for ({i}, {x}) in zip([0] + {0}, {0})]",
             Self::PairXors => "[xor({x}) for {x} in combinations({0}, 2)]",
@@ -150,9 +152,12 @@ impl Op {
             Self::Balanced => statement("the 1 bits of {0} in each place number a multiple of {1}"),
             Self::In => Infix("is in", Grip::Comparison),
             Self::NotIn => Infix("is not in", Grip::Comparison),
-            Self::Largest | Self::Exponents | Self::Gaps | Self::PairXors | Self::Carryless => {
-                self.usual()
-            }
+            Self::Find
+            | Self::Largest
+            | Self::Exponents
+            | Self::Gaps
+            | Self::PairXors
+            | Self::Carryless => self.usual(),
             _ => return None,
         })
     }

@@ -87,6 +87,16 @@ fn arithmetic(op: Op, args: &[Expr]) -> Option<Expr> {
         (Mod, _, Int(1)) => Int(0),
         (Eq | Ne, Int(_), Apply(..) | Expr::Axis(_)) => op.of2(right, left),
         (Sub, Apply(Max, high), Apply(Min, low)) if high == low => Abs.of(&low[0] - &low[1]),
+        (
+            Eq | Ne | Lt | Add | Mul | Xor | BitAnd | BitOr | Gcd,
+            Apply(Min, low),
+            Apply(Max, high),
+        )
+        | (
+            Eq | Ne | Gt | Add | Mul | Xor | BitAnd | BitOr | Gcd,
+            Apply(Max, high),
+            Apply(Min, low),
+        ) if high == low => Apply(if matches!(op, Lt | Gt) { Ne } else { op }, low.clone()),
         (Eq | Ne, Apply(Sub, sides), Int(rest)) if let Int(whole) = sides[0] => {
             op.of2(&sides[1], whole.checked_sub(*rest)?)
         }

@@ -26,7 +26,8 @@ impl Text {
 
 pub(in crate::pattern) struct Writer<'a> {
     dialect: Dialect,
-    axes: &'a [String],
+    /// Each as an atom.
+    axes: Vec<String>,
     /// The name and type of the law's own function.
     pub own: (&'a str, Ty),
     bounds: Bounds<'a>,
@@ -35,17 +36,25 @@ pub(in crate::pattern) struct Writer<'a> {
     /// The lists that the text so far refers to by [`Writer::numbered`] names.
     pub tables: Vec<Arc<[i64]>>,
     pub progressions: Vec<Arc<Progression>>,
+    /// The parts that are written by their names.
+    named: Vec<(Expr, String)>,
+}
+
+/// A name for a part of a formula.
+pub(in crate::pattern) struct Definition {
+    pub name: String,
+    pub value: String,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(
         dialect: Dialect,
-        axes: &'a [String],
+        axes: Vec<String>,
         own: (&'a str, Ty),
         bounds: Bounds<'a>,
     ) -> Self {
         let (tables, progressions) = (Vec::new(), Vec::new());
-        Self { dialect, axes, own, bounds, history: None, tables, progressions }
+        Self { dialect, axes, own, bounds, history: None, tables, progressions, named: Vec::new() }
     }
 
     /// `TABLE`, `TABLE2`, `TABLE3` and so on.
@@ -56,10 +65,42 @@ impl<'a> Writer<'a> {
     /// A name like `wanted` that no axis has.
     pub fn free_name(&self, wanted: &str) -> String {
         let mut name = wanted.to_owned();
-        while self.axes.contains(&name) {
+        while self.is_taken(&name) {
             name.push('_');
         }
         name
+    }
+
+    fn is_taken(&self, name: &str) -> bool {
+        let atoms = self.axes.iter().chain(self.named.iter().map(|(_, name)| name));
+        atoms.flat_map(|atom| atom.split(|c: char| !c.is_alphanumeric() && c != '_')).contains(name)
+    }
+
+    /// Names the parts that a formula repeats, until they are [forgotten](Self::forget). Each
+    /// definition uses only those before it.
+    pub fn name_parts(&mut self, formula: &Expr) -> Vec<Definition> {
+        let mut parts = self.named.iter().map(|(part, _)| part.clone()).collect_vec();
+        while let Some(part) = formula.repeated_part(&parts, self.dialect.is_code()) {
+            parts.push(part.clone());
+        }
+        let new = parts.split_off(self.named.len()).into_iter().sorted_by_key(Expr::size);
+        let define = |part: Expr| {
+            let fitting = match part {
+                Expr::Apply(Op::Div, _) => "q",
+                Expr::Apply(Op::Mod, _) => "r",
+                _ => "u",
+            };
+            let unused = [fitting, "u", "v", "w"].into_iter().find(|name| !self.is_taken(name));
+            let (name, value) = (self.free_name(unused.unwrap_or(fitting)), self.write(&part));
+            self.named.push((part, name.clone()));
+            Definition { name, value }
+        };
+        new.map(define).collect()
+    }
+
+    /// Drops the latest names.
+    pub fn forget(&mut self, count: usize) {
+        self.named.truncate(self.named.len() - count);
     }
 
     pub fn write(&mut self, expr: &Expr) -> String {
@@ -84,6 +125,9 @@ impl<'a> Writer<'a> {
     }
 
     fn text(&mut self, expr: &Expr) -> Text {
+        if let Some((_, name)) = self.named.iter().find(|(part, _)| part == expr) {
+            return Text::atom(name);
+        }
         match expr {
             Expr::Int(number) if *number < 0 => Text(number.to_string(), Grip::Power),
             Expr::Int(number) => Text::atom(number.to_string()),

@@ -4,9 +4,9 @@
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
+use super::Search;
 use super::features::{COMBINERS, Combiner, FEATURES, Feature, UNDEFINED, narrowed};
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::Expr;
 
 /// Where expressions start: an axis, or something read off the point.
@@ -23,10 +23,16 @@ enum Node<'a> {
     Combination(Combiner, u32, u32),
 }
 
+/// On how much of the sample an expression must be defined to be kept.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::pattern) enum Defined {
+    Everywhere,
+    OnHalf,
+}
+
 pub(in crate::pattern) struct Bank<'a> {
     width: usize,
-    /// Whether to keep expressions that are undefined on part of the sample.
-    is_lenient: bool,
+    defined: Defined,
     rows: Vec<i32>,
     nodes: Vec<(Node<'a>, usize)>,
     by_cost: Vec<Vec<u32>>,
@@ -56,46 +62,26 @@ pub(super) fn row_of(formula: &Expr, cells: &Cells, sample: &[usize]) -> Vec<i32
 }
 
 impl<'a> Bank<'a> {
-    /// Up to `size` expressions that are defined on the whole sample.
-    pub fn strict(
-        cells: &Cells,
-        sample: &[usize],
-        terminals: &'a [Terminal],
-        size: usize,
-        clock: &Clock,
-    ) -> Self {
-        Self::empty(sample.len(), false).filled(cells, sample, terminals, size, clock)
-    }
-
-    /// Up to `size` expressions that are defined on at least half of the sample.
-    pub fn lenient(
-        cells: &Cells,
-        sample: &[usize],
-        terminals: &'a [Terminal],
-        size: usize,
-        clock: &Clock,
-    ) -> Self {
-        Self::empty(sample.len(), true).filled(cells, sample, terminals, size, clock)
-    }
-
     /// Roughly the memory that a bank takes.
     pub fn bytes(size: usize, width: usize) -> u64 {
-        (size * (4 * width + 128)) as u64
+        (size * (4 * width + 256)) as u64
     }
 
-    fn empty(width: usize, is_lenient: bool) -> Self {
-        let (rows, nodes, by_hash) = (Vec::new(), Vec::new(), HashMap::new());
-        Self { width, is_lenient, rows, nodes, by_cost: vec![Vec::new(); DEAREST + 1], by_hash }
+    /// Up to `size` expressions from a search's terminals.
+    pub fn new(search: &Search<'a>, sample: &[usize], size: usize, defined: Defined) -> Self {
+        let empty = Self {
+            width: sample.len(),
+            defined,
+            rows: Vec::new(),
+            nodes: Vec::new(),
+            by_cost: vec![Vec::new(); DEAREST + 1],
+            by_hash: HashMap::new(),
+        };
+        empty.filled(search, sample, size)
     }
 
-    fn filled(
-        mut self,
-        cells: &Cells,
-        sample: &[usize],
-        terminals: &'a [Terminal],
-        size: usize,
-        clock: &Clock,
-    ) -> Self {
+    fn filled(mut self, search: &Search<'a>, sample: &[usize], size: usize) -> Self {
+        let Search { cells, terminals, clock } = *search;
         self.rows.reserve_exact(size * self.width);
         for Terminal { formula, cost } in terminals {
             let row = row_of(formula, cells, sample);
@@ -134,7 +120,7 @@ impl<'a> Bank<'a> {
             Node::Feature(feature, of) => {
                 for (out, &value) in row.iter_mut().zip(self.row(of as usize)) {
                     *out = feature.apply(value);
-                    if *out == UNDEFINED && !self.is_lenient {
+                    if *out == UNDEFINED && self.defined == Defined::Everywhere {
                         return None;
                     }
                 }
@@ -149,7 +135,10 @@ impl<'a> Bank<'a> {
     /// The hash of a row that is worth keeping.
     fn key(&self, row: &[i32]) -> Option<u64> {
         let undefined = row.iter().filter(|&&value| value == UNDEFINED).count();
-        let is_defined = if self.is_lenient { 2 * undefined <= row.len() } else { undefined == 0 };
+        let is_defined = match self.defined {
+            Defined::Everywhere => undefined == 0,
+            Defined::OnHalf => 2 * undefined <= row.len(),
+        };
         (is_defined && row.iter().any(|&value| value != row[0])).then(|| hash(row.iter().copied()))
     }
 

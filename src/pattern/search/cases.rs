@@ -12,6 +12,7 @@ use crate::pattern::formula::{Expr, Op, Ty};
 
 const MOST_TESTED: usize = 500;
 const MOST_COMPARED: usize = 60;
+const MOST_JOINED: usize = 200;
 const MOST_TERMS: usize = 300;
 /// How many cells of the sample a unit of cost has to pay for.
 const CELLS_PER_COST: i64 = 3;
@@ -31,6 +32,10 @@ impl Mask {
 
     fn xor(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] ^ other.0[word]))
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 
     fn count(&self) -> i64 {
@@ -65,6 +70,10 @@ pub(super) struct Cases<'a> {
     conditions: Vec<Piece<'a>>,
     /// Those that are right most often come first.
     terms: Vec<Piece<'a>>,
+    /// Where a truth is false, and where it is true.
+    sides: Option<[Mask; 2]>,
+    /// What one cell of the sample is worth. In a small sample each has to count for more.
+    weight: i64,
 }
 
 impl<'a> Cases<'a> {
@@ -103,7 +112,28 @@ impl<'a> Cases<'a> {
             terms.push(Piece { recipe: Recipe::Constant(value.into()), cost: 0, mask });
         }
         terms.sort_by_key(|term| Reverse(term.worth()));
-        Self { bank, conditions, terms }
+        let side = |truth| Mask::of(target.iter().map(|&y| y == truth));
+        let sides = (cells.ty == Ty::Bool).then(|| [0, 1].map(side));
+        Self { bank, conditions, terms, sides, weight: (64 / sample.len() as i64).max(1) }
+    }
+
+    /// The cheapest pairs of conditions that give a truth when joined by `and`, and by `or`.
+    pub fn joined(&self) -> impl Iterator<Item = Expr> {
+        // What is false exactly where two conditions hold is true where either fails.
+        (self.sides.iter().flatten().zip([false, true])).flat_map(move |(side, truth)| {
+            let needed = self.conditions.iter().filter(|test| side.is_within(&test.mask));
+            let pairs = needed.take(MOST_JOINED).array_combinations();
+            let exact = pairs.filter(|[one, other]| one.mask.and(other.mask) == *side);
+            // A fold is cheap in the bank and long when written, so the first may not be the best.
+            let cheapest = exact.sorted_by_key(|[one, other]| one.cost + other.cost).take(16);
+            cheapest.map(move |both| {
+                let [one, other] = both.map(|test| self.formula(test));
+                match truth {
+                    true => Op::And.of2(one, other),
+                    false => Op::Or.of2(Op::Not.of(one), Op::Not.of(other)),
+                }
+            })
+        })
     }
 
     /// The terms that are right most often.
@@ -116,7 +146,8 @@ impl<'a> Cases<'a> {
         let best_for = |test: &'_ Piece<'a>| {
             let right = self.terms.iter().filter(|term| test.mask.is_within(&term.mask));
             let term = right.min_by_key(|term| term.cost)?;
-            Some((test.worth() - CELLS_PER_COST * term.cost as i64, *test, term))
+            let cost = CELLS_PER_COST * (test.cost + term.cost) as i64;
+            Some((self.weight * test.mask.count() - cost, *test, term))
         };
         let splits = self.conditions.iter().filter_map(best_for);
         let ranked = splits.sorted_by_key(|&(worth, ..)| Reverse(worth));

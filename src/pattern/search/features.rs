@@ -17,6 +17,7 @@ pub(super) struct Feature {
     /// Its formula, in [`Expr::Item`].
     pub formula: Expr,
     pub cost: usize,
+    pub is_linear: bool,
     is_cheap: bool,
     /// Its values from `-BELOW` on, each stored with `UNKNOWN` flipped so that zero is unknown.
     cache: Box<[AtomicI32]>,
@@ -43,7 +44,9 @@ impl Feature {
             )
         };
         let cache = (0..CACHED).map(|_| AtomicI32::new(0)).collect();
-        Self { is_cheap: !formula.has(&is_slow), formula, cost, cache }
+        let is_linear = matches!(&formula, Expr::Apply(Op::Add | Op::Sub | Op::Mul, sides)
+            if matches!(sides[..], [Expr::Item, Expr::Int(_)]));
+        Self { is_cheap: !formula.has(&is_slow), is_linear, formula, cost, cache }
     }
 
     #[inline]
@@ -151,6 +154,8 @@ pub(super) static FEATURES: LazyLock<Vec<Feature>> = LazyLock::new(|| {
             Count.of2(digits(2), 0),
             Count.of2(digits(3), 1),
             Count.of2(digits(3), 2),
+            Find.of2(Reversed.of(digits(3)), 1),
+            Find.of2(Reversed.of(digits(3)), 2),
             Sum.of(digits(4)),
             Largest.of(Zeckendorf.of(x)),
         ],

@@ -8,29 +8,47 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::bank::{Bank, hash};
-use super::features::{FEATURES, UNDEFINED};
+use super::features::{FEATURES, Feature, UNDEFINED};
 use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Op, Ty};
 
 /// The most matches that one method hands on.
 const MOST_MATCHES: usize = 200;
 
+/// So many values of each row are kept side by side. They turn nearly every candidate away without
+/// a look at the rows, which do not fit in a cache.
+const HEAD: usize = 16;
+
 /// Formulas that give `target` on the bank's sample. The target's first two values differ.
 pub(super) struct Matcher<'a> {
-    pub bank: &'a Bank<'a>,
-    pub target: &'a [i32],
+    bank: &'a Bank<'a>,
+    target: &'a [i32],
+    heads: Vec<[i32; HEAD]>,
     /// About how many pairs of expressions to try for each operation.
-    pub pairs: usize,
-    pub clock: &'a Clock<'a>,
+    pairs: usize,
+    clock: &'a Clock<'a>,
 }
 
-impl Matcher<'_> {
+/// An entry of the bank, and its first two values.
+type Operand = (usize, [i32; 2]);
+
+impl<'a> Matcher<'a> {
+    pub fn new(bank: &'a Bank<'a>, target: &'a [i32], pairs: usize, clock: &'a Clock<'a>) -> Self {
+        let head = |entry| std::array::from_fn(|at| bank.row(entry)[at % target.len()]);
+        Self { bank, target, heads: (0..bank.len()).map(head).collect(), pairs, clock }
+    }
+
+    #[inline]
+    fn value(&self, entry: usize, place: usize) -> i32 {
+        self.heads[entry].get(place).copied().unwrap_or_else(|| self.bank.row(entry)[place])
+    }
+
     pub fn matches(&self, ty: Ty) -> Vec<Expr> {
         let mut found = self.singles(ty);
         if ty == Ty::Bool {
             found.extend([true, false].into_iter().flat_map(|truth| self.equations(truth)));
-            found.extend(self.scan(Op::Le, 0, |_, _| true, |_, _| true));
-            found.extend(self.scan(Op::Lt, 0, |_, _| true, |_, _| true));
+            let all = self.heads.iter().map(|head| [head[0], head[1]]).enumerate().collect_vec();
+            found.extend([Op::Le, Op::Lt].into_iter().flat_map(|op| self.scan(op, 0, &all, &all)));
             return found;
         }
         found.extend(self.sums());
@@ -43,8 +61,8 @@ impl Matcher<'_> {
         found
     }
 
-    fn each_entry(&self, count: usize, find: impl Fn(usize) -> Option<Expr> + Sync) -> Vec<Expr> {
-        let entries = (0..count.min(self.bank.len())).into_par_iter().chunks(512);
+    fn each_entry(&self, find: impl Fn(usize) -> Option<Expr> + Sync) -> Vec<Expr> {
+        let entries = (0..self.bank.len()).into_par_iter().chunks(512);
         let in_chunk = |chunk: Vec<usize>| match self.clock.is_over() {
             true => Vec::new(),
             false => chunk.into_iter().filter_map(&find).take(MOST_MATCHES).collect(),
@@ -55,8 +73,8 @@ impl Matcher<'_> {
     /// One expression, or a feature of one, under a map with free constants.
     fn singles(&self, ty: Ty) -> Vec<Expr> {
         let modulus = self.target.iter().max().map_or(0, |&most| i64::from(most) + 1);
-        let mut found = self.each_entry(usize::MAX, |entry| {
-            let at = |place: usize| self.bank.row(entry)[place];
+        let mut found = self.each_entry(|entry| {
+            let at = |place: usize| self.value(entry, place);
             let map = match ty {
                 Ty::Bool => self.test(at),
                 _ => (self.affine(at))
@@ -65,14 +83,30 @@ impl Matcher<'_> {
             };
             Some(map?.with_item(&self.bank.formula(entry)))
         });
-        found.extend(self.each_entry(self.pairs / 128, |entry| {
-            FEATURES.iter().find_map(|feature| {
-                let at = |place: usize| feature.apply(self.bank.row(entry)[place]);
-                let map = if ty == Ty::Bool { self.test(at) } else { self.affine(at) };
-                Some(map?.with_item(&feature.formula.with_item(&self.bank.formula(entry))))
-            })
-        }));
+        // The maps take in whatever a linear feature could do.
+        let features = FEATURES.par_iter().filter(|feature| !feature.is_linear);
+        let featured: Vec<_> =
+            features.flat_map_iter(|feature| self.featured(feature, ty)).collect();
+        let cheapest = featured.into_iter().sorted_by_key(|&(cost, _)| cost).take(MOST_MATCHES);
+        found.extend(cheapest.map(|(_, formula)| formula));
         found
+    }
+
+    /// The matches through one feature, with their costs. Its values stay in a cache meanwhile.
+    fn featured(&self, feature: &Feature, ty: Ty) -> Vec<(usize, Expr)> {
+        let places = 0..HEAD.min(self.target.len());
+        let (truths, falsehoods): (Vec<_>, Vec<_>) = places.partition(|&at| self.target[at] == 1);
+        let count = if self.clock.is_over() { 0 } else { self.bank.len().min(self.pairs / 256) };
+        let through = |entry: usize| {
+            let at = |place: usize| feature.apply(self.value(entry, place));
+            let map = match ty {
+                Ty::Bool => may_separate(at, [&truths, &falsehoods]).then(|| self.test(at))?,
+                _ => self.affine(at),
+            };
+            let formula = map?.with_item(&feature.formula.with_item(&self.bank.formula(entry)));
+            Some((self.bank.cost(entry) + feature.cost, formula))
+        };
+        (0..count).filter_map(through).take(MOST_MATCHES / 10).collect()
     }
 
     fn pairs_with(&self, at: impl Fn(usize) -> i32) -> impl Iterator<Item = (i64, i64)> {
@@ -192,7 +226,7 @@ impl Matcher<'_> {
             shapes.iter().copied().enumerate().rev().map(|(e, s)| (s, e)).collect();
         let wanted = shape(self.target);
         let with_sign = |sign: i64| {
-            self.each_entry(usize::MAX, |entry| {
+            self.each_entry(|entry| {
                 let other =
                     *first.get(&wanted.wrapping_sub(shapes[entry].wrapping_mul(sign as u64)))?;
                 let head = |entry| i64::from(self.bank.row(entry)[0]);
@@ -204,7 +238,7 @@ impl Matcher<'_> {
     }
 
     fn xors(&self, shift: i32) -> Vec<Expr> {
-        self.each_entry(usize::MAX, |entry| {
+        self.each_entry(|entry| {
             let rest = self
                 .bank
                 .row(entry)
@@ -218,58 +252,56 @@ impl Matcher<'_> {
 
     /// The other operations, each between operands that can take part in it at every cell.
     fn operations(&self, shift: i32) -> Vec<Expr> {
-        type Admits = fn(i32, i32) -> bool;
-        let divides: Admits = |x, y| y == 0 || y.checked_rem(x) == Some(0);
-        let (within, around): (Admits, Admits) = (|x, y| x & !y == 0, |x, y| y & !x == 0);
-        let (at_most, at_least): (Admits, Admits) = (|x, y| x <= y, |x, y| x >= y);
-        let nim_factor: Admits = |x, y| x > 0 || x == 0 && y == 0;
-        let operations: [(Op, Admits, Admits); 8] = [
-            (Op::Div, at_least, |x, _| x > 0),
-            (Op::Mod, |_, y| y >= 0, |x, y| x > y),
-            (Op::Mul, divides, divides),
-            (Op::Min, at_least, at_least),
-            (Op::Max, at_most, at_most),
-            (Op::BitOr, within, within),
-            (Op::BitAnd, around, around),
-            (Op::NimMul, nim_factor, nim_factor),
+        let at_least = self.operands(shift, |x, y| x >= y);
+        let at_most = self.operands(shift, |x, y| x <= y);
+        let within = self.operands(shift, |x, y| x & !y == 0);
+        let around = self.operands(shift, |x, y| y & !x == 0);
+        let divisors = self.operands(shift, |x, y| y == 0 || y.checked_rem(x) == Some(0));
+        let nim_factors = self.operands(shift, |x, y| x > 0 || x == 0 && y == 0);
+        let operations: [(Op, &[Operand], &[Operand]); 8] = [
+            (Op::Div, &at_least, &self.operands(shift, |x, _| x > 0)),
+            (Op::Mod, &self.operands(shift, |_, y| y >= 0), &self.operands(shift, |x, y| x > y)),
+            (Op::Mul, &divisors, &divisors),
+            (Op::Min, &at_least, &at_least),
+            (Op::Max, &at_most, &at_most),
+            (Op::BitOr, &within, &within),
+            (Op::BitAnd, &around, &around),
+            (Op::NimMul, &nim_factors, &nim_factors),
         ];
         operations
             .into_iter()
-            .flat_map(|(op, left, right)| self.scan(op, shift, left, right))
+            .flat_map(|(op, lefts, rights)| self.scan(op, shift, lefts, rights))
+            .collect()
+    }
+
+    /// The entries that are admitted, beside the target less `shift`, at every cell.
+    fn operands(&self, shift: i32, admits: impl Fn(i32, i32) -> bool) -> Vec<Operand> {
+        let fits = |values: &[i32]| {
+            values.iter().zip(self.target).all(|(&x, y)| admits(x, y.wrapping_sub(shift)))
+        };
+        let heads = self.heads.iter().enumerate();
+        heads
+            .filter(|&(entry, head)| fits(head) && fits(self.bank.row(entry)))
+            .map(|(entry, head)| (entry, [head[0], head[1]]))
             .collect()
     }
 
     /// Tries pairs: each operand with the more partners, the cheaper it is.
-    fn scan(
-        &self,
-        op: Op,
-        shift: i32,
-        is_left: fn(i32, i32) -> bool,
-        is_right: fn(i32, i32) -> bool,
-    ) -> Vec<Expr> {
+    fn scan(&self, op: Op, shift: i32, lefts: &[Operand], rights: &[Operand]) -> Vec<Expr> {
         let target = self.target.iter().map(|value| value.wrapping_sub(shift)).collect_vec();
-        // Two cells, kept side by side, turn nearly every pair away without a look at the rows.
-        let operands = |admits: fn(i32, i32) -> bool| -> Vec<(usize, [i32; 2])> {
-            let fits = |row: &[i32]| row.iter().zip(&target).all(|(&x, &y)| admits(x, y));
-            let rows = (0..self.bank.len()).map(|entry| (entry, self.bank.row(entry)));
-            rows.filter(|(_, row)| fits(row))
-                .map(|(entry, row)| (entry, [row[0], row[1]]))
-                .collect()
-        };
-        let (lefts, rights) = (operands(is_left), operands(is_right));
         let is_slow = op == Op::NimMul || shift != 0;
         let widest = self.pairs / if is_slow { 48 } else { 12 };
         let gives = |a: i32, b: i32, y: i32| op.binary(a.into(), b.into()) == Some(y.into());
-        let partner = |(rank, &(left, head)): (usize, &(usize, [i32; 2]))| {
+        let partner = |(rank, &(left, head)): (usize, &Operand)| {
             let partners = &rights[..rights.len().min(widest / (rank + 1))];
             if partners.len() > 1000 && self.clock.is_over() {
                 return None;
             }
             let (right, _) = partners.iter().find(|(right, other)| {
-                let rows = || self.bank.row(left).iter().zip(self.bank.row(*right)).zip(&target);
+                let holds = |at| gives(self.value(left, at), self.value(*right, at), target[at]);
                 gives(head[0], other[0], target[0])
                     && gives(head[1], other[1], target[1])
-                    && rows().all(|((&a, &b), &y)| gives(a, b, y))
+                    && (2..target.len()).all(holds)
             })?;
             Some((left, *right))
         };
@@ -281,4 +313,28 @@ impl Matcher<'_> {
             |(a, b)| op.of2(self.bank.formula(a), self.bank.formula(b)) + i64::from(shift);
         cheapest.take(MOST_MATCHES).map(formula).collect()
     }
+}
+
+/// A quick look at whether a bound, an equation or a congruence with a small factor in its modulus
+/// could tell the values at some places from those at others.
+fn may_separate(at: impl Fn(usize) -> i32, sides: [&[usize]; 2]) -> bool {
+    let is_class = |places: &[usize]| {
+        let Some((&first, rest)) = places.split_first() else { return true };
+        let (base, mut factors) = (at(first), 0b1111);
+        rest.iter().all(|&place| {
+            let gap = at(place).abs_diff(base);
+            let divides = |factor: u32| u8::from(gap.is_multiple_of(factor));
+            factors &= divides(2) | divides(3) << 1 | divides(5) << 2 | divides(7) << 3;
+            factors != 0
+        })
+    };
+    let are_apart = || {
+        let (mut one, mut other) = ((i32::MAX, i32::MIN), (i32::MAX, i32::MIN));
+        sides[0].iter().zip(sides[1]).all(|(&left, &right)| {
+            let (x, y) = (at(left), at(right));
+            (one, other) = ((one.0.min(x), one.1.max(x)), (other.0.min(y), other.1.max(y)));
+            one.1 < other.0 || other.1 < one.0
+        })
+    };
+    is_class(sides[0]) || is_class(sides[1]) || are_apart()
 }

@@ -7,18 +7,18 @@ mod bank;
 mod cases;
 mod features;
 mod matching;
-mod pruning;
+pub(super) mod pruning;
 pub(super) mod sample;
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::cells::Cells;
+use super::cells::{Cells, entropy};
 use super::clock::Clock;
 use super::formula::{Expr, number_bits};
 use super::guess::exceptions_end;
-pub(super) use bank::{Bank, Terminal};
+pub(super) use bank::{Bank, Defined, Terminal};
 use cases::Cases;
 use features::{UNDEFINED, narrowed};
 use matching::Matcher;
@@ -27,11 +27,15 @@ use matching::Matcher;
 const NARROW: usize = 64;
 /// The expressions from which conditions and the terms under them are drawn.
 const CASE_BANK: usize = 2500;
+/// The most expressions in a search that follows up another.
+const FOLLOWING_BANK: usize = 25_000;
 /// The search keeps to this many of the smallest cells.
 const MOST_CELLS: usize = 1 << 14;
 const MOST_EXCEPTIONS: usize = 24;
 /// A formula this short is not worth trying to beat with cases.
-const SHORT_BITS: f64 = 45.0;
+const SHORT_BITS: f64 = 25.0;
+/// A case explains at least so many bits. The best of all that are tried reaches fewer by chance.
+const LEAST_EXPLAINED: f64 = 24.0;
 /// How many formulas that match a sample are tried on the cells.
 const MOST_TRIED: usize = 150;
 
@@ -93,18 +97,32 @@ impl Search<'_> {
         if best.as_ref().is_some_and(|found| found.exceptions == 0) || self.clock.is_over() {
             return best;
         }
-        let matches = self.matches(places, breadth);
+        let matches = self.matches(places, &[], breadth);
         nearly.extend(matches.iter().take(8).cloned());
         best = self.best_of(matches.into_iter().take(MOST_TRIED), places, best);
+        // Rare cells that the sample left out may tell the law from a shorter formula beside it.
+        if let Some(formula) = nearly.first().filter(|_| breadth.cases > 0) {
+            let is_wrong = |&place: &usize| {
+                self.cells.evaluate(formula, place) != Some(self.cells.values[place])
+            };
+            let wrong = places.iter().rev().copied().filter(is_wrong).take(4).collect_vec();
+            if !wrong.is_empty() {
+                let narrower = Breadth { bank: breadth.bank.min(FOLLOWING_BANK), ..breadth };
+                let matches = self.matches(places, &wrong, narrower);
+                best = self.best_of(matches.into_iter().take(MOST_TRIED), places, best);
+            }
+        }
         if breadth.cases == 0
-            || best.as_ref().is_some_and(|found| found.exceptions <= 2 && found.bits < SHORT_BITS)
+            || best.as_ref().is_some_and(|found| {
+                found.exceptions <= 2 && found.bits < SHORT_BITS && !found.formula.has_tricks()
+            })
         {
             return best;
         }
         let (terms, splits) = self.cases(places, &nearly, breadth.seed, forks);
         best = self.best_of(terms, places, best);
         let rest_breadth =
-            Breadth { bank: breadth.bank.min(25_000), cases: breadth.cases - 1, ..breadth };
+            Breadth { bank: breadth.bank.min(FOLLOWING_BANK), cases: breadth.cases - 1, ..breadth };
         for (test, term, rest) in splits {
             if let Some(found) = self.solve(&rest, rest_breadth, 1) {
                 best = self.best_of([test.choose(term, found.formula)], places, best);
@@ -113,22 +131,29 @@ impl Search<'_> {
         best
     }
 
-    /// Formulas that are exact on a sample, the shortest first.
-    fn matches(&self, places: &[usize], breadth: Breadth) -> Vec<Expr> {
+    /// Formulas that are exact on a sample, which includes the `telling` cells, the shortest first.
+    fn matches(&self, places: &[usize], telling: &[usize], breadth: Breadth) -> Vec<Expr> {
+        let is_special = |place: usize| {
+            breadth.cases > 0 && matches!(self.cells.point(place), [.., a, b] if a == b)
+        };
+        // Equal heaps often make a case of their own.
+        let off_diagonal = places.iter().copied().filter(|&place| !is_special(place)).collect_vec();
+        let is_varied = !off_diagonal.iter().map(|&place| self.cells.values[place]).all_equal();
+        let places = if is_varied { &off_diagonal } else { places };
         let value = |place: usize| narrowed(Some(self.cells.values[place]));
         let mut sample = sample::inner(self.cells, places, NARROW, breadth.seed);
         // Large values are the hardest to hit by chance, so two different ones go first.
         let largest = sample.iter().copied().sorted_by_key(|&place| Reverse(value(place)));
         let heads =
             largest.dedup_by(|&one, &other| value(one) == value(other)).take(2).collect_vec();
-        sample = heads.iter().copied().chain(sample).unique().collect();
+        sample =
+            heads.iter().copied().chain(sample).chain(telling.iter().copied()).unique().collect();
         let target = sample.iter().map(|&place| value(place)).collect_vec();
         if heads.len() < 2 || target.contains(&UNDEFINED) {
             return Vec::new();
         }
-        let bank = Bank::strict(self.cells, &sample, self.terminals, breadth.bank, self.clock);
-        let matcher =
-            Matcher { bank: &bank, target: &target, pairs: 100 * breadth.bank, clock: self.clock };
+        let bank = Bank::new(self, &sample, breadth.bank, Defined::Everywhere);
+        let matcher = Matcher::new(&bank, &target, 100 * breadth.bank, self.clock);
         let mut matches = matcher.matches(self.cells.ty);
         matches.sort_by_cached_key(|formula| formula.finished(self.cells.ty).bits().to_bits());
         matches
@@ -143,16 +168,29 @@ impl Search<'_> {
         forks: usize,
     ) -> (Vec<Expr>, Vec<Split>) {
         let sample = sample::spread(self.cells, places, bank::WIDEST, seed);
-        let bank = Bank::lenient(self.cells, &sample, self.terminals, CASE_BANK, self.clock);
+        let bank = Bank::new(self, &sample, CASE_BANK, Defined::OnHalf);
         let cases = Cases::new(&bank, self.cells, &sample, nearly);
-        let confirmed = cases.splits().take(20).filter_map(|(test, term)| {
-            let holds =
-                |&place: &usize| self.cells.evaluate(&test, place).is_some_and(|truth| truth != 0);
-            let (covered, rest): (Vec<usize>, Vec<usize>) =
-                places.iter().partition(|place| holds(place));
-            self.judged(term, &covered).map(|found| (test, found.formula, rest))
-        });
-        (cases.best_terms().take(10).collect(), confirmed.take(forks).collect())
+        let bits = |places: &[usize]| entropy(places.iter().map(|&place| self.cells.values[place]));
+        let all = bits(places);
+        let confirmed =
+            cases.splits().take(20.max(2000 / places.len())).filter_map(|(test, term)| {
+                let holds = |&place: &usize| {
+                    self.cells.evaluate(&test, place).is_some_and(|truth| truth != 0)
+                };
+                let (covered, rest): (Vec<usize>, Vec<usize>) =
+                    places.iter().partition(|place| holds(place));
+                let found = self.judged(term, &covered)?;
+                let missed = found.exceptions as f64 * (places.len() as f64).log2();
+                (all - bits(&rest) - missed >= LEAST_EXPLAINED.min(all / 3.0)).then_some((
+                    test,
+                    found.formula,
+                    rest,
+                ))
+            });
+        (
+            cases.best_terms().take(10).chain(cases.joined()).collect(),
+            confirmed.take(forks).collect(),
+        )
     }
 
     fn best_of(

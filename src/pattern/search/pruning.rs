@@ -5,12 +5,15 @@ use crate::pattern::formula::{Expr, Op, Ty};
 /// Formulas that are one step plainer: with a node replaced by one of its operands, or with two
 /// heaps in place of the smaller and the larger of them.
 pub(super) fn plainer(formula: &Expr) -> Vec<Expr> {
-    let unsorted = formula.replaced(&mut |node| match (node, node.children()) {
+    [unsorted(formula)].into_iter().chain(cuts(formula)).collect()
+}
+
+pub(in crate::pattern) fn unsorted(formula: &Expr) -> Expr {
+    formula.replaced(&mut |node| match (node, node.children()) {
         (Expr::Apply(Op::Min, _), [one @ Expr::Axis(_), Expr::Axis(_)])
         | (Expr::Apply(Op::Max, _), [Expr::Axis(_), one @ Expr::Axis(_)]) => Some(one.clone()),
         _ => None,
-    });
-    [unsorted].into_iter().chain(cuts(formula)).collect()
+    })
 }
 
 fn cuts(formula: &Expr) -> Vec<Expr> {

@@ -66,8 +66,16 @@ fn too_little_data_is_told_from_no_law() {
 }
 
 #[test]
-fn text_axes_are_not_searched() {
+fn text_that_code_could_not_spell_is_not_searched() {
     assert_eq!(find(&crate::table::samples::hostile()).conclusion(), Conclusion::Unsuitable);
+}
+
+#[test]
+fn values_that_keep_growing_get_no_table_of_their_successors() {
+    let twos = |n: i64| i64::from(n.trailing_zeros());
+    let value = |a, b| if twos(a) == twos(b) { 0 } else { twos(a).min(twos(b)) + 1 };
+    let findings = find(&square(1..=48, value));
+    assert!(findings.laws().iter().all(|law| !law.claim().contains("][sg(")), "{findings}");
 }
 
 #[test]

@@ -37,6 +37,22 @@ fn a_line_for_each_residue() {
 }
 
 #[test]
+fn an_expression_for_each_residue() {
+    let value = |n: i64| {
+        let q = n / 5;
+        [q.count_ones().into(), 7, q.isqrt(), 7, q ^ 1][n as usize % 5]
+    };
+    let findings = find(&sequence(0..=600, value));
+    let law = findings.best().unwrap();
+    assert_eq!(law.kind(), Kind::Residues);
+    assert!(
+        law.sentence().ends_with("otherwise 7, where r = n % 5, and q = n / 5."),
+        "{}",
+        law.sentence()
+    );
+}
+
+#[test]
 fn a_recurrence_on_digits() {
     fn value(n: i64) -> i64 {
         if n % 3 == 0 { n / 3 } else { value(2 * (n / 3) + n % 3 - 1) }
@@ -81,8 +97,38 @@ fn losing_pairs_alone() {
     let law = findings.best().unwrap();
     assert_eq!((law.subject(), law.kind()), ("losing", Kind::Beatty));
     // The table also fits the floors of k * √61 / 6, which are shorter to write.
-    assert!(law.claim().contains("isqrt(13 * "), "{}", law.claim());
+    assert!(!law.claim().contains("61"), "{}", law.claim());
     assert!(!findings.code(Language::Python).unwrap().contains("def sg("));
+}
+
+#[test]
+fn two_conditions_are_joined_plainly() {
+    let cells = iproduct!(0..7, 0..7, 0..7, 0..7).map(|(a, b, c, d)| {
+        let noise = fastrand::Rng::with_seed((a + 7 * b + 49 * c + 343 * d) as u64).i64(1..9);
+        ([a, b, c, d], if a == c && b == d { 0 } else { noise })
+    });
+    let sentence = sentence(&numbers(["a", "b", "c", "d"], cells));
+    assert!(sentence.contains("a == c") && sentence.contains("b == d"), "{sentence}");
+}
+
+#[test]
+fn a_few_complementary_pairs_settle_their_irrational() {
+    let is_pair = |a: i64, b: i64| {
+        let k = (a - b).abs() / 7;
+        (a - b) % 7 == 0 && a.min(b) == ((53 * k * k).isqrt() - 5 * k) / 2
+    };
+    let noise = |a: i64, b: i64| fastrand::Rng::with_seed((a * b + a + b) as u64).i64(1..9);
+    let findings = find(&square(0..=100, |a, b| if is_pair(a, b) { 0 } else { noise(a, b) }));
+    let law = findings.best().unwrap_or_else(|| panic!("{findings}"));
+    assert!(law.sentence().contains("isqrt(u * u + 4 * (q * q))"), "{}", law.sentence());
+}
+
+#[test]
+fn a_table_that_follows_from_its_lines_says_so() {
+    let noise = |n: i64| if n == 0 { 0 } else { fastrand::Rng::with_seed(n as u64).i64(0..99) };
+    let findings = find(&square(0..=12, |a, b| noise(a) ^ noise(100 * b)));
+    let said = "Each value is the XOR of those at (a, 0) and (0, b).".to_owned();
+    assert!(findings.observations().contains(&said), "{findings}");
 }
 
 #[test]

@@ -70,6 +70,34 @@ fn code_widens_its_integers_or_shortens_its_reach_only_where_it_must() {
 }
 
 #[test]
+fn code_states_what_all_the_cells_have_in_common() {
+    let cells = iproduct!(0..20, 0..20).filter(|(a, b)| a <= b).map(|(a, b)| ([a, b], b - a));
+    let code = find(&numbers(["a", "b"], cells)).code(Language::Python).unwrap();
+    assert!(code.contains("For positions with a >= 0, b >= 0, b >= a."), "{code}");
+}
+
+#[test]
+fn a_law_says_which_positions_its_table_skips() {
+    let conditions = |table: Table| find(&table).best().unwrap().conditions().join(", ");
+    let line = |is_kept: fn(&i64) -> bool| {
+        conditions(numbers(["n"], (0..200).filter(is_kept).map(|n| ([n], n / 2))))
+    };
+    assert_eq!(line(|_| true), "");
+    assert_eq!(line(|n| n % 2 == 1), "n % 2 == 1");
+    assert_eq!(line(|n| n % 3 != 2), "n not in a gap of the table, such as 2");
+    let board = |is_kept: fn(&(i64, i64)) -> bool| {
+        let cells = iproduct!(0..20, 0..20).filter(is_kept).map(|(a, b)| ([a, b], a + b));
+        conditions(numbers(["a", "b"], cells))
+    };
+    assert_eq!(board(|(a, b)| a + b < 20), "");
+    assert_eq!(board(|(a, _)| [2, 5, 9].contains(a)), "a in [2, 5, 9]");
+    assert_eq!(
+        board(|(a, b)| (a + b) % 2 == 0),
+        "(a, b) not in a gap of the table, such as (1, 0)"
+    );
+}
+
+#[test]
 fn axes_and_titles_cannot_break_the_code() {
     let cells = iproduct!(0..12, 0..12)
         .map(|(a, b)| (vec![Value::Int(a), Value::Int(b)], Entry::Number(a.min(b))));

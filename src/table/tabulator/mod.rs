@@ -180,6 +180,12 @@ impl Tabulator {
         }
     }
 
+    /// The rules of a game file in the cell with these values of the axes.
+    pub(crate) fn rules_at(&mut self, point: Vec<Value>) -> Result<Option<Rules>> {
+        let values = self.axes.values_at(point)?;
+        self.subject.as_file().map(|file| file.rules(&mut self.axes, &values)).transpose()
+    }
+
     /// Solves every cell and keeps them.
     pub fn table(&mut self) -> Result<Table> {
         let survey = Survey::of(&mut self.axes)?;

@@ -1,5 +1,6 @@
 // Functions that emitted C++ may call. Only those that it does call are copied into it.
 #include <algorithm>
+#include <string>
 #include <vector>
 using Int = long long;
 using List = std::vector<Int>;
@@ -206,4 +207,14 @@ bool bits_balance(const List& items, Int modulus) {
         if (ones % modulus != 0) return false;
     }
     return true;
+}
+
+List letter_places(const std::string& text, const std::string& alphabet) {
+    List places;
+    for (char letter : text) places.push_back(alphabet.find(letter));
+    return places;
+}
+
+Int items_before(const List& items, Int wanted) {
+    return std::find(items.begin(), items.end(), wanted) - items.begin();
 }

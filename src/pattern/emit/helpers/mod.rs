@@ -33,11 +33,16 @@ pub(super) fn mentions(code: &str, name: &str, follower: &str) -> bool {
     })
 }
 
+/// Whether code calls a function.
+pub(in crate::pattern) fn calls(code: &str, name: &str) -> bool {
+    mentions(code, name, "(")
+}
+
 /// The sources of the helpers that `code` needs.
 pub(super) fn needed_by(code: &str, language: Language) -> Vec<&'static str> {
     let mut needed: Vec<&'static str> = Vec::new();
     for Helper { name, source } in all(language).rev() {
-        if needed.iter().copied().chain([code]).any(|user| mentions(user, name, "(")) {
+        if needed.iter().copied().chain([code]).any(|user| calls(user, name)) {
             needed.push(source);
         }
     }

@@ -132,3 +132,11 @@ def carryless_sum(items: list[int], base: int) -> int:
 def bits_balance(items: list[int], modulus: int) -> bool:
     """Whether the 1 bits in each binary place number a multiple of the modulus."""
     return all(sum(item >> bit & 1 for item in items) % modulus == 0 for bit in range(63))
+
+
+def letter_places(text: str, alphabet: str) -> list[int]:
+    return [alphabet.index(letter) for letter in text]
+
+
+def items_before(items: list[int], wanted: int) -> int:
+    return [*items, wanted].index(wanted)

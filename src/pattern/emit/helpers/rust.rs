@@ -252,3 +252,12 @@ fn carryless_sum(items: &[Int], base: Int) -> Int {
 fn bits_balance(items: &[Int], modulus: Int) -> bool {
     (0..63).all(|bit| items.iter().map(|item| (item >> bit) & 1).sum::<Int>() % modulus == 0)
 }
+
+fn letter_places(text: &str, alphabet: &str) -> Vec<Int> {
+    let place = |letter| alphabet.find(letter).expect("a letter of the game") as Int;
+    text.chars().map(place).collect()
+}
+
+fn items_before(items: &[Int], wanted: Int) -> Int {
+    items.iter().take_while(|&&item| item != wanted).count() as Int
+}

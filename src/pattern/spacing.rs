@@ -1,0 +1,116 @@
+//! The numbers that a table skips. Its law says nothing of them.
+
+use hashbrown::{HashMap, HashSet};
+use itertools::Itertools;
+use num_integer::Integer;
+
+use super::formula::{Arg, Point};
+use super::variable::{Variable, values_at};
+use super::wording::bracketed;
+
+/// Up to so many numbers are listed. It takes more to show a stride.
+const MOST_LISTED: usize = 6;
+
+/// Which integers one axis takes, or its items if it holds lists.
+#[derive(Clone, Debug, PartialEq)]
+enum Spread {
+    Unbroken,
+    Few(Vec<i64>),
+    Strided {
+        step: i64,
+        residue: i64,
+    },
+    /// With the least that is missing.
+    Irregular(i64),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Spacing {
+    spreads: Vec<Spread>,
+    /// A missing point between two cells, where each axis alone has no gap.
+    hole: Option<Point>,
+}
+
+impl Spread {
+    fn of(numbers: impl Iterator<Item = i64>) -> Self {
+        let numbers = numbers.collect::<HashSet<_>>().into_iter().sorted().collect_vec();
+        let steps = || numbers.iter().tuple_windows().map(|(one, next)| next.abs_diff(*one));
+        let Some(gap) = steps().position(|step| step > 1) else {
+            return if numbers.len() == 1 { Self::Few(numbers) } else { Self::Unbroken };
+        };
+        match steps().all_equal_value().ok().and_then(|step| i64::try_from(step).ok()) {
+            _ if numbers.len() <= MOST_LISTED => Self::Few(numbers),
+            Some(step) => Self::Strided { step, residue: numbers[0].mod_floor(&step) },
+            None => Self::Irregular(numbers[gap] + 1),
+        }
+    }
+
+    fn describe(&self, name: &str) -> Option<String> {
+        Some(match self {
+            Self::Unbroken => return None,
+            Self::Few(numbers) if numbers.len() == 1 => format!("{name} = {}", numbers[0]),
+            Self::Few(numbers) => format!("{name} in {numbers:?}"),
+            Self::Strided { step, residue } => format!("{name} % {step} == {residue}"),
+            Self::Irregular(gap) => outside_gaps(name, gap),
+        })
+    }
+}
+
+fn outside_gaps(name: &str, example: impl std::fmt::Display) -> String {
+    format!("{name} not in a gap of the table, such as {example}")
+}
+
+impl Spacing {
+    pub fn of(points: &[&Point]) -> Self {
+        let width = points.first().map_or(0, |point| point.len());
+        let numbers = |axis: usize| points.iter().flat_map(move |point| point[axis].items());
+        let spreads = (0..width).map(|axis| Spread::of(numbers(axis).copied())).collect_vec();
+        let mut unbroken =
+            spreads.iter().positions(|spread| width > 1 && *spread == Spread::Unbroken);
+        let hole = unbroken.find_map(|axis| hole_along(axis, points));
+        Self { spreads, hole }
+    }
+
+    /// Whether a point keeps to the strides of the cells.
+    pub fn admits(&self, point: &[Arg]) -> bool {
+        self.spreads.iter().zip(point).all(|(spread, arg)| match spread {
+            Spread::Strided { step, residue } => {
+                arg.items().iter().all(|item| item.mod_floor(step) == *residue)
+            }
+            _ => true,
+        })
+    }
+
+    /// In words. `is_list` tells the axes that hold lists.
+    pub fn conditions(&self, axes: &[Variable], is_list: impl Fn(usize) -> bool) -> Vec<String> {
+        let numeric = axes.iter().zip(&self.spreads).enumerate();
+        let spreads = numeric.filter(|(_, (axis, _))| axis.is_unbounded()).filter_map(
+            |(place, (axis, spread))| {
+                spread.describe(&format!("{}{axis}", if is_list(place) { "items of " } else { "" }))
+            },
+        );
+        let hole = self.hole.as_ref().map(|point| {
+            outside_gaps(&bracketed(axes.iter()), bracketed(values_at(axes, point).iter()))
+        });
+        spreads.chain(hole).collect()
+    }
+}
+
+/// The first point that is missing between two cells of a line. An axis of lists has none.
+fn hole_along(axis: usize, points: &[&Point]) -> Option<Point> {
+    let moved = |point: &Point, to: i64| {
+        let mut point = point.clone();
+        point[axis] = Arg::Number(to);
+        point
+    };
+    let mut lines = HashMap::<Point, Vec<i64>>::new();
+    for point in points {
+        let Arg::Number(at) = point[axis] else { return None };
+        lines.entry(moved(point, 0)).or_default().push(at);
+    }
+    let holes = lines.into_iter().filter_map(|(line, places)| {
+        let mut neighbours = places.into_iter().sorted().tuple_windows();
+        neighbours.find(|(one, next)| next.abs_diff(*one) > 1).map(|(at, _)| moved(&line, at + 1))
+    });
+    holes.min()
+}
