@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Session, Status, TableArgs, session, table};
 use crate::game::Result;
 use crate::pattern::{Finder, Findings};
-use crate::plot::{Chart, Medium, Plot, Style};
+use crate::plot::{Chart, Medium, Plot, Style, page};
 use crate::table::{Quantity, Table, Tabulator};
 
 /// The columns and rows that a drawing gets when the output is no terminal.
@@ -72,6 +72,8 @@ impl Args {
         if let Some(filter) = &self.filter {
             session.remark_on("--where", filter);
             tabulator = tabulator.only_where(filter);
+        } else if medium == Medium::Html {
+            page::check_cells(tabulator.points()?)?;
         }
         session.output(self.output.as_deref(), |out| {
             let table = session.working(|| tabulator.table())?;

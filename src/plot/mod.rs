@@ -25,7 +25,7 @@ mod figure;
 mod font;
 mod heat;
 mod histogram;
-mod page;
+pub(crate) mod page;
 mod palette;
 mod png;
 mod ruler;

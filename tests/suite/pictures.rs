@@ -57,3 +57,10 @@ fn a_large_graph_is_cut_with_a_note() {
     assert_eq!(ran.ok().matches("\\nsg ").count(), 12);
     assert_eq!(grundy("graph wythoff 1,2").err, "");
 }
+
+#[test]
+fn a_page_of_too_many_cells_is_refused_before_they_are_solved() {
+    // Solving them would pass the memory limit first.
+    let ran = Folder::new().run("plot nim n=0..3e7 -o nim.html --max-memory 10MB");
+    ran.fails(3, &["a page holds at most 25000000 cells", ".png"]);
+}

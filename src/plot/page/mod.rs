@@ -20,7 +20,7 @@ use crate::game::{Error, Limit, Outcome, Result};
 use crate::table::{CellOption, Entry, Quantity};
 use crate::text::printable;
 
-const MOST_CELLS: usize = 25_000_000;
+const MOST_CELLS: u64 = 25_000_000;
 /// The page lists each different entry, with its colour and its count.
 const MOST_ENTRIES: usize = 1_000_000;
 /// The modules of the script, each after those that it imports.
@@ -78,14 +78,26 @@ fn script() -> String {
     lines.map(|line| line.strip_prefix("export ").unwrap_or(line)).join("\n")
 }
 
+/// Refuses more cells than a page holds, which is worth knowing before they are solved.
+pub(crate) fn check_cells(cells: u64) -> Result<()> {
+    match cells > MOST_CELLS {
+        true => Err(too_large(&format!("at most {MOST_CELLS} cells, not {cells}"))),
+        false => Ok(()),
+    }
+}
+
+fn too_large(limit: &str) -> Error {
+    Error::limit(Limit::Size, format!("a page holds {limit}")).with_note("a .png holds any number")
+}
+
 /// What `table.js` unpacks: in gzip, a line of JSON and then the cells, as indices into its
 /// `values`, with all the lowest bytes first.
 fn packed(plot: &Plot) -> Result<Vec<u8>> {
     let table = plot.table;
     let rulers = (0..table.axes().len()).map(|axis| Ruler::of_axis(table, axis)).collect_vec();
-    if table.len() > MOST_CELLS || rulers.iter().any(|ruler| ruler.last > i32::MAX as u64) {
-        let message = format!("a page holds at most {MOST_CELLS} cells, on axes shorter than 2^31");
-        return Err(Error::limit(Limit::Size, message).with_note("a .png holds any number"));
+    check_cells(table.len() as u64)?;
+    if rulers.iter().any(|ruler| ruler.last > i32::MAX as u64) {
+        return Err(too_large("axes shorter than 2^31"));
     }
     let numbers = (rulers.len() + 1) * table.runs().count() + 8 * different_entries(plot)?;
     let bytes = 8 * table.len() + numbers * size_of::<serde_json::Value>();

@@ -186,6 +186,12 @@ impl Tabulator {
         self.subject.as_file().map(|file| file.rules(&mut self.axes, &values)).transpose()
     }
 
+    /// How many points the axes have, of which some may be no positions.
+    #[cfg(feature = "cli")]
+    pub(crate) fn points(&mut self) -> Result<u64> {
+        Survey::of(&mut self.axes).map(|survey| survey.cells)
+    }
+
     /// Solves every cell and keeps them.
     pub fn table(&mut self) -> Result<Table> {
         let survey = Survey::of(&mut self.axes)?;
