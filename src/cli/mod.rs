@@ -6,6 +6,7 @@ mod completions;
 mod game_args;
 mod games;
 mod graph;
+mod inputs;
 mod matrix;
 mod new;
 mod pattern;
@@ -112,6 +113,7 @@ pub fn main() -> ExitCode {
     };
     let result = match grammar().try_get_matches() {
         Ok(matches) => watch::run(&matches, |is_watched| {
+            matches.subcommand().map_or(Ok(()), |(name, own)| inputs::protect(name, own))?;
             let Cli { command, limits } =
                 Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
             command.run(&Session::begin(&limits, is_watched))

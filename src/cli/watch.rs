@@ -9,7 +9,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use itertools::Itertools;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
-use super::{Status, report, stopping};
+use super::{Status, inputs, report, stopping};
 use crate::game::{Error, ErrorKind, Result};
 use crate::text::printable;
 
@@ -63,20 +63,15 @@ pub(super) fn run(matches: &ArgMatches, work: impl Fn(bool) -> Result<Status>) -
     }
 }
 
-/// The files among the GAME arguments, each `@FILE`, and `--data`.
+/// Those of the command's inputs that are files.
 fn files_in(matches: &ArgMatches) -> Result<Vec<PathBuf>> {
-    let given = |id| matches.try_get_raw(id).ok().flatten().into_iter().flatten();
-    let arguments = ["game", "data", "settings", "words"].into_iter().flat_map(given);
-    let arguments = arguments.map(|argument| argument.to_string_lossy()).collect_vec();
-    let names = arguments.iter().map(|text| {
-        text.strip_prefix('@').or(text.split_once("=@").map(|(_, file)| file)).unwrap_or(text)
-    });
-    if names.clone().any(|name| name == "-") {
+    let names = inputs::named(matches);
+    if names.iter().any(|name| name == Path::new("-")) {
         return Err(Error::bad_input("--watch cannot read standard input again"));
     }
-    let files = names.map(PathBuf::from).filter(|path| path.is_file()).collect_vec();
+    let files = names.iter().filter(|path| path.is_file()).cloned().collect_vec();
     if files.is_empty() {
-        let game = arguments.first().map_or("", AsRef::as_ref);
+        let game = names.first().map_or(Path::new(""), PathBuf::as_path).display();
         return Err(Error::bad_input(format!(
             "--watch needs a file to watch, and `{game}` is none"
         ))

@@ -111,3 +111,19 @@ fn a_game_file_whose_syntax_would_not_fit_is_refused_before_it_is_read() {
     folder.write("long.ron", rules);
     folder.run("table long.ron n=0..3 --max-memory 5MB").fails(3, &["200 times its size"]);
 }
+
+#[test]
+fn an_output_never_replaces_an_input() {
+    let (folder, game) = (Folder::new(), r#"Game(state: ["n"], moves: [(to: "n - 1")])"#);
+    folder.write("game.ron", game);
+    folder.write("take.txt", "1 2");
+    for command in [
+        "table game.ron n=0..3 --format csv -o ./game.ron",
+        "table subtraction take=@take.txt n=0..3 --output=take.txt",
+        "table kayles n=0..3 --checkpoint saved -o saved",
+        "matrix take.txt -o take.txt",
+    ] {
+        folder.run(command).fails(2, &["which this command reads"]);
+    }
+    assert_eq!(folder.run("table game.ron n=0..3 --format array").ok(), "[0, 1, 0]\n");
+}
