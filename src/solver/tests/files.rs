@@ -25,7 +25,9 @@ proptest! {
         };
         let expected = answers(Engine::Graph);
         let searching = (rules.play() == Play::Normal).then_some(Engine::Search);
-        for engine in [Engine::Memo, Engine::Auto].into_iter().chain(searching) {
+        // A random `canonical` is seldom true. Engines are misled alike, but a plugin ignores it.
+        let automatic = rules.checked().canonical.is_none().then_some(Engine::Auto);
+        for engine in [Some(Engine::Memo), automatic, searching].into_iter().flatten() {
             // A search may answer without meeting the fault that stops the others.
             for (answer, expected) in answers(engine.clone()).iter().zip(&expected) {
                 prop_assert!(expected.is_none() || answer == expected, "{engine:?}: {text}");
