@@ -51,7 +51,8 @@ impl CheckpointArgs {
                 .with_note("fix the param; `grundy sweep` goes through a family, and resumes")
         })?;
         let checkpoint = Checkpoint::open(path, rules, &session.budget)?;
-        let checkpoint = self.checkpoint_every.into_iter().fold(checkpoint, Checkpoint::every);
+        let checkpoint =
+            self.checkpoint_every.into_iter().fold(checkpoint, Checkpoint::with_interval);
         if checkpoint.heaps() > 0 {
             session.note(&format!(
                 "going on from {} heaps in {}",

@@ -13,6 +13,10 @@ const INTERRUPTED: u8 = 3;
 
 /// The time, memory and threads that a piece of work may use. Clones share one account.
 ///
+/// To give up on work that is optional, a [`Finder`](crate::pattern::Finder) or a
+/// [`Sum`](crate::Sum) halts its budget for a moment. So give each of several jobs that run side by
+/// side a budget of its own.
+///
 /// ```
 /// let budget = grundy::Budget::new()
 ///     .with_max_memory(500 << 20)

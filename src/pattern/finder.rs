@@ -80,8 +80,7 @@ impl Finder {
     /// Makes the tabulator's table and finds its laws, with proofs where a theorem covers the game,
     /// and with tests on cells beyond the table while they are cheap.
     ///
-    /// To give up on those cells it halts the tabulator's budget for a moment, so no other thread
-    /// should be working under that budget.
+    /// No other job should be working under the tabulator's [`Budget`].
     pub fn in_game(&self, tabulator: &mut Tabulator) -> Result<Findings> {
         let table = tabulator.table()?;
         self.in_table_of(tabulator, &table)

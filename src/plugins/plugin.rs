@@ -19,7 +19,7 @@ pub trait Plugin: Send + Sync {
     fn attach(&self, rules: &Rules) -> Option<Box<dyn FastPath>>;
 
     /// Draws an instance that it answers for and that the `graph` engine solves in milliseconds.
-    /// `size` runs from 1 to 10.
+    /// `size` runs from 1 to 10, or as far as [`Effort`](crate::plugins::Effort) asks.
     fn instance(&self, dice: &mut Dice, size: u32) -> Instance;
 }
 

@@ -118,7 +118,7 @@ impl Checkpoint {
 
     /// Sets the time between saves, which is a minute by default. It grows where saving is slow.
     #[must_use]
-    pub fn every(self, interval: Duration) -> Self {
+    pub fn with_interval(self, interval: Duration) -> Self {
         Self { interval, ..self }
     }
 
