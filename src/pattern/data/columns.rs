@@ -12,9 +12,15 @@ use crate::lang::Value;
 const MOST_UNNAMED: usize = 5;
 
 pub(super) fn read(name: &str, text: &str, is_grid: bool, budget: &Budget) -> Result<Contents> {
-    let is_nested = text.split_whitespace().join("").contains("[[") || text.contains("{{");
-    let (text, is_grid) = (unwrapped(text, is_nested), is_grid || is_nested);
-    if let Some(rows) = outcomes(&text) {
+    let dense = text.split_whitespace().join("");
+    let is_nested = dense.contains("[[") || text.contains("{{");
+    // Tuples in a list are rows of columns, and not of a grid.
+    let text = match dense.starts_with("[(") || dense.contains("=[(") {
+        true => unwrapped(&text.replace('(', "[").replace(')', "]"), true),
+        false => unwrapped(text, is_nested),
+    };
+    let is_grid = is_grid || is_nested;
+    if let Some(rows) = outcomes(&text, is_grid) {
         return Ok(if is_grid { Contents::Grid(rows) } else { Contents::Sequence(rows) });
     }
     let sheet = Sheet::parse(name, &text, None, budget)?;
@@ -70,8 +76,10 @@ pub(super) fn cure(text: &str) -> Option<&'static str> {
     if text.contains("-+-") && text.contains('|') {
         Some("`grundy table --format csv` prints a table in a form that can be read back")
     } else {
-        (labelled.filter(|(_, rest)| is_row(rest)).count() > 2)
-            .then_some("print the rows without their labels, and say --grid if there are two axes")
+        let has_corner = text.starts_with(['\t', ',']) && text.lines().all(is_row);
+        (has_corner || labelled.filter(|(_, rest)| is_row(rest)).count() > 2).then_some(
+            "print the values without their labels, and say --grid if there are two axes",
+        )
     }
 }
 
@@ -165,13 +173,16 @@ fn unwrapped(text: &str, is_nested: bool) -> String {
 }
 
 /// A text of outcomes or of unbroken digits, and nothing else. A sheet needs numbers to tell its rows from its titles.
-fn outcomes(text: &str) -> Option<Vec<Vec<Datum>>> {
+fn outcomes(text: &str, is_grid: bool) -> Option<Vec<Vec<Datum>>> {
     let lines =
         text.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    // No row of a grid is one number.
+    let has_runs =
+        is_grid && lines.clone().all(|line| line.trim().bytes().all(|c| c.is_ascii_digit()));
     let row = |line: &str| {
         line.split([' ', '\t', ',', ';', '\'', '"', '[', ']'])
             .filter(|word| !word.is_empty())
-            .map(Datum::spelled)
+            .map(|word| if has_runs { Datum::run(word) } else { Datum::spelled(word) })
             .collect::<Option<Vec<_>>>()
             .map(|words| words.concat())
     };
@@ -182,7 +193,11 @@ fn outcomes(text: &str) -> Option<Vec<Vec<Datum>>> {
 }
 
 fn entry(row: Row, column: usize) -> Result<Datum> {
-    Datum::of_word(row.text(column)).map_or_else(|| row.integer(column).map(Datum::Number), Ok)
+    let text = row.text(column);
+    let is_word = text.len() > 1 && text.chars().all(char::is_alphabetic);
+    let words = is_word.then(|| "an outcome is P or N, lose or win, or second or first".into());
+    let number = || row.integer(column).map(Datum::Number).map_err(|error| error.with_notes(words));
+    Datum::of_word(text).map_or_else(number, Ok)
 }
 
 /// A whole number, a bool or a list of numbers, as `grundy table` writes it.

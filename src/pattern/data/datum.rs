@@ -40,9 +40,14 @@ impl Datum {
         let is_run = ["PND", "WLD", "TF"].into_iter().any(is_made_of)
             || is_made_of("0123456789") && text.len() > LONGEST_NUMBER;
         match is_run {
-            true => (0..text.len()).map(|at| Self::parse(&text[at..=at])).collect(),
+            true => Self::run(text),
             false => Self::of_word(text).map(|datum| vec![datum]),
         }
+    }
+
+    /// Each character as a value.
+    pub fn run(text: &str) -> Option<Vec<Self>> {
+        text.split_inclusive(|_| true).map(Self::parse).collect()
     }
 
     pub fn number(&self) -> Option<i64> {

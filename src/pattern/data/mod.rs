@@ -200,6 +200,7 @@ fn quantity(
         0 if cells.iter().any(is_negative) => Ok(Quantity::Value),
         0 => Ok(named.unwrap_or(Quantity::Sg)),
         _ if outcomes == cells.len() => Ok(Quantity::Outcome),
-        _ => Err(Error::bad_input(format!("{name} mixes numbers with wins and losses"))),
+        _ => Err(Error::bad_input(format!("{name} mixes numbers with wins and losses"))
+            .with_note("if they are columns, name them in a first line, such as `n sg outcome`")),
     }
 }

@@ -25,6 +25,7 @@ fn every_way_to_print_a_sequence_reads_alike() {
         "int sg[] = {0, 1, 0, 1, 2, 3};",
         "array([0, 1, 0, 1, 2, 3])",
         "[0 1 0 1\n 2 3]",
+        "[(0, 0), (1, 1), (2, 0), (3, 1), (4, 2), (5, 3)]",
         "values: 0 1 0 1 2 3",
         "# A000000\n0 0\n1 1\n2 0\n3 1\n4 2\n5 3\n",
         "My table\n\nn;SG\n0;0\n1;1\n2;0\n3;1\n4;2\n5;3",
@@ -53,6 +54,7 @@ fn tables_of_two_axes_read_alike() {
     }
     let grid = DataOptions { grid: true, first: None };
     assert_eq!(read("0 1\n1 -2", grid).unwrap(), expected);
+    assert_eq!(read("01\n12", grid).unwrap(), "a,b 0,0:0 0,1:1 1,0:1 1,1:2");
 }
 
 #[test]
@@ -179,5 +181,6 @@ fn faults_are_named_and_never_skipped() {
 fn labelled_rows_are_refused_with_their_cure() {
     let refusal = |text| read(text, DataOptions::default()).unwrap_err().to_string();
     assert!(refusal("0: 0 1 2\n1: 1 0 3\n2: 2 3 0").contains("without their labels"));
+    assert!(refusal("\t0\t1\n0\t0\t1\n1\t1\t0").contains("without their labels"));
     assert!(refusal("a\\b | 0 1\n----+----\n  0 | 0 1\n  1 | 1 0").contains("--format csv"));
 }
