@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cells::Cells;
-use super::formula::{Expr, Op};
+use super::formula::{Arg, Domain, Expr, Op};
 use super::{Kind, Periodicity};
 
 const MOST_EXCEPTIONS: usize = 48;
@@ -26,9 +26,19 @@ pub(super) struct Fit {
     pub bits: f64,
 }
 
-/// Only the cells before this place are small enough to be exceptions.
-pub(super) fn exceptions_end(cells: &Cells) -> usize {
-    (2 * cells.len()).div_ceil(3)
+/// Whether a cell is small enough to be an exception: early among the cells, and short of the end of
+/// every axis. Exceptions that run up to an end would go on beyond it.
+pub(super) fn is_small(cells: &Cells, place: usize) -> bool {
+    let is_inside = |(arg, domain): (&Arg, &Domain)| match (arg, domain.lengths) {
+        (Arg::List(items), Some((least, most))) => {
+            most - least < 3 || 3 * (items.len() - least) <= 2 * (most - least)
+        }
+        _ => {
+            let span = u128::from(domain.high.abs_diff(domain.low));
+            span < 8 || 8 * u128::from(arg.items()[0].abs_diff(domain.low)) <= 7 * span
+        }
+    };
+    3 * place < 2 * cells.len() && cells.point(place).iter().zip(&cells.domains).all(is_inside)
 }
 
 impl Guess {
@@ -40,14 +50,11 @@ impl Guess {
     pub fn fitted(self, cells: &Cells) -> Option<Fit> {
         let formula = self.formula.finished(cells.ty);
         // A period comes with a preperiod of any length, which its bits then pay for.
-        let (most, end) = match self.periodicity {
-            Some(_) => (usize::MAX, cells.len()),
-            None => (MOST_EXCEPTIONS, exceptions_end(cells)),
-        };
+        let is_periodic = self.periodicity.is_some();
         let mut wrong = Vec::new();
         for place in (0..cells.len()).rev() {
             if cells.evaluate(&formula, place) != Some(cells.values[place]) {
-                if place >= end || wrong.len() == most {
+                if !is_periodic && (wrong.len() == MOST_EXCEPTIONS || !is_small(cells, place)) {
                     return None;
                 }
                 wrong.push(place);

@@ -186,7 +186,7 @@ impl Law {
     }
 
     /// What all the cells that it was tried on have in common, such as `r >= l` or `len(xs) = 4`.
-    /// It says nothing of other positions.
+    /// It says nothing of other positions, nor of negative numbers unless this allows them.
     pub fn conditions(&self) -> &[String] {
         &self.conditions
     }

@@ -89,7 +89,7 @@ impl Scope {
         self.orders.iter().all(|order| order.holds(point)) && self.spacing.admits(point)
     }
 
-    /// What all the cells have in common besides their least values, in words.
+    /// What all the cells have in common, in words. That an axis starts at 0 goes unsaid.
     pub fn conditions(&self, axes: &[Variable]) -> Vec<String> {
         let lengths = axes.iter().zip(&self.domains).filter_map(|(axis, domain)| {
             Some(match domain.lengths? {
@@ -108,7 +108,7 @@ impl Scope {
             }
         };
         let orders = self.orders.iter().filter(is_telling).filter_map(|order| order.describe(axes));
-        let spacing = self.spacing.conditions(axes, |axis| self.domains[axis].lengths.is_some());
-        lengths.chain(orders).chain(spacing).collect()
+        let spacing = self.spacing.conditions(axes, &self.domains);
+        spacing.into_iter().chain(lengths).chain(orders).collect()
     }
 }

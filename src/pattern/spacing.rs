@@ -1,10 +1,10 @@
-//! The numbers that a table skips. Its law says nothing of them.
+//! The numbers that a table skips, below its cells and between them. Its law says nothing of them.
 
 use hashbrown::{HashMap, HashSet};
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use num_integer::Integer;
 
-use super::formula::{Arg, Point};
+use super::formula::{Arg, Domain, Point};
 use super::variable::{Variable, values_at};
 use super::wording::bracketed;
 
@@ -56,6 +56,14 @@ impl Spread {
     }
 }
 
+fn numbers_of(axis: &Variable, domain: &Domain) -> String {
+    format!("{}{axis}", if domain.lengths.is_some() { "items of " } else { "" })
+}
+
+pub(super) fn lower_bound(axis: &Variable, domain: &Domain) -> String {
+    format!("{} >= {}", numbers_of(axis, domain), domain.low)
+}
+
 fn outside_gaps(name: &str, example: impl std::fmt::Display) -> String {
     format!("{name} not in a gap of the table, such as {example}")
 }
@@ -81,14 +89,15 @@ impl Spacing {
         })
     }
 
-    /// In words. `is_list` tells the axes that hold lists.
-    pub fn conditions(&self, axes: &[Variable], is_list: impl Fn(usize) -> bool) -> Vec<String> {
-        let numeric = axes.iter().zip(&self.spreads).enumerate();
-        let spreads = numeric.filter(|(_, (axis, _))| axis.is_unbounded()).filter_map(
-            |(place, (axis, spread))| {
-                spread.describe(&format!("{}{axis}", if is_list(place) { "items of " } else { "" }))
-            },
-        );
+    /// In words, with each least value other than 0.
+    pub fn conditions(&self, axes: &[Variable], domains: &[Domain]) -> Vec<String> {
+        let numeric = izip!(axes, domains, &self.spreads).filter(|(axis, ..)| axis.is_unbounded());
+        let spreads = numeric.flat_map(|(axis, domain, spread)| {
+            let is_bounded =
+                ![0, i64::MAX].contains(&domain.low) && !matches!(spread, Spread::Few(_));
+            let bound = is_bounded.then(|| lower_bound(axis, domain));
+            bound.into_iter().chain(spread.describe(&numbers_of(axis, domain)))
+        });
         let hole = self.hole.as_ref().map(|point| {
             outside_gaps(&bracketed(axes.iter()), bracketed(values_at(axes, point).iter()))
         });

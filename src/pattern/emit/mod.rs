@@ -11,6 +11,7 @@ use itertools::Itertools;
 use super::formula::{Bounds, Dialect, Domain, Expr, Ty, Writer};
 use super::law::{Extent, Subject};
 use super::periods::MOST_TABULATED;
+use super::spacing::lower_bound;
 use super::variable::Variable;
 use super::{Findings, Law};
 use crate::game::{Error, Limit, Result};
@@ -141,17 +142,14 @@ impl<'a> Part<'a> {
 
     fn notes(&self, axes: &[Variable]) -> [String; 3] {
         let numeric = axes.iter().zip(self.domains).filter(|(axis, _)| axis.is_unbounded());
-        let lows = numeric.map(|(name, domain)| match domain.lengths {
-            None => format!("{name} >= {}", domain.low),
-            Some(_) => format!("items of {name} >= {}", domain.low),
-        });
+        let lows = numeric.map(|(axis, domain)| lower_bound(axis, domain));
         let (name, digits) = (self.law.subject.name, self.reach.digits);
         let limit = if digits < reach::FULL { "only " } else { "" };
         let reach = format!("Exact and quick {limit}up to 10^{digits}.");
         [
             format!("Status of {name}: {}.", self.law.status),
             self.law.sentence.clone(),
-            match lows.chain(self.law.conditions.iter().cloned()).join(", ") {
+            match lows.chain(self.law.conditions.iter().cloned()).unique().join(", ") {
                 scope if scope.is_empty() => reach,
                 scope => format!("For positions with {scope}. {reach}"),
             },

@@ -17,7 +17,7 @@ use itertools::Itertools;
 use super::cells::{Cells, entropy};
 use super::clock::Clock;
 use super::formula::{Expr, number_bits};
-use super::guess::exceptions_end;
+use super::guess::is_small;
 pub(super) use bank::{Bank, Defined, Terminal};
 use cases::Cases;
 use features::{UNDEFINED, narrowed};
@@ -209,12 +209,11 @@ impl Search<'_> {
     }
 
     fn judged(&self, formula: Expr, places: &[usize]) -> Option<Found> {
-        let (end, most) =
-            (exceptions_end(self.cells), MOST_EXCEPTIONS.min(places.len().div_ceil(3)));
+        let most = MOST_EXCEPTIONS.min(places.len().div_ceil(3));
         let (mut exceptions, mut bits) = (0, formula.finished(self.cells.ty).bits());
         for &place in places.iter().rev() {
             if self.cells.evaluate(&formula, place) != Some(self.cells.values[place]) {
-                if place >= end || exceptions == most {
+                if exceptions == most || !is_small(self.cells, place) {
                     return None;
                 }
                 exceptions += 1;

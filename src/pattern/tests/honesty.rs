@@ -1,5 +1,7 @@
 //! What has no law gets none.
 
+use itertools::Itertools;
+
 use super::*;
 use crate::pattern::Conclusion;
 
@@ -50,6 +52,19 @@ fn three_hundred_random_tables_have_no_law_at_the_default_effort() {
 fn one_wrong_cell_near_the_end_rules_a_law_out() {
     let findings = find(&sequence(0..=200, |n| if n == 190 { 4 } else { n % 3 + 1 }));
     assert!(findings.laws().iter().all(|law| law.subject() != "sg"), "{findings}");
+}
+
+#[test]
+fn exceptions_that_run_to_the_end_of_an_axis_rule_a_law_out() {
+    let lists = (0..=8).flat_map(|n| itertools::repeat_n(0..2i64, n).multi_cartesian_product());
+    let cells = lists.map(|list| {
+        let is_odd_one = list.len() % 2 == 0 && !list.contains(&1);
+        let value = if is_odd_one { 9 } else { list.iter().sum() };
+        (vec![list.into_iter().collect()], Entry::Number(value))
+    });
+    let findings = find(&table_of("Test", &["xs"], Quantity::Sg, cells));
+    let mut laws = findings.laws().iter().filter(|law| law.subject() == "sg");
+    assert!(laws.all(|law| law.exceptions <= 1), "{findings}");
 }
 
 #[test]

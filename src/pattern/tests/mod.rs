@@ -83,7 +83,8 @@ fn a_law_says_which_positions_its_table_skips() {
         conditions(numbers(["n"], (0..200).filter(is_kept).map(|n| ([n], n / 2))))
     };
     assert_eq!(line(|_| true), "");
-    assert_eq!(line(|n| n % 2 == 1), "n % 2 == 1");
+    assert_eq!(line(|n| n % 2 == 1), "n >= 1, n % 2 == 1");
+    assert_eq!(line(|&n| n >= 20), "n >= 20");
     assert_eq!(line(|n| n % 3 != 2), "n not in a gap of the table, such as 2");
     let board = |is_kept: fn(&(i64, i64)) -> bool| {
         let cells = iproduct!(0..20, 0..20).filter(is_kept).map(|(a, b)| ([a, b], a + b));
