@@ -18,6 +18,8 @@ const MOST_MATCHES: usize = 200;
 /// So many values of each row are kept side by side. They turn nearly every candidate away without
 /// a look at the rows, which do not fit in a cache.
 const HEAD: usize = 16;
+/// How many entries are dealt with between looks at the clock.
+const CHUNK: usize = 256;
 
 /// Formulas that give `target` on the bank's sample. The target's first two values differ.
 pub(super) struct Matcher<'a> {
@@ -61,8 +63,13 @@ impl<'a> Matcher<'a> {
         found
     }
 
+    /// The bank's entries, until the time is up.
+    fn entries(&self) -> impl Iterator<Item = usize> {
+        (0..self.bank.len()).take_while(|entry| entry % CHUNK != 0 || !self.clock.is_over())
+    }
+
     fn each_entry(&self, find: impl Fn(usize) -> Option<Expr> + Sync) -> Vec<Expr> {
-        let entries = (0..self.bank.len()).into_par_iter().chunks(512);
+        let entries = (0..self.bank.len()).into_par_iter().chunks(CHUNK);
         let in_chunk = |chunk: Vec<usize>| match self.clock.is_over() {
             true => Vec::new(),
             false => chunk.into_iter().filter_map(&find).take(MOST_MATCHES).collect(),
@@ -96,7 +103,6 @@ impl<'a> Matcher<'a> {
     fn featured(&self, feature: &Feature, ty: Ty) -> Vec<(usize, Expr)> {
         let places = 0..HEAD.min(self.target.len());
         let (truths, falsehoods): (Vec<_>, Vec<_>) = places.partition(|&at| self.target[at] == 1);
-        let count = if self.clock.is_over() { 0 } else { self.bank.len().min(self.pairs / 256) };
         let through = |entry: usize| {
             let at = |place: usize| feature.apply(self.value(entry, place));
             let map = match ty {
@@ -106,7 +112,7 @@ impl<'a> Matcher<'a> {
             let formula = map?.with_item(&feature.formula.with_item(&self.bank.formula(entry)));
             Some((self.bank.cost(entry) + feature.cost, formula))
         };
-        (0..count).filter_map(through).take(MOST_MATCHES / 10).collect()
+        self.entries().take(self.pairs / 256).filter_map(through).take(MOST_MATCHES / 10).collect()
     }
 
     fn pairs_with(&self, at: impl Fn(usize) -> i32) -> impl Iterator<Item = (i64, i64)> {
@@ -197,7 +203,7 @@ impl<'a> Matcher<'a> {
     fn equations(&self, truth: bool) -> Vec<Expr> {
         let mut alike = HashMap::<u64, SmallVec<[usize; 4]>>::new();
         let mut found = Vec::new();
-        for entry in 0..self.bank.len() {
+        for entry in self.entries() {
             let row = self.bank.row(entry);
             let sides = || row.iter().zip(self.target).map(|(&x, &y)| (x, (y == 1) == truth));
             let earlier =
@@ -220,15 +226,14 @@ impl<'a> Matcher<'a> {
     /// A sum or a difference, plus a constant.
     fn sums(&self) -> Vec<Expr> {
         let shape = |row: &[i32]| hash(row.iter().map(|value| value.wrapping_sub(row[0])));
-        let shapes: Vec<u64> =
-            (0..self.bank.len()).map(|entry| shape(self.bank.row(entry))).collect();
+        let shapes: Vec<u64> = self.entries().map(|entry| shape(self.bank.row(entry))).collect();
         let first: HashMap<u64, usize> =
             shapes.iter().copied().enumerate().rev().map(|(e, s)| (s, e)).collect();
         let wanted = shape(self.target);
         let with_sign = |sign: i64| {
             self.each_entry(|entry| {
-                let other =
-                    *first.get(&wanted.wrapping_sub(shapes[entry].wrapping_mul(sign as u64)))?;
+                let rest = wanted.wrapping_sub(shapes.get(entry)?.wrapping_mul(sign as u64));
+                let other = *first.get(&rest)?;
                 let head = |entry| i64::from(self.bank.row(entry)[0]);
                 let shift = i64::from(self.target[0]) - head(other) - sign * head(entry);
                 Some(self.bank.formula(other) + self.bank.formula(entry) * sign + shift)
@@ -279,8 +284,7 @@ impl<'a> Matcher<'a> {
         let fits = |values: &[i32]| {
             values.iter().zip(self.target).all(|(&x, y)| admits(x, y.wrapping_sub(shift)))
         };
-        let heads = self.heads.iter().enumerate();
-        heads
+        (self.entries().zip(&self.heads))
             .filter(|&(entry, head)| fits(head) && fits(self.bank.row(entry)))
             .map(|(entry, head)| (entry, [head[0], head[1]]))
             .collect()
@@ -305,8 +309,10 @@ impl<'a> Matcher<'a> {
             })?;
             Some((left, *right))
         };
-        let found: Vec<_> =
-            lefts.par_iter().enumerate().with_max_len(256).filter_map(partner).collect();
+        let chunks = lefts.par_chunks(CHUNK).enumerate().with_max_len(1);
+        let found: Vec<_> = (chunks.filter(|_| !self.clock.is_over()))
+            .flat_map_iter(|(number, chunk)| (number * CHUNK..).zip(chunk).filter_map(partner))
+            .collect();
         let cheapest =
             found.into_iter().sorted_by_key(|&(a, b)| self.bank.cost(a) + self.bank.cost(b));
         let formula =
