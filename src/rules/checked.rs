@@ -131,7 +131,6 @@ impl Rules {
     }
 
     /// Calls `visit` on every expression that decides the moves, but not inside its calls.
-    #[cfg(feature = "jit")]
     pub(crate) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         for rule in &self.0.rules {
             rule.clauses.iter().for_each(|clause| clause.walk(visit));

@@ -31,7 +31,6 @@ pub(crate) struct Part {
     pub copies: Option<Expr>,
 }
 
-#[cfg(feature = "jit")]
 impl Part {
     /// Calls `visit` on every expression in it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
