@@ -87,6 +87,8 @@ pub(super) struct Evidence<'a> {
     pub bits: f64,
     /// Their length as runs of equal values. The last run of a table looks like a period.
     run_bits: f64,
+    /// Their length as the places where the value changes, so that the last run is free.
+    change_bits: f64,
 }
 
 pub(super) enum Ruling {
@@ -133,11 +135,18 @@ impl<'a> Evidence<'a> {
         // By frequencies alone a constant table is empty, and no law could be shorter.
         let is_constant = cells.values.iter().skip((cells.len() / 25).clamp(1, 16)).all_equal();
         let floor = if is_constant && may_be_constant { total.min(80.0) } else { 0.0 };
-        let runs = cells.values.iter().dedup_with_count();
+        let runs = || cells.values.iter().copied().dedup_with_count();
         let run_bits: f64 =
-            runs.map(|(length, &value)| number_bits(length as i64) + number_bits(value)).sum();
+            runs().map(|(length, value)| number_bits(length as i64) + number_bits(value)).sum();
+        // A truth has only one value to change to.
+        let value_bits = |value| if subject.ty == Ty::Bool { 0.0 } else { number_bits(value) };
+        let change_bits: f64 = runs()
+            .tuple_windows()
+            .map(|((length, _), (_, next))| number_bits(length as i64) + value_bits(next))
+            .sum();
         let bits = entropy(cells.values.iter().copied()).max(floor);
-        Self { subject, cells, in_table, larger: None, bits, run_bits: run_bits.max(floor) }
+        let (run_bits, change_bits) = (run_bits.max(floor), change_bits.max(floor));
+        Self { subject, cells, in_table, larger: None, bits, run_bits, change_bits }
     }
 
     /// The cells that detectors may see.
@@ -155,11 +164,23 @@ impl<'a> Evidence<'a> {
         self.cells.len() >= LEAST_CELLS && self.bits > LEAST_SAVING
     }
 
+    /// Whether all there is to predict is one run at the table's end. Any formula that spells out
+    /// the earlier runs passes such a test.
+    fn tests_one_run(&self, fitted: usize) -> bool {
+        let has_more_cells = self.larger.is_some() || self.cells.len() > self.in_table;
+        !has_more_cells && self.cells.values[fitted..].iter().all_equal()
+    }
+
     /// Tests a law that was fitted on the first `fitted` cells.
     pub fn judge(&self, fit: &Fit, fitted: usize, budget: &Budget) -> Result<Ruling> {
         let law = &fit.guess.formula;
-        let bits =
-            if fit.guess.periodicity.is_some() { self.bits.min(self.run_bits) } else { self.bits };
+        let bits = if self.tests_one_run(fitted) {
+            self.bits.min(self.change_bits)
+        } else if fit.guess.periodicity.is_some() {
+            self.bits.min(self.run_bits)
+        } else {
+            self.bits
+        };
         let is_short = fit.bits <= MOST_SHARE * bits && fit.bits + LEAST_SAVING <= bits;
         if !is_short || !self.can_show_a_law() {
             return Ok(Ruling::Rejected);

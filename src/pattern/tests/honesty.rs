@@ -49,6 +49,24 @@ fn three_hundred_random_tables_have_no_law_at_the_default_effort() {
 }
 
 #[test]
+fn a_formula_that_only_spells_out_a_few_runs_is_no_law() {
+    // Its losses are 0..=14 and 106..=108, which `(n - 1) * (n - 1) / 2 % 106 == 0` nearly gives.
+    let findings = Finder::new().without_deadline().in_table(&random_table(46)).unwrap();
+    assert!(findings.laws().is_empty(), "{findings}");
+
+    let steps = find(&sequence(1..=100, |n| n.ilog2().into()));
+    assert!(steps.laws().iter().any(|law| law.subject() == "sg"), "{steps}");
+}
+
+#[test]
+fn losses_that_thin_out_are_not_said_to_end() {
+    // Each value is drawn from 0 to n, and the last zero happens to be at 19.
+    let findings = find(&random_table(269));
+    assert!(findings.laws().is_empty(), "{findings}");
+    assert!(findings.observations()[0].ends_with("n = 0, 1, 4, 5, 12, 19."), "{findings}");
+}
+
+#[test]
 fn one_wrong_cell_near_the_end_rules_a_law_out() {
     let findings = find(&sequence(0..=200, |n| if n == 190 { 4 } else { n % 3 + 1 }));
     assert!(findings.laws().iter().all(|law| law.subject() != "sg"), "{findings}");
