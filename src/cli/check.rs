@@ -43,10 +43,8 @@ impl Args {
     fn test_claim(&self, file: &GameFile, claim: &str, session: &Session) -> Result<bool> {
         let mut tabulator = self.table.tabulator_of(file, session)?;
         if let Some(filter) = &self.filter {
-            session.remark_on("--where", filter);
             tabulator = tabulator.only_where(filter);
         }
-        session.remark_on("--claim", claim);
         let verdict = session.working(|| tabulator.check(claim))?;
         session.output(None, |out| {
             if self.format == Format::Text {
@@ -66,7 +64,6 @@ impl Args {
     }
 
     fn check_file(&self, file: &GameFile, session: &Session) -> Result<bool> {
-        file.doubts().iter().for_each(|doubt| session.note(doubt));
         let settings = self.table.settings()?;
         let inspection = session.working(|| Inspection::of(file, &settings, &session.budget))?;
         inspection.notes.iter().for_each(|note| session.note(note));

@@ -78,7 +78,6 @@ impl TableArgs {
     }
 
     pub fn tabulator_of(&self, file: &GameFile, session: &Session) -> Result<Tabulator> {
-        file.doubts().iter().for_each(|doubt| session.note(doubt));
         let mut tabulator = Tabulator::new(file, &self.settings()?, &session.budget)?;
         tabulator.notes().iter().for_each(|note| session.note(note));
         if self.how.saving.is_given() {

@@ -70,7 +70,6 @@ impl Args {
             tabulator = tabulator.showing(quantity);
         }
         if let Some(filter) = &self.filter {
-            session.remark_on("--where", filter);
             tabulator = tabulator.only_where(filter);
         } else if medium == Medium::Html {
             page::check_cells(tabulator.points()?)?;

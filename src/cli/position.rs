@@ -90,7 +90,6 @@ impl PositionArgs {
             let advice = "a game's name comes first, after each `+` too: nim 3 4 + kayles 7";
             error.with_notes(game.parse::<i64>().is_ok().then(|| advice.to_owned()))
         })?;
-        file.doubts().iter().for_each(|doubt| session.note(doubt));
         let is_param = |name: &str| file.param_names().contains(name);
         let (mut params, mut named, mut positions) = (Vec::new(), Vec::new(), Vec::new());
         for &word in words {

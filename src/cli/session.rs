@@ -9,8 +9,6 @@ use super::progress::ProgressLine;
 use super::stopping;
 use crate::files::write_whole;
 use crate::game::{Budget, Result};
-use crate::lang::syntax::{Snippet, parse_expression};
-use crate::rules::doubts_in;
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -105,12 +103,6 @@ impl Session {
         if !self.quiet {
             self.progress.above(|| _ = writeln!(io::stderr(), "note: {}", printable(text)));
         }
-    }
-
-    /// Remarks on what looks like a slip in the condition after `option`.
-    pub fn remark_on(&self, option: &str, condition: &str) {
-        let syntax = parse_expression(&Snippet::alone(option, condition));
-        doubts_in(&syntax).iter().for_each(|doubt| self.note(doubt));
     }
 
     /// Runs `write` on standard output, or on a file that is replaced only when it is whole.

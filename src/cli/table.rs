@@ -73,7 +73,6 @@ impl Args {
             tabulator = tabulator.showing(quantity);
         }
         if let Some(filter) = &self.filter {
-            session.remark_on("--where", filter);
             tabulator = tabulator.only_where(filter);
         }
         session.output(self.output.as_deref(), |out| {

@@ -10,8 +10,8 @@ use super::{Field, FieldType, Setting, octal};
 use crate::game::{Play, Result};
 use crate::lang::Defines;
 use crate::lang::syntax::{
-    ClauseSyntax, LabelPiece, Name, Place, Snippet, Syntax, is_name, parse_clauses, parse_define,
-    parse_expression, parse_label,
+    ClauseSyntax, Form, LabelPiece, Name, Place, Snippet, Syntax, is_name, parse_clauses,
+    parse_define, parse_expression, parse_label,
 };
 use crate::text::{Source, did_you_mean};
 
@@ -90,6 +90,7 @@ impl Definition {
             definition.view.extend(default.transpose()?);
         }
         definition.check_names()?;
+        definition.check_loops()?;
         definition.check_play()?;
         Ok(definition)
     }
@@ -145,6 +146,45 @@ impl Definition {
             }
         }
         Ok(())
+    }
+
+    /// Refuses a loop that takes a field's name, unless it plainly goes on from that field.
+    fn check_loops(&self) -> Result<()> {
+        for clause in self.rules().iter().flat_map(|rule| &rule.clauses) {
+            let ClauseSyntax::In(pattern, items) = clause else { continue };
+            let hides = |name: &&Name| {
+                self.fields.iter().any(|field| field.name == name.text)
+                    && !items.free_names().contains(&name.text.as_str())
+            };
+            if let Some(Name { text, place }) = pattern.names().into_iter().find(hides) {
+                let message = format!("this is ambiguous: `{text}` is a field of the state too");
+                return Err(place
+                    .error(message)
+                    .with_note("give the loop's variable another name"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a `start` that changes the position, and whose variables are named just like the
+    /// fields: any names that could reach it are taken for the fields.
+    pub fn check_start_is_reachable(&self) -> Result<()> {
+        let Some(start) = &self.start else { return Ok(()) };
+        let fields = || self.fields.iter().map(|field| field.name.as_str());
+        let items = match &start.form {
+            Form::Tuple(items) => items.as_slice(),
+            _ => std::slice::from_ref(start),
+        };
+        let is_field = |(item, field): (&Syntax, &str)| matches!(&item.form, Form::Name(name) if name == field);
+        if items.iter().zip(fields()).all(is_field)
+            || !self.start_variables().into_iter().sorted().eq(fields().sorted())
+        {
+            return Ok(());
+        }
+        Err((start
+            .place
+            .error("this `start` would be ignored: its variables are named like the fields"))
+        .with_note("rename a variable, as in `start: \"2 * size\"`, or remove `start`"))
     }
 
     fn check_play(&self) -> Result<()> {

@@ -3,7 +3,6 @@
 pub(crate) mod bundled;
 mod checked;
 mod definition;
-mod doubts;
 mod equivalence;
 mod explicit;
 mod file;
@@ -26,7 +25,6 @@ pub use bundled::BundledGame;
 pub use checked::Rules;
 pub(crate) use checked::assignments;
 pub(crate) use definition::{Definition, Moves, RuleSyntax, Target};
-pub(crate) use doubts::doubts_in;
 pub use equivalence::Likeness;
 pub use file::GameFile;
 pub(crate) use lower::{Part, Rule};

@@ -100,10 +100,41 @@ fn a_claim_in_another_notation_gets_its_cure() {
 }
 
 #[test]
-fn what_is_legal_but_hardly_meant_draws_a_remark() {
-    grundy("solve nim 10^18").fails(0, &["`10^18` is an XOR"]);
-    grundy("table nim n=1,000").fails(0, &["thousands"]);
-    grundy("table nim n=1-10").fails(0, &["`1-10` is a difference"]);
-    grundy("check nim --claim 'losing == n == 0'").fails(1, &["one chain"]);
+fn a_spelling_with_two_readings_is_refused() {
+    for (arguments, cure) in [
+        ("solve nim 10^18", "`10 ** 18`"),
+        ("solve nim 1,500", "1500"),
+        ("solve bash 150 m=10^2", "`xor(10, 2)`"),
+        ("table nim n=1,000", "1_000"),
+        ("table bash m=12,500 n=5", "`m=[12,500]`"),
+        ("table nim n=1-10", "`1..=10`"),
+        ("table nim --where 'n^3 < 9'", "`n ** 3`"),
+        ("table nim --start 2^k k=0..5", "`2 ** k`"),
+        ("matrix --payoff '(x - y)^2' x=0..3 y=0..3", "`(x - y) ** 2`"),
+        ("check nim --claim 'losing == n == 0'", "one chain"),
+        ("check nim --claim 'n % 2 == 0 == losing'", "one chain"),
+        ("check nim --claim 'n > 1 & is_prime(n)'", "`and`"),
+        ("check nim --claim 'losing | n > 0'", "`or`"),
+    ] {
+        grundy(arguments).fails(2, &["ambiguous", cure]);
+    }
     assert_eq!(grundy("check nim n=0..1e3-1 --claim 'losing == (n == 0)'").err, "");
+    assert_eq!(grundy("table nim n=[1,500] --format array").ok(), "[1, 500]\n");
+    assert_eq!(grundy("solve wythoff 100,162 --value-only").ok(), "0\n");
+}
+
+#[test]
+fn a_name_that_would_be_ignored_is_refused() {
+    let folder = Folder::new();
+    let game = |fields: &str, clause: &str| {
+        format!(r#"Game({fields}, moves: [(for: "{clause}", to: "n - 1")])"#)
+    };
+    folder.write("dozens.ron", game(r#"state: ["n"], start: "12 * n""#, "k = 1"));
+    folder.run("solve dozens.ron n=1").fails(2, &["`start` would be ignored"]);
+    folder.write("sum.ron", game(r#"state: ["n"], start: "n + k""#, "k = 1"));
+    assert_eq!(folder.run("solve sum.ron n=1 k=1 --value-only").ok(), "0\n");
+    folder.write("hidden.ron", game(r#"state: ["n"]"#, "n in 1..=3"));
+    folder.run("solve hidden.ron 5").fails(2, &["ambiguous", "another name"]);
+    folder.write("rebound.ron", game(r#"state: ["n"]"#, "n in 1..=n"));
+    assert_eq!(folder.run("solve rebound.ron 5 --value-only").ok(), "5\n");
 }

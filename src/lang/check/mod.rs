@@ -171,8 +171,8 @@ impl<'a> Checker<'a> {
             Form::Unary(op, operand) => self.unary(*op, operand, place),
             Form::Binary(op, left, right) => self.binary(*op, left, right, place),
             Form::Compare(first, links) => {
-                let first = self.expr(first)?;
-                self.chain(first, links, place)
+                let first = self.comparand(first)?;
+                self.chain(first, links, links.len() > 1, place)
             }
             Form::Range { start, end, inclusive } => self.range(start, end, *inclusive, place),
             Form::If { condition, then, otherwise } => {

@@ -4,7 +4,7 @@ use super::{Checker, as_integer, common_type, mismatch, within};
 use crate::game::Result;
 use crate::lang::ir::{Expr, Kind, Order, Segment};
 use crate::lang::syntax::{BinaryOp, Comparison, Form, Place, Syntax, UnaryOp};
-use crate::lang::{Arith, Type, operators};
+use crate::lang::{Arith, Type, operators, with_stack};
 
 /// A comparison with a written tuple or list up to this long is made item by item.
 const MOST_UNROLLED: usize = 8;
@@ -41,39 +41,39 @@ impl Checker<'_> {
             BinaryOp::ShiftLeft => Arith::ShiftLeft,
             BinaryOp::ShiftRight => Arith::ShiftRight,
         };
-        let (left, right) = (self.expr(left)?, self.expr(right)?);
-        let is_sequence = |expr: &Expr| matches!(expr.ty, Type::List(_) | Type::Text);
-        let ty = match (op, &left.ty, &right.ty) {
-            (Arith::Add, ..) if is_sequence(&left) || is_sequence(&right) => {
-                return concatenation(left, right, place);
-            }
-            (Arith::Subtract, Type::List(_), _) => {
-                return Err(place.error("`-` does not apply to a list").with_note("drop a place with `remove(xs, i)`, or an item with `[y for y in xs if y != x]`"));
-            }
-            (Arith::Multiply, ..) if is_sequence(&left) => return repetition(left, right, place),
-            (Arith::Multiply, ..) if is_sequence(&right) => return repetition(right, left, place),
-            // What a recursive call gives is not known yet, and may be a list.
-            (Arith::Add, Type::Never, Type::Never)
-            | (Arith::Multiply, Type::Never, _)
-            | (Arith::Multiply, _, Type::Never) => Type::Never,
-            (
-                Arith::And | Arith::Or | Arith::Xor,
-                Type::Bool | Type::Never,
-                Type::Bool | Type::Never,
-            ) => left.ty.join(&right.ty).unwrap_or(Type::Bool),
-            _ => Type::Int,
+        arithmetic(op, self.expr(left)?, self.expr(right)?, place)
+    }
+
+    /// One side of a comparison. In `k > 1 & is_prime(k)` the `&` would take the 1 for a mask.
+    pub(super) fn comparand(&mut self, syntax: &Syntax) -> Result<Expr> {
+        let (op, left, right) = match syntax.unbracketed() {
+            Some((BinaryOp::BitAnd, left, right)) => (Arith::And, left, right),
+            Some((BinaryOp::BitOr, left, right)) => (Arith::Or, left, right),
+            _ => return self.expr(syntax),
         };
-        Ok(Expr { ty, ..Expr::arith(op, as_integer(left)?, as_integer(right)?, place) })
+        let (left, right) = with_stack(|| (self.comparand(left), self.comparand(right)));
+        let (left, right) = (left?, right?);
+        if is_mixed(&left, &right) {
+            return Err(syntax.ambiguous_junction());
+        }
+        arithmetic(op, left, right, &syntax.place)
     }
 
     pub(super) fn chain(
         &mut self,
         left: Expr,
         links: &[(Comparison, Syntax)],
+        is_long: bool,
         place: &Place,
     ) -> Result<Expr> {
         let ((comparison, written), rest) = links.split_first().expect("a chain has a link");
-        let right = self.expr(written)?;
+        let right = self.comparand(written)?;
+        if is_long && is_mixed(&left, &right) {
+            return Err((place.error("this is ambiguous: it is one chain, like `a < b < c`"))
+                .with_note(
+                    "put a comparison in brackets, as in `losing == (n == 0)`, or use `and`",
+                ));
+        }
         if rest.is_empty() {
             return self.comparison(*comparison, left, right, written, place);
         }
@@ -81,7 +81,7 @@ impl Checker<'_> {
         let left = if right.is_atom() { left } else { self.hold(left, &mut lets) };
         let right = self.hold(right, &mut lets);
         let first = self.comparison(*comparison, left, right.clone(), written, place)?;
-        Ok(within(lets, first.and(self.chain(right, rest, place)?, place)))
+        Ok(within(lets, first.and(self.chain(right, rest, is_long, place)?, place)))
     }
 
     fn comparison(
@@ -180,6 +180,37 @@ impl Checker<'_> {
         let args = vec![Expr { ty, ..item }, list];
         Ok(Expr::native("in", operators::contains, args, Type::Bool, place))
     }
+}
+
+fn is_mixed(left: &Expr, right: &Expr) -> bool {
+    matches!((&left.ty, &right.ty), (Type::Bool, Type::Int) | (Type::Int, Type::Bool))
+}
+
+fn arithmetic(op: Arith, left: Expr, right: Expr, place: &Place) -> Result<Expr> {
+    let is_sequence = |expr: &Expr| matches!(expr.ty, Type::List(_) | Type::Text);
+    let ty = match (op, &left.ty, &right.ty) {
+        (Arith::Add, ..) if is_sequence(&left) || is_sequence(&right) => {
+            return concatenation(left, right, place);
+        }
+        (Arith::Subtract, Type::List(_), _) => {
+            return Err(place.error("`-` does not apply to a list").with_note(
+                "drop a place with `remove(xs, i)`, or an item with `[y for y in xs if y != x]`",
+            ));
+        }
+        (Arith::Multiply, ..) if is_sequence(&left) => return repetition(left, right, place),
+        (Arith::Multiply, ..) if is_sequence(&right) => return repetition(right, left, place),
+        // What a recursive call gives is not known yet, and may be a list.
+        (Arith::Add, Type::Never, Type::Never)
+        | (Arith::Multiply, Type::Never, _)
+        | (Arith::Multiply, _, Type::Never) => Type::Never,
+        (
+            Arith::And | Arith::Or | Arith::Xor,
+            Type::Bool | Type::Never,
+            Type::Bool | Type::Never,
+        ) => left.ty.join(&right.ty).unwrap_or(Type::Bool),
+        _ => Type::Int,
+    };
+    Ok(Expr { ty, ..Expr::arith(op, as_integer(left)?, as_integer(right)?, place) })
 }
 
 fn concatenation(left: Expr, right: Expr, place: &Place) -> Result<Expr> {

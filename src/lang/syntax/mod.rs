@@ -1,5 +1,6 @@
 //! The syntax of expressions, of a rule's clauses, of defines and of labels.
 
+mod ambiguity;
 mod habits;
 mod lexer;
 mod parser;

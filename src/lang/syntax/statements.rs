@@ -1,7 +1,7 @@
 //! The kinds of string that a game file or an argument holds.
 
 use super::parser::{MOST_NESTING, Parser, too_deep};
-use super::{ClauseSyntax, Define, LabelPiece, Snippet, Syntax};
+use super::{ClauseSyntax, Define, LabelPiece, Snippet, Syntax, ambiguity};
 use crate::game::Result;
 
 /// Reads a whole expression. Several with commas between them make a tuple.
@@ -11,7 +11,10 @@ pub(crate) fn parse_expression(snippet: &Snippet) -> Result<Syntax> {
 
 fn rest_as_expression(parser: &mut Parser) -> Result<Syntax> {
     let expression = parser.bare_tuple()?;
-    if parser.at_end() { Ok(expression) } else { Err(parser.unexpected("an operator or the end")) }
+    if !parser.at_end() {
+        return Err(parser.unexpected("an operator or the end"));
+    }
+    ambiguity::refuse(&expression).map(|()| expression)
 }
 
 /// Reads a rule's `for`: `x in xs, y = x * x, if y < n`.
@@ -42,7 +45,7 @@ pub(crate) fn parse_clauses(snippet: &Snippet) -> Result<Vec<ClauseSyntax>> {
             return Err(parser.unexpected("`,` or the end"));
         }
     }
-    Ok(clauses)
+    clauses.iter().try_for_each(ambiguity::refuse_in_clause).map(|()| clauses)
 }
 
 /// Reads `half(x) = x / 2` or `limit = 2 * m`.

@@ -8,7 +8,7 @@ use super::{Axes, Role, Variable};
 use crate::game::{Budget, Error, Result};
 use crate::lang::syntax::{Form, Syntax};
 use crate::lang::{Globals, Type};
-use crate::rules::{GameFile, Setting, doubts_in};
+use crate::rules::{GameFile, Setting};
 use crate::text::did_you_mean;
 
 /// The most names that one command may set.
@@ -82,12 +82,17 @@ impl Axes {
         let is_complete =
             |names: &[(String, Type)]| names.iter().all(|n| sets(given, &n.0) || sets(spare, &n.0));
         let fits = |names: &[(String, Type)]| placing.iter().all(|setting| takes(names, setting));
-        let by_fields = fields.iter().all(|field| sets(given, &field.0))
-            || (!fits(&variables) && fits(&fields))
-            || (fits(&fields)
-                && is_complete(&fields)
-                && (placing.is_empty() || !is_complete(&variables)));
+        let by_fields = if fits(&fields) {
+            fields.iter().all(|field| sets(given, &field.0))
+                || !fits(&variables)
+                || (is_complete(&fields) && (placing.is_empty() || !is_complete(&variables)))
+        } else {
+            !fits(&variables) && fields.iter().all(|field| sets(given, &field.0))
+        };
         let uses_start = file.has_forced_start() || (definition.start.is_some() && !by_fields);
+        if !uses_start {
+            definition.check_start_is_reachable()?;
+        }
         let arguments = if uses_start { &variables } else { &fields };
         let ways = || {
             let listed = |names: &[(String, Type)]| names.iter().map(|named| &named.0).join(", ");
@@ -147,9 +152,6 @@ impl Axes {
             let others = arguments.iter().filter(|argument| argument.0 != name);
             let scope = value::Scope { globals: &defaults, arguments: others.collect(), budget };
             let read = value::read(setting, ty, &scope, &mut notes)?;
-            if let Source::Expression(syntax) = &read.source {
-                notes.extend(doubts_in([syntax]));
-            }
             let fields = file.iter().flat_map(|file| &file.definition().fields);
             let kind =
                 fields.filter(|field| field.name == name).map(|field| field.kind.clone()).next();

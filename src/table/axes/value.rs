@@ -36,6 +36,12 @@ pub(super) fn read(
 ) -> Result<Read> {
     let (text, place) = (setting.value.text.trim(), setting.value.whole());
     let known = |value: Value| (Type::of(&value).unwrap_or(Type::Never), Source::Value(value));
+    if *wanted == Type::Int && may_be_thousands(text) {
+        let (name, number) = (setting.name(), text.replace(',', ""));
+        return Err((place
+            .error("this is ambiguous: a comma may set off thousands, or part numbers"))
+        .with_note(format!("write `{name}={number}` for one number, or `{name}=[{text}]`")));
+    }
     let (found, source) = match text.strip_prefix('@') {
         Some(_) if !setting.may_read_files => {
             return Err(place.error("a game file cannot read other files"));
@@ -71,6 +77,19 @@ pub(super) fn read(
         (place.error(format!("`{name}` has the type `{wanted}`, but this has the type `{found}`")))
             .with_note("give it one value, or a range or list of values for an axis")
     }))
+}
+
+/// Whether it is like `1,500`. With a leading zero in a group it can be nothing else.
+fn may_be_thousands(text: &str) -> bool {
+    let mut groups = text.strip_prefix('-').unwrap_or(text).split(',');
+    let is_group = |group: &str, least| {
+        (least..=3).contains(&group.len())
+            && !group.starts_with('0')
+            && group.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    text.contains(',')
+        && groups.next().is_some_and(|first| is_group(first, 1))
+        && groups.all(|group| is_group(group, 3))
 }
 
 /// The type of one value, and whether `found` is a list of them.
@@ -148,7 +167,8 @@ fn slip_in(setting: &Setting, wanted: &Type) -> Option<Error> {
     if text.starts_with('=') {
         return fail("this `=` is one too many", format!("write `{name}{text}`"));
     }
-    if text.contains("..") && text.ends_with(",000") {
+    if text.rsplit_once("..").is_some_and(|(_, end)| may_be_thousands(end.trim_start_matches('=')))
+    {
         return fail("a comma parts items", "write thousands as 1000, 1_000 or 1e3".into());
     }
     let numbers = bare.split_whitespace().collect_vec();
