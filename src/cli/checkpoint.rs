@@ -60,7 +60,7 @@ impl CheckpointArgs {
                 path.display()
             ));
         }
-        session.be_patient();
+        super::stopping::set_checkpoint(Some(checkpoint.clone()));
         Ok(Registry::standard().with_checkpoint(&checkpoint))
     }
 }

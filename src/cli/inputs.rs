@@ -3,36 +3,63 @@
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
+use itertools::Itertools;
+use same_file::Handle;
 
+use crate::files::{are_one_file, leads_to};
 use crate::game::{Error, Result};
 
 /// The words that may name a file: the GAME arguments, each `@FILE`, `--data` and a matrix.
 pub(super) fn named(matches: &ArgMatches) -> Vec<PathBuf> {
-    let ids = ["game", "data", "settings", "words", "inputs"];
-    let file = |word: &str| {
-        word.strip_prefix('@').or(word.split_once("=@").map(|(_, file)| file)).map(PathBuf::from)
-    };
+    let ids = ["game", "data", "settings", "words", "inputs", "file"];
     let words = ids.into_iter().flat_map(|id| given(matches, id));
-    words.map(|word| word.to_str().and_then(file).unwrap_or_else(|| word.into())).collect()
+    let files = words.flat_map(|word| {
+        let text = word.to_str().unwrap_or_default();
+        let whole = text.parse::<i64>().is_err().then(|| word.to_owned());
+        whole.into_iter().chain(after_at_signs(text).map(PathBuf::from))
+    });
+    files.unique().collect()
 }
 
-/// Refuses a `-o` that would replace a file which the command reads.
+/// A name runs to the end of the word, or of its item in a position such as `(@a, @b)`.
+fn after_at_signs(word: &str) -> impl Iterator<Item = &str> {
+    word.match_indices('@').flat_map(move |(at, _)| {
+        let rest = &word[at + 1..];
+        let ends = rest.match_indices([',', ')']).map(|(end, _)| end).chain([rest.len()]);
+        ends.take(8).map(move |end| rest[..end].trim())
+    })
+}
+
+/// Refuses to write to a file that the command reads, under whatever name.
 pub(super) fn protect(command: &str, matches: &ArgMatches) -> Result<()> {
-    let Some(output) = given(matches, "output").find(|&path| path != Path::new("-")) else {
+    if command == "new" {
         return Ok(());
-    };
-    let is_output = |path: &Path| {
-        path.canonicalize().is_ok_and(|path| output.canonicalize().is_ok_and(|own| own == path))
-    };
-    // A sweep's checkpoint holds the same rows as its output.
-    let mut checkpoint = given(matches, "checkpoint").filter(|_| command != "sweep");
-    if named(matches).iter().any(|path| is_output(path))
-        || checkpoint.any(|path| path == output || is_output(path))
-    {
-        let message = format!("-o would replace {}, which this command reads", output.display());
-        return Err(Error::bad_input(message).with_note("give the output another name"));
     }
-    Ok(())
+    let inputs = named(matches).into_iter().filter(|path| path.is_file()).collect_vec();
+    let is_read = |path: &Path| {
+        inputs.iter().any(|input| are_one_file(input, path))
+            || Handle::stdin().is_ok_and(|stdin| leads_to(path, &stdin))
+    };
+    let refuse = |what: &str, path: &Path| {
+        let message = format!("{what} {}, which this command reads", path.display());
+        Err(Error::bad_input(message).with_note("give the output another name"))
+    };
+    let checkpoint = given(matches, "checkpoint").next();
+    // A sweep's checkpoint holds the same rows as its output.
+    let is_kept = |path| command != "sweep" && checkpoint.is_some_and(|it| are_one_file(it, path));
+    let output = given(matches, "output").find(|&path| path != Path::new("-"));
+    if let Some(path) = output.filter(|path| is_read(path) || is_kept(path)) {
+        return refuse("-o would replace", path);
+    }
+    if let Some(path) = checkpoint.filter(|path| is_read(path)) {
+        return refuse("--checkpoint would replace", path);
+    }
+    // An empty one has been made, or emptied, by the shell.
+    let is_printed_to = |path: &&PathBuf| {
+        path.metadata().is_ok_and(|file| file.len() > 0)
+            && Handle::stdout().is_ok_and(|stdout| leads_to(path, &stdout))
+    };
+    inputs.iter().find(is_printed_to).map_or(Ok(()), |path| refuse("standard output is", path))
 }
 
 fn given<'a>(matches: &'a ArgMatches, id: &str) -> impl Iterator<Item = &'a Path> + use<'a> {

@@ -28,7 +28,7 @@ mod watch;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::game_args::{GameArgs, TableArgs};
 use self::session::{Limits, Session};
@@ -97,6 +97,7 @@ enum Status {
     Failed = 1,
 }
 
+const AT_A_LIMIT: u8 = 3;
 const INTERRUPTED: u8 = 130;
 
 /// Every command and flag.
@@ -112,12 +113,7 @@ pub fn main() -> ExitCode {
         slips::advice(&words.collect::<Vec<_>>(), &grammar())
     };
     let result = match grammar().try_get_matches() {
-        Ok(matches) => watch::run(&matches, |is_watched| {
-            matches.subcommand().map_or(Ok(()), |(name, own)| inputs::protect(name, own))?;
-            let Cli { command, limits } =
-                Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-            command.run(&Session::begin(&limits, is_watched))
-        }),
+        Ok(matches) => run(&matches),
         Err(mistake) if mistake.use_stderr() => match advice() {
             Some(advice) => {
                 let text = mistake.to_string();
@@ -135,6 +131,15 @@ pub fn main() -> ExitCode {
     })
 }
 
+fn run(matches: &ArgMatches) -> Result<Status> {
+    matches.subcommand().map_or(Ok(()), |(name, own)| inputs::protect(name, own))?;
+    watch::run(matches, |is_watched| {
+        let Cli { command, limits } =
+            Cli::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
+        Session::begin(&limits, is_watched).run(|session| command.run(session))
+    })
+}
+
 /// Shows an error, and gives its exit status.
 fn report(error: &Error) -> u8 {
     const RED: anstyle::Style = anstyle::AnsiColor::Red.on_default().bold();
@@ -142,7 +147,7 @@ fn report(error: &Error) -> u8 {
         // The reader has all that it wants, as in `| head`.
         ErrorKind::Io(std::io::ErrorKind::BrokenPipe) => return 0,
         ErrorKind::BadInput | ErrorKind::Io(_) => 2,
-        ErrorKind::Limit(_) => 3,
+        ErrorKind::Limit(_) => AT_A_LIMIT,
         ErrorKind::Interrupted => INTERRUPTED,
     };
     let message = itertools::join(error.to_string().lines().map(crate::text::printable), "\n");

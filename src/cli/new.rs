@@ -47,7 +47,7 @@ fn create(path: &Path, text: &str) -> Result<()> {
             .with_note("choose another name: `new` never overwrites a file"),
         _ => failed(cause),
     })?;
-    file.write_all(text.as_bytes()).map_err(|cause| {
+    file.write_all(text.as_bytes()).and_then(|()| file.sync_all()).map_err(|cause| {
         // Half a file would only stand in the way of the next try.
         _ = fs::remove_file(path);
         failed(cause)

@@ -3,12 +3,13 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 
 use super::progress::ProgressLine;
-use super::stopping;
+use super::{Status, stopping};
 use crate::files::write_whole;
-use crate::game::{Budget, Result};
+use crate::game::{Budget, ErrorKind, Result};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -50,6 +51,18 @@ fn system_cap() -> Option<u64> {
     None
 }
 
+static HAS_LOST_READER: AtomicBool = AtomicBool::new(false);
+
+/// Whether an output's pipe has closed.
+pub(super) fn has_lost_reader() -> bool {
+    HAS_LOST_READER.load(SeqCst)
+}
+
+/// Standard output. A Windows console must be told to act on colours and other escape codes.
+pub(super) fn stdout() -> impl Write {
+    anstream::AutoStream::always(io::stdout())
+}
+
 pub(super) struct Session {
     pub budget: Budget,
     quiet: bool,
@@ -83,9 +96,13 @@ impl Session {
         Self { budget, quiet: limits.quiet, progress }
     }
 
-    /// Lets the command save its work after Ctrl-C.
-    pub fn be_patient(&self) {
-        stopping::set_patient(true);
+    /// Runs a command. A failed save fails it, however else it has ended.
+    pub fn run(self, command: impl FnOnce(&Self) -> Result<Status>) -> Result<Status> {
+        let result = command(&self);
+        let failure = stopping::failed_save();
+        // This lets go of the file, for the next run under `--watch`.
+        stopping::set_checkpoint(None);
+        failure.map_or(result, Err)
     }
 
     /// Shows progress while `work` runs, once it has taken a while.
@@ -107,6 +124,8 @@ impl Session {
 
     /// Runs `write` on standard output, or on a file that is replaced only when it is whole.
     /// A path that cannot be written is refused before `write` runs, so do the work inside it.
+    ///
+    /// A pipe that closes, as under `| head`, ends `write` and leaves the command its own status.
     pub fn output(
         &self,
         path: Option<&Path>,
@@ -117,14 +136,21 @@ impl Session {
             let written = write(&mut out).and_then(|()| Ok(out.flush()?));
             // A write that was refused for the budget's sake is reported as that.
             written.or_else(|error| match error.kind() {
-                crate::game::ErrorKind::Io(_) => self.budget.check().and(Err(error)),
+                ErrorKind::Io(io::ErrorKind::Other) => self.budget.check().and(Err(error)),
                 _ => Err(error),
             })
         };
-        match path.filter(|&path| path != Path::new("-")) {
+        let written = match path.filter(|&path| path != Path::new("-")) {
             Some(path) => write_whole(path, watched),
-            None => watched(&mut io::stdout()),
-        }
+            None => watched(&mut stdout()),
+        };
+        written.or_else(|error| match error.kind() {
+            ErrorKind::Io(io::ErrorKind::BrokenPipe) => {
+                HAS_LOST_READER.store(true, SeqCst);
+                Ok(())
+            }
+            _ => Err(error),
+        })
     }
 
     /// Whether standard output is a terminal that wants colour.
@@ -135,12 +161,6 @@ impl Session {
     /// The terminal's columns, if standard output is one.
     pub fn width(&self) -> Option<usize> {
         terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())
-    }
-}
-
-impl Drop for Session {
-    fn drop(&mut self) {
-        stopping::set_patient(false);
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::{Session, Status};
+use crate::files::{Destination, are_one_file};
 use crate::game::Result;
 use crate::lang::syntax::is_name;
 use crate::rules::Setting;
@@ -70,18 +71,17 @@ impl Args {
             sweep = sweep.with_shard(shard);
         }
         let output = self.output.as_deref().filter(|&path| path != Path::new("-"));
-        let (kept, shown) = match self.checkpoint.as_deref().filter(|&path| Some(path) != output) {
-            Some(checkpoint) => (Some(checkpoint), Some(output)),
-            None => (output, output.is_none().then_some(None)),
-        };
-        if let Some(path) = kept {
-            sweep = sweep.with_file(path, self.format_of(kept));
+        let is_file = |path: &&Path| matches!(Destination::of(path), Ok(Destination::File(_)));
+        let (checkpoint, file) = (self.checkpoint.as_deref(), output.filter(is_file));
+        let kept = checkpoint.into_iter().chain(file).dedup_by(|a, b| are_one_file(a, b));
+        for path in kept.collect_vec() {
+            sweep = sweep.with_file(path, self.format_of(Some(path)));
         }
-        let ran = match shown {
-            None => session.working(|| sweep.run(|_| Ok(()))),
-            Some(path) => print(&sweep, self.format_of(path), path, session),
+        let ran = match file {
+            Some(_) => session.working(|| sweep.run(|_| Ok(()))),
+            None => print(&sweep, self.format_of(output), output, session),
         };
-        let advice = kept.map(|path| {
+        let advice = checkpoint.or(file).map(|path| {
             format!(
                 "the rows so far are in {}; the same command goes on from there",
                 path.display()

@@ -45,20 +45,23 @@ impl Args {
     pub fn run(self, session: &Session) -> Result<Status> {
         let plugins = Registry::standard().plugins().cloned().map(Check::of_plugin).collect_vec();
         let checks = plugins.into_iter().chain(problems::all().map(Problem::check)).collect_vec();
-        let mut status = Status::Done;
-        session.output(None, |out| {
-            status = self.verify(&checks, &session.budget, out)?;
-            Ok(())
-        })?;
-        Ok(status)
+        self.verify(&checks, &session.budget, |text| {
+            session.output(None, |out| Ok(out.write_all(text)?))
+        })
     }
 
-    fn verify(&self, checks: &[Check], budget: &Budget, out: &mut dyn Write) -> Result<Status> {
+    /// Each piece is shown on its own, so the checks go on to their verdict if nobody reads them.
+    fn verify(
+        &self,
+        checks: &[Check],
+        budget: &Budget,
+        mut show: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<Status> {
         let Self { small, random, size, seed, .. } = *self;
         let case: Option<Case> = self.case.as_deref().map(str::parse).transpose()?;
         let chosen = self.chosen(checks)?;
         let width = chosen.iter().map(|check| check.name().len()).fold("check".len(), usize::max);
-        let mut reports = Vec::new();
+        let (mut reports, mut out) = (Vec::new(), Vec::new());
         for check in chosen {
             let report = match &case {
                 Some(case) => check.replay(case, budget),
@@ -68,7 +71,8 @@ impl Args {
                 if reports.is_empty() {
                     writeln!(out, "{:width$}  small  random  questions     time  result", "check")?;
                 }
-                write_row(out, check, &report, width)?;
+                write_row(&mut out, check, &report, width)?;
+                show(&std::mem::take(&mut out))?;
             }
             reports.push((check, report));
         }
@@ -82,6 +86,7 @@ impl Args {
             (_, 0) => writeln!(out, "No mismatch.")?,
             _ => writeln!(out, "Failed: {failed} of {}.", reports.len())?,
         }
+        show(&out)?;
         Ok(if failed == 0 { Status::Done } else { Status::Failed })
     }
 
@@ -120,7 +125,7 @@ fn write_row(out: &mut dyn Write, check: &Check, report: &Report, width: usize) 
     if let Some(mismatch) = mismatch {
         writeln!(out, "\n{mismatch}      again  {}\n", command_for(check, &mismatch.case))?;
     }
-    Ok(out.flush()?)
+    Ok(())
 }
 
 fn to_json(check: &Check, report: &Report) -> serde_json::Value {
@@ -166,7 +171,8 @@ mod tests {
             unreachable!()
         };
         let mut out = Vec::new();
-        let status = args.verify(&[check], &Budget::new(), &mut out).unwrap();
+        let status =
+            args.verify(&[check], &Budget::new(), |text| Ok(out.write_all(text)?)).unwrap();
         (status == Status::Failed, String::from_utf8(out).unwrap())
     }
 

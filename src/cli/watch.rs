@@ -9,7 +9,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use itertools::Itertools;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
-use super::{Status, inputs, report, stopping};
+use super::{Status, inputs, report, session, stopping};
 use crate::game::{Error, ErrorKind, Result};
 use crate::text::printable;
 
@@ -38,13 +38,10 @@ pub(super) fn run(matches: &ArgMatches, work: impl Fn(bool) -> Result<Status>) -
     let names = files.iter().map(|file| file.display()).join(", ");
     loop {
         if io::stdout().is_terminal() {
-            write!(io::stdout(), "{CLEAR}").and_then(|()| io::stdout().flush())?;
+            write!(session::stdout(), "{CLEAR}").and_then(|()| io::stdout().flush())?;
         }
         match work(true) {
-            result if stopping::is_asked_to_end() => return result,
-            Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => {
-                return Err(error);
-            }
+            result if stopping::is_asked_to_end() || session::has_lost_reader() => return result,
             // A save has cut the run short.
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             result => {

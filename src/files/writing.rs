@@ -1,105 +1,71 @@
-//! Writing a file so that nothing is lost.
+//! Writing a result so that nothing is lost.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
 
-use tempfile::NamedTempFile;
+use super::destination::Destination;
+use super::draft::Draft;
+use super::locked::{lock, read_and_write, unwritable};
+use crate::game::Result;
 
-use super::reading::folder_of;
-use crate::game::{Error, Result};
+/// How a checkpoint starts.
+pub(crate) const CHECKPOINT_MAGIC: &[u8; 8] = b"GRUNDYCK";
+
+/// The most bytes that are read to see whose a file is.
+const SNIFFED: u64 = 1 << 16;
 
 /// Writes a file through `write`, and replaces an older one only when the new one is whole.
+/// A link is followed, and a pipe or an open descriptor is added to.
 ///
 /// A path that cannot be written is refused before `write` runs.
 pub(crate) fn write_whole(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
-    let failed =
-        |cause: io::Error| Error::io(format_args!("cannot write {}", path.display()), &cause);
-    let fill = |file: &mut dyn Write| {
+    let failed = |cause| unwritable(path, &cause);
+    let fill = |file: &File| {
         let mut out = BufWriter::new(file);
         write(&mut out)?;
         out.flush().map_err(failed)
     };
-    let old = fs::metadata(path).ok();
-    if old.is_some() {
-        // This refuses a folder or a read-only file, which a rename would not.
-        let mut file = File::options().append(true).open(path).map_err(failed)?;
-        if !path.is_file() {
-            return fill(&mut file);
+    match Destination::of(path).map_err(failed)? {
+        Destination::Standard(stream) => fill(&stream),
+        Destination::Stream => fill(&File::options().append(true).open(path).map_err(failed)?),
+        Destination::File(target) => {
+            replaceable(&target).map_err(failed)?;
+            let draft = Draft::beside(&target).map_err(failed)?;
+            fill(&draft.file)?;
+            // Another run may have taken the name in the meantime.
+            let old = replaceable(&target).map_err(failed)?;
+            draft.commit(old.as_ref()).map(drop).map_err(failed)
         }
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = folder_of(&target);
-    Draft { folder, file: None }.file().map_err(failed)?;
-    let mut draft = Draft { folder, file: None };
-    fill(&mut draft)?;
-    draft.replace(&target, old).map_err(failed)
 }
 
-/// Removes the unfinished files of a program that must end at once. None is begun afterwards.
-#[cfg(feature = "cli")]
-pub(crate) fn abandon_drafts() {
-    let unfinished = unfinished();
-    unfinished.iter().for_each(|path| _ = fs::remove_file(path));
-    std::mem::forget(unfinished);
-}
-
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// A hidden file beside the target. It is made at the first write, so a program that is killed
-/// during the work before that leaves nothing behind.
-struct Draft<'a> {
-    folder: &'a Path,
-    file: Option<NamedTempFile>,
-}
-
-impl Draft<'_> {
-    fn file(&mut self) -> io::Result<&File> {
-        let file = match self.file.take() {
-            Some(file) => file,
-            None => {
-                let mut unfinished = unfinished();
-                let file = tempfile::Builder::new()
-                    .prefix(".grundy-")
-                    .make_in(self.folder, |name| File::create_new(name))?;
-                unfinished.push(file.path().to_owned());
-                file
-            }
-        };
-        Ok(self.file.insert(file).as_file())
-    }
-
-    fn replace(mut self, target: &Path, old: Option<fs::Metadata>) -> io::Result<()> {
-        let file = self.file()?;
-        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-        file.sync_all()?;
-        self.take().map_or(Ok(()), |file| Ok(file.persist(target).map(drop)?))
-    }
-
-    fn take(&mut self) -> Option<NamedTempFile> {
-        self.file.take().inspect(|file| unfinished().retain(|path| path != file.path()))
+/// Locks the file, if there is one. Unlike a rename, this refuses one that is read-only.
+fn replaceable(target: &Path) -> io::Result<Option<File>> {
+    let file = match lock(target, &read_and_write()) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+        file => file?,
+    };
+    let mut start = Vec::new();
+    (&file).take(SNIFFED).read_to_end(&mut start)?;
+    match saved_work(&start) {
+        Some(work) => Err(io::Error::new(
+            io::ErrorKind::AlreadyExists,
+            format!("it holds {work}; name another file, or delete it first"),
+        )),
+        None => Ok(Some(file)),
     }
 }
 
-impl Write for Draft<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file()?.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Drop for Draft<'_> {
-    fn drop(&mut self) {
-        self.take();
-    }
+/// What a file that starts so holds, if it is work that a run goes on from.
+fn saved_work(start: &[u8]) -> Option<&'static str> {
+    let text = encoding_rs::UTF_8.decode(start).0;
+    let line = text.lines().next().unwrap_or_default().replace(['"', ' '], "");
+    let is_sweep = line.starts_with("index,game,") && line.ends_with(",heaps,key")
+        || line.starts_with("{index:") && line.contains(",preperiod:");
+    let checkpoint = start.starts_with(CHECKPOINT_MAGIC).then_some("a checkpoint");
+    checkpoint.or(is_sweep.then_some("the rows of a sweep"))
 }

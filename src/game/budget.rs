@@ -62,7 +62,7 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// No time limit, every core, and half the machine's memory, at most 8 GiB.
+    /// No time limit, every core, and half the machine's or the cgroup's memory, at most 8 GiB.
     pub fn new() -> Self {
         static DEFAULTS: OnceLock<(u64, usize)> = OnceLock::new();
         let &(max_memory, threads) = DEFAULTS.get_or_init(|| {
@@ -198,12 +198,7 @@ impl Budget {
 
 fn default_memory() -> u64 {
     const MOST: u64 = 8 << 30;
-    let Ok(mut system) = sysinfo::System::new() else { return MOST };
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    match system.cgroup_limits().map_or(system.total_memory(), |group| group.total_memory) {
-        0 => MOST,
-        total => (total / 2).min(MOST),
-    }
+    super::machine::memory().map_or(MOST, |bytes| (bytes / 2).min(MOST))
 }
 
 /// Memory set aside from a [`Budget`], and given back on drop.

@@ -3,6 +3,7 @@
 mod budget;
 mod error;
 mod fingerprint;
+mod machine;
 mod mex;
 mod moves;
 mod natural;

@@ -23,10 +23,14 @@ struct Finding {
     heaps: usize,
 }
 
-/// Whether a row from an earlier run says all that this one would.
-pub(super) fn is_final(row: &Row, family: &Family) -> bool {
-    let is_default = row.heaps == SLOW_HEAPS || row.heaps >= FAST_HEAPS;
-    row.status == RowStatus::Proved || family.heaps.map_or(is_default, |most| row.heaps >= most)
+/// How many heaps of a game are computed if no period is proved.
+pub(super) fn most_heaps(family: &Family, index: usize, budget: &Budget) -> Result<u64> {
+    budget.check()?;
+    Ok(match family.heaps {
+        Some(heaps) => heaps,
+        None if Sequence::of(&family.rules(index, budget)?).is_some() => FAST_HEAPS,
+        None => SLOW_HEAPS,
+    })
 }
 
 pub(super) fn row(family: &Family, index: usize, budget: &Budget) -> Result<Row> {

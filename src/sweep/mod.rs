@@ -28,10 +28,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 
 pub use self::family::Family;
-use self::results::Results;
+use self::results::{LEFT_AS_IT_IS, Results};
 pub use self::row::{Row, RowFormat, RowStatus};
 pub use self::shard::Shard;
-use crate::game::{Budget, Result};
+use crate::game::{Budget, Error, Result};
 
 const MOST_WORKERS: usize = 1024;
 
@@ -40,14 +40,14 @@ const MOST_WORKERS: usize = 1024;
 pub struct Sweep {
     family: Family,
     shard: Shard,
-    file: Option<(PathBuf, RowFormat)>,
+    files: Vec<(PathBuf, RowFormat)>,
     budget: Budget,
 }
 
 impl Sweep {
     /// A sweep of the whole family.
     pub fn new(family: Family, budget: &Budget) -> Self {
-        Self { family, shard: Shard::WHOLE, file: None, budget: budget.clone() }
+        Self { family, shard: Shard::WHOLE, files: Vec::new(), budget: budget.clone() }
     }
 
     /// Sets the most heaps that are computed of each game. By default that is 20,000, and 500
@@ -65,10 +65,12 @@ impl Sweep {
     }
 
     /// Adds each row to a file as soon as it is known, and sorts the file at the end. The rows
-    /// that it already has are not computed again. A file of another sweep is refused.
+    /// that it already has are not computed again. A file of another sweep is refused, as is one
+    /// that another run is using or whose games had more heaps. Each call adds a file.
     #[must_use]
-    pub fn with_file(self, path: impl AsRef<Path>, format: RowFormat) -> Self {
-        Self { file: Some((path.as_ref().to_owned(), format)), ..self }
+    pub fn with_file(mut self, path: impl AsRef<Path>, format: RowFormat) -> Self {
+        self.files.push((path.as_ref().to_owned(), format));
+        self
     }
 
     /// The family.
@@ -78,13 +80,17 @@ impl Sweep {
 
     /// Gives `visit` the row of each game, in the family's order and as soon as that allows.
     pub fn run(&self, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        let file = self.file.as_ref();
-        let mut results =
-            file.map(|(path, format)| Results::open(path, *format, &self.family)).transpose()?;
+        let open = |(path, format): &(PathBuf, _)| Results::open(path, *format, &self.family);
+        let mut results: Vec<Results> = self.files.iter().map(open).collect::<Result<_>>()?;
         let own = self.shard.indices(self.family.len());
-        let is_final = |row: &&Row| classify::is_final(row, &self.family);
-        let kept = |index| Some((index, results.as_ref()?.get(index).filter(is_final)?.clone()));
-        let mut ready: BTreeMap<usize, Row> = own.clone().filter_map(kept).collect();
+        let mut ready = BTreeMap::new();
+        for index in own.clone() {
+            ready.extend(self.final_row(index, &results)?.map(|row| (index, row)));
+        }
+        for file in &mut results {
+            ready.values().for_each(|row| file.keep(row));
+            file.rewrite()?;
+        }
         let wanted: Vec<usize> = own.clone().filter(|index| !ready.contains_key(index)).collect();
         self.budget.begin("games", Some(wanted.len() as u64));
 
@@ -102,7 +108,25 @@ impl Sweep {
         };
         deliver(None)?;
         self.classify_all(&wanted, &mut |row| deliver(Some(row)))?;
-        results.map_or(Ok(()), |results| results.sort())
+        results.iter_mut().try_for_each(Results::rewrite)
+    }
+
+    /// A row from an earlier run that has a proof, or has the heaps that this run would compute.
+    fn final_row(&self, index: usize, results: &[Results]) -> Result<Option<Row>> {
+        let rows = results.iter().filter_map(|file| Some((file.path(), file.get(index)?)));
+        let Some((path, row)) = rows.max_by_key(|(_, row)| row.strength()) else { return Ok(None) };
+        if row.status == RowStatus::Proved {
+            return Ok(Some(row.clone()));
+        }
+        let (had, most) = (row.heaps, classify::most_heaps(&self.family, index, &self.budget)?);
+        if had > most {
+            let (path, game) = (path.display(), row.game.escape_debug());
+            let message =
+                format!("{path} has {had} heaps of {game}, and this sweep asks for {most}");
+            let advice = format!("give --heaps {had} or more to go on from it");
+            return Err(Error::bad_input(message).with_note(advice).with_note(LEFT_AS_IT_IS));
+        }
+        Ok((had == most).then(|| row.clone()))
     }
 
     /// Gives `take` each row as it comes. The first failure stops the other games.

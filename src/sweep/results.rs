@@ -1,45 +1,47 @@
 //! The file that a sweep adds its rows to, and goes on from.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Write;
+use std::io::Read;
 use std::path::Path;
 
-use super::row::{TRAILING, VERSION, columns, findings_in};
+use super::row::{KEY_LENGTH, TRAILING, VERSION, columns, findings_in};
 use super::{Family, Row, RowFormat, RowStatus};
-use crate::files::{read_text, write_whole};
+use crate::files::LockedFile;
 use crate::game::{Error, Result};
 
 const MOST_BYTES: u64 = 2 << 30;
 
+pub(super) const LEFT_AS_IT_IS: &str =
+    "it is left as it is; name another file, or delete it to start afresh";
+
 pub(super) struct Results<'a> {
-    path: &'a Path,
+    file: LockedFile,
     format: RowFormat,
     family: &'a Family,
     rows: BTreeMap<usize, Row>,
-    appender: Option<File>,
 }
 
 /// A row as a file has it.
-struct Written {
+struct Written<'a> {
     line: u64,
     index: Option<usize>,
     /// The cells from `status` on.
     findings: Vec<String>,
+    /// The text from its start to the end of the file.
+    rest: &'a str,
 }
 
 impl<'a> Results<'a> {
-    /// Reads the rows that the file has, and writes it anew, without a line that was cut short.
-    pub fn open(path: &'a Path, format: RowFormat, family: &'a Family) -> Result<Self> {
-        let mut results = Self { path, format, family, rows: BTreeMap::new(), appender: None };
-        if path.is_file() {
-            let kept = "it is left as it is; name another file, or delete it to start afresh";
-            results.read(&read_text(path, MOST_BYTES)?).map_err(|error| error.with_note(kept))?;
-        }
-        results.rewrite()?;
-        let appender = File::options().append(true).open(path);
-        results.appender = Some(appender.map_err(|cause| results.unwritable(&cause))?);
+    /// Locks the file, and reads the rows that it has.
+    pub fn open(path: &Path, format: RowFormat, family: &'a Family) -> Result<Self> {
+        let file = LockedFile::open(path)?;
+        let mut results = Self { file, format, family, rows: BTreeMap::new() };
+        results.read().map_err(|error| error.with_note(LEFT_AS_IT_IS))?;
         Ok(results)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.file.name()
     }
 
     pub fn get(&self, index: usize) -> Option<&Row> {
@@ -47,39 +49,41 @@ impl<'a> Results<'a> {
     }
 
     pub fn add(&mut self, row: &Row) -> Result<()> {
-        let line = self.format.line(self.family, row);
-        let written = self.appender.iter().try_for_each(|mut file| file.write_all(line.as_bytes()));
-        written.map_err(|cause| self.unwritable(&cause))?;
-        self.rows.insert(row.index, row.clone());
+        self.file.append(self.format.line(self.family, row).as_bytes())?;
+        self.keep(row);
         Ok(())
     }
 
-    /// Puts the rows in order, each once. A device or a pipe has had them already.
-    pub fn sort(mut self) -> Result<()> {
-        self.appender = None;
-        if self.path.is_file() { self.rewrite() } else { Ok(()) }
+    /// Takes a row for the next rewrite, unless the one that is there says as much.
+    pub fn keep(&mut self, row: &Row) {
+        if self.get(row.index).is_none_or(|other| other.strength() < row.strength()) {
+            self.rows.insert(row.index, row.clone());
+        }
     }
 
-    fn rewrite(&self) -> Result<()> {
-        write_whole(self.path, |out| {
-            let lines = self.rows.values().map(|row| self.format.line(self.family, row));
-            Ok([self.format.header(self.family)]
-                .into_iter()
-                .chain(lines)
-                .try_for_each(|line| out.write_all(line.as_bytes()))?)
+    /// Puts the rows in order, each once, without a line that was cut short.
+    pub fn rewrite(&mut self) -> Result<()> {
+        self.file.replace(|out| {
+            out.write_all(self.format.header(self.family).as_bytes())?;
+            let mut lines = self.rows.values().map(|row| self.format.line(self.family, row));
+            lines.try_for_each(|line| out.write_all(line.as_bytes()))
         })
     }
 
-    fn unwritable(&self, cause: &std::io::Error) -> Error {
-        Error::io(format_args!("cannot write {}", self.path.display()), cause)
-    }
-
-    fn read(&mut self, text: &str) -> Result<()> {
+    fn read(&mut self) -> Result<()> {
+        let path = self.path().display().to_string();
+        let unreadable = |cause| Error::io(format_args!("cannot read {path}"), &cause);
+        let (mut file, size) = self.file.contents().map_err(unreadable)?;
+        if size > MOST_BYTES {
+            return Err(Error::bad_input(format!("{path} is too large: the most is 2 GiB")));
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(unreadable)?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
         let written = match self.format {
-            RowFormat::Csv => csv_rows(text, &columns(self.family)),
-            RowFormat::Json => json_rows(text),
+            RowFormat::Csv => csv_rows(&text, &columns(self.family)),
+            RowFormat::Json => json_rows(&text),
         };
-        let path = self.path.display();
         let written = written.ok_or_else(|| {
             let start = self.format.header(self.family);
             Error::bad_input(format!("{path} is not a result of this sweep")).with_notes(
@@ -87,24 +91,21 @@ impl<'a> Results<'a> {
                     .then(|| format!("that would start with the line {}", start.trim_end())),
             )
         })?;
-        let cut_short = written.len().checked_sub(1).filter(|_| !text.ends_with('\n'));
+        let unended = written.len().checked_sub(1).filter(|_| !text.ends_with('\n'));
         for (place, written) in written.iter().enumerate() {
             match self.row_of(written) {
-                Some(row) if self.get(row.index).is_some_and(|other| other.heaps >= row.heaps) => {}
-                Some(row) => _ = self.rows.insert(row.index, row),
-                None if Some(place) == cut_short => {}
+                Some(row) => self.keep(&row),
+                None if Some(place) == unended && self.is_cut_short(written) => {}
                 None => {
                     let key = written.findings.last().map_or("", String::as_str);
                     let is_later =
                         key.starts_with('v') && key.contains(':') && !key.starts_with(VERSION);
                     let cause = match is_later {
                         true => "has a later format than this grundy reads",
-                        false => "is damaged, or is of other games, rules or params",
+                        false => "is damaged, or is of other games, rules, params or play",
                     };
-                    return Err(Error::bad_input(format!(
-                        "line {} of {path} {cause}",
-                        written.line
-                    )));
+                    let line = written.line;
+                    return Err(Error::bad_input(format!("line {line} of {path} {cause}")));
                 }
             }
         }
@@ -124,31 +125,56 @@ impl<'a> Results<'a> {
         };
         row.cells(self.family).ends_with(&written.findings).then_some(row)
     }
+
+    /// Whether the text starts as a row of this sweep does, and ends before its key does.
+    fn is_cut_short(&self, written: &Written) -> bool {
+        let text = written.rest.trim().trim_end_matches(char::REPLACEMENT_CHARACTER);
+        let number = text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
+        let index = number.map_or(Some(0), |digits| digits.parse().ok());
+        let Some(index) = index.filter(|&index| index < self.family.len()) else { return false };
+        let begins_so = |status: RowStatus| {
+            let line =
+                self.format.line(self.family, &Row { status, ..Row::blank(self.family, index) });
+            let name = status.to_string();
+            let head = line.rfind(&name).map_or("", |at| &line[..at + name.len()]);
+            head.starts_with(text) || text.starts_with(head)
+        };
+        let key = written.findings.get(TRAILING.len() - 1);
+        key.is_none_or(|key| key.len() < KEY_LENGTH) && RowStatus::ALL.into_iter().any(begins_so)
+    }
 }
 
 /// The records after the header. Files that were joined repeat it.
-fn csv_rows(text: &str, columns: &[String]) -> Option<Vec<Written>> {
+fn csv_rows<'a>(text: &'a str, columns: &[String]) -> Option<Vec<Written<'a>>> {
     let mut builder = csv::ReaderBuilder::new();
     let reader =
         builder.has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
     let records: Vec<_> = reader.into_records().collect::<Result<_, _>>().ok()?;
     let mut records =
         records.iter().filter(|record| record.iter().any(|cell| !cell.is_empty())).peekable();
-    records.peek().is_none_or(|first| **first == *columns).then_some(())?;
-    let written = |record: &csv::StringRecord| Written {
-        line: record.position().map_or(0, csv::Position::line),
-        index: record[0].parse().ok(),
-        findings: record.iter().skip(columns.len() - TRAILING.len()).map(str::to_owned).collect(),
+    records.peek().map_or(text.trim().is_empty(), |first| **first == *columns).then_some(())?;
+    let written = |record: &csv::StringRecord| {
+        let (line, byte) = record.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
+        // The reader's position lies before any line breaks that it skips.
+        let breaks = text[byte..].bytes().take_while(|byte| b"\r\n".contains(byte));
+        let findings = record.iter().skip(columns.len() - TRAILING.len());
+        Written {
+            line: line + breaks.filter(|&byte| byte == b'\n').count() as u64,
+            index: record[0].parse().ok(),
+            findings: findings.map(str::to_owned).collect(),
+            rest: &text[byte..],
+        }
     };
     Some(records.filter(|record| **record != *columns).map(written).collect())
 }
 
-fn json_rows(text: &str) -> Option<Vec<Written>> {
-    (text.trim().is_empty() || text.trim_start().starts_with(r#"{"index":"#)).then_some(())?;
-    let written = |(line, text): (u64, &str)| {
-        let object: serde_json::Value = serde_json::from_str(text).unwrap_or_default();
+fn json_rows<'a>(text: &'a str) -> Option<Vec<Written<'a>>> {
+    let opening = r#"{"index":"#;
+    (text.trim_start().starts_with(opening) || opening.starts_with(text.trim())).then_some(())?;
+    let written = |(line, rest): (u64, &'a str)| {
+        let object: serde_json::Value = serde_json::from_str(rest).unwrap_or_default();
         let index = object["index"].as_u64().and_then(|index| index.try_into().ok());
-        Written { line, index, findings: findings_in(&object) }
+        Written { line, index, findings: findings_in(&object), rest }
     };
     Some((1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()).map(written).collect())
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::Family;
@@ -12,6 +13,7 @@ use crate::text::csv_line;
 
 /// What each row's key starts with: the format of the rows.
 pub(super) const VERSION: &str = "v1:";
+pub(super) const KEY_LENGTH: usize = VERSION.len() + 8;
 
 /// The columns before the axes, and after them.
 const LEADING: [&str; 2] = ["index", "game"];
@@ -92,6 +94,11 @@ impl Row {
         }
     }
 
+    /// Orders two rows of one game by how much they say.
+    pub(super) fn strength(&self) -> (bool, u64) {
+        (self.status == RowStatus::Proved, self.heaps)
+    }
+
     /// The cells after the axes. The last ties the others to the game's rules.
     fn findings(&self, family: &Family) -> Vec<Json> {
         let status = self.status.to_string();
@@ -99,7 +106,7 @@ impl Row {
             status.into(),
             self.period.into(),
             self.preperiod.into(),
-            self.max.into(),
+            self.max.map(|max| Value::Int(max).to_json()).into(),
             self.heaps.into(),
         ];
         let key = cells
@@ -136,9 +143,12 @@ pub(super) fn columns(family: &Family) -> Vec<String> {
     LEADING.into_iter().chain(family.axes()).chain(TRAILING).map(str::to_owned).collect()
 }
 
-/// The text of an object's cells, but for those that name the game.
+/// The text of an object's cells, but for those that name the game. A cell that is not ours is among them.
 pub(super) fn findings_in(object: &Json) -> Vec<String> {
-    TRAILING.iter().map(|name| json_cell(&object[name])).collect()
+    let is_ours = |name: &str| LEADING.iter().chain(&["params"]).chain(&TRAILING).contains(&name);
+    let others = object.as_object().into_iter().flatten().filter(|(name, _)| !is_ours(name));
+    let ours = TRAILING.iter().map(|name| &object[name]);
+    ours.chain(others.map(|(_, cell)| cell)).map(json_cell).collect()
 }
 
 impl RowFormat {

@@ -98,6 +98,12 @@ fn a_file_of_another_sweep_or_a_damaged_one_is_left_as_it_is() {
             ("0.6x", whole.to_owned(), "other games"),
             ("0.7x", whole.replacen("300", "301", 1), "damaged"),
             ("0.7x", whole.replace("v1:", "v2:"), "later format"),
+            ("0.7x", whole.replacen("300", "301", 8).trim_end().to_owned(), "damaged"),
+            (
+                "0.7x",
+                whole.replace(":300,", ":300,\"mine\":1,").replace("e\n", "e,mine\n"),
+                "damaged",
+            ),
             ("0.7x", "my notes".to_owned(), "not a result"),
         ];
         for (game, before, says) in cases {
@@ -105,6 +111,34 @@ fn a_file_of_another_sweep_or_a_damaged_one_is_left_as_it_is() {
             assert!(computed.unwrap_err().message().contains(says), "{says}");
             assert_eq!(after, before);
         }
+    }
+}
+
+#[test]
+fn a_last_line_that_is_no_part_of_a_row_is_kept() {
+    for (format, whole) in FORMAT_1 {
+        let first_row = whole.lines().find(|line| line.contains("v1:")).unwrap();
+        let header = whole.split_once(first_row).unwrap().0;
+        let other_play = first_row.replace("a99e148e", "00000000");
+        for last in [r#"{"index":7,"title":"mine"}"#, "7,my notes", &other_play] {
+            let before = format!("{header}{last}");
+            let (computed, after) = resumed(sweep("0.7x", &[]), format, &before);
+            assert!(computed.is_err() && after == before, "{before}");
+        }
+    }
+}
+
+#[test]
+fn rows_of_other_heaps_are_never_taken_for_these() {
+    let (format, whole) = FORMAT_1[0];
+    let (computed, after) = resumed(sweep("0.7x", &[]).with_heaps(200), format, whole);
+    assert!(computed.unwrap_err().to_string().contains("--heaps 300") && after == whole);
+    // 500 heaps are the default only where no fast path knows the game.
+    for (game, redone) in [("0.76", 1), ("0.F", 0)] {
+        let before = resumed(sweep(game, &[]).with_heaps(500), format, "").1;
+        let mut by_default = sweep(game, &[]);
+        by_default.family.heaps = None;
+        assert_eq!(resumed(by_default, format, before).0.unwrap(), redone, "{game}");
     }
 }
 

@@ -1,14 +1,19 @@
 //! Checkpoints and sweeps, through the program.
 
-use std::process::Child;
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use crate::program::{Folder, grundy};
 
-/// Starts a run that would take days, and waits until it has saved more than a header.
+const ENDLESS: &str = "table 0.6 n=0..1e9 --summary --checkpoint run --checkpoint-every 1ms";
+
 fn saving_run(folder: &Folder) -> Child {
-    let arguments = "table 0.6 n=0..1e9 --summary --checkpoint run --checkpoint-every 1ms";
-    let (child, began) = (folder.command(arguments).spawn().unwrap(), Instant::now());
+    once_saving(folder, folder.command(ENDLESS))
+}
+
+/// Starts a run that would take days, and waits until it has saved more than a header.
+fn once_saving(folder: &Folder, mut command: Command) -> Child {
+    let (child, began) = (command.spawn().unwrap(), Instant::now());
     while folder.path("run").metadata().map_or(0, |file| file.len()) < 500 {
         assert!(began.elapsed() < Duration::from_secs(60), "nothing was saved");
         std::thread::sleep(Duration::from_millis(5));
@@ -34,15 +39,30 @@ fn a_killed_run_goes_on_from_its_last_save() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_saves_and_says_so() {
+fn a_signal_saves_and_says_so() {
+    for names in [&["INT"][..], &["TERM", "TERM"], &["HUP", "HUP"], &["XCPU", "XCPU"]] {
+        let folder = Folder::new();
+        let child = saving_run(&folder);
+        names.iter().for_each(|name| crate::program::signal(&child, name));
+        let ended = child.wait_with_output().unwrap();
+        assert_eq!(ended.status.code(), Some(130));
+        assert!(String::from_utf8_lossy(&ended.stderr).contains("heaps are saved in run"));
+        assert_resumes(&folder);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_keeps_its_file_under_every_name_and_through_an_ignored_hangup() {
     let folder = Folder::new();
-    let child = saving_run(&folder);
-    let signal = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-    let ended = child.wait_with_output().unwrap();
-    assert_eq!(ended.status.code(), Some(130));
-    assert!(String::from_utf8_lossy(&ended.stderr).contains("heaps are saved in run"));
-    assert_resumes(&folder);
+    let mut child = once_saving(&folder, folder.command_under("trap '' HUP", ENDLESS));
+    crate::program::signal(&child, "HUP");
+    std::os::unix::fs::symlink("run", folder.path("link")).unwrap();
+    let others = ["solve 0.6 9 --checkpoint link", "table nim -o run", "sweep 0.7x -o ./run"];
+    let others = others.map(|command| folder.run(command));
+    child.kill().unwrap();
+    assert_eq!(child.wait().unwrap().code(), None);
+    others.iter().for_each(|ran| ran.fails(2, &["another run"]));
 }
 
 #[test]
@@ -84,6 +104,16 @@ fn a_sweep_prints_what_it_keeps() {
     assert!(printed.contains("\"[1, 2, 3]\",proved,4,0,3,100,"), "{printed}");
     assert_eq!(folder.run(&format!("{sweep} -o rows.csv")).ok(), "");
     assert_eq!(printed, folder.read("rows.csv"));
+}
+
+#[test]
+fn a_sweep_adds_to_its_output_beside_a_checkpoint() {
+    let (folder, sweep) = (Folder::new(), "sweep 0.7x --heaps 300");
+    folder.run(&format!("{sweep} --shard 1/2 -o all.csv")).ok();
+    folder.run(&format!("{sweep} --shard 2/2 -o all.csv --checkpoint kept.csv")).ok();
+    folder.run("sweep 0.6x -o all.csv --checkpoint other.csv").fails(2, &["other games"]);
+    assert_eq!(folder.read("all.csv"), grundy(sweep).ok());
+    folder.run(&format!("{sweep} -o new.csv --checkpoint ./new.csv")).ok();
 }
 
 #[test]

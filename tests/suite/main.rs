@@ -18,3 +18,4 @@ mod solve;
 mod stopping;
 mod table;
 mod watch;
+mod writing;

@@ -20,8 +20,30 @@ pub fn grundy(arguments: &str) -> Ran {
     Folder::new().run(arguments)
 }
 
+/// Under `nohup` or in the background, the program would inherit signals that are ignored.
+#[cfg(unix)]
+fn heed_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGINT, SIGHUP] {
+            let always = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(true));
+            signal_hook::flag::register_conditional_default(signal, always).unwrap();
+        }
+    });
+}
+
+/// Sends a signal, such as `INT`.
+#[cfg(unix)]
+pub fn signal(child: &std::process::Child, name: &str) {
+    let command = format!("kill -s {name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+}
+
 impl Folder {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        heed_signals();
         Self(tempfile::tempdir().unwrap())
     }
 
@@ -42,12 +64,17 @@ impl Folder {
         self.prepare(Command::new(PROGRAM), arguments)
     }
 
-    /// Runs it after a line of shell, such as a `ulimit`.
+    /// The command after a line of shell, such as a `ulimit`.
     #[cfg(unix)]
-    pub fn run_under(&self, line: &str, arguments: &str) -> Ran {
+    pub fn command_under(&self, line: &str, arguments: &str) -> Command {
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!(r#"{line}; exec "$0" "$@""#), PROGRAM]);
-        Ran::of(self.prepare(shell, arguments), "")
+        self.prepare(shell, arguments)
+    }
+
+    #[cfg(unix)]
+    pub fn run_under(&self, line: &str, arguments: &str) -> Ran {
+        Ran::of(self.command_under(line, arguments), "")
     }
 
     fn prepare(&self, mut command: Command, arguments: &str) -> Command {

@@ -92,7 +92,6 @@ fn a_watch_with_a_checkpoint_sees_each_save_and_ends_at_the_first_ctrl_c() {
     folder.write("heaps", "900");
     watching.sees("going on from");
     watching.sees("watching heaps");
-    let signal = format!("kill -INT {}", watching.0.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    crate::program::signal(&watching.0, "INT");
     assert_eq!(watching.0.wait().unwrap().code(), Some(130));
 }

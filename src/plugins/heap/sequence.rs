@@ -132,6 +132,7 @@ impl Sequence {
                 (!is_provable || count < 1 << 40).then_some((count - before) as u64),
             );
         }
+        self.checkpoint.iter().for_each(Checkpoint::begin_work);
         let solved = self.solve(count, is_provable, budget);
         let saved = match (&self.checkpoint, &self.store) {
             (Some(checkpoint), Some(store)) => checkpoint.save(&*self.source, store.values()),

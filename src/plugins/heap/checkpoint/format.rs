@@ -14,10 +14,10 @@
 
 use std::io::{self, Read, Write};
 
+use crate::files::CHECKPOINT_MAGIC as MAGIC;
 use crate::game::{Budget, Error, Result, Values, with_values};
 use crate::plugins::heap::kernel::Store;
 
-const MAGIC: &[u8; 8] = b"GRUNDYCK";
 const FORMAT: u32 = 1;
 
 /// The bytes of a file with no name and no values.
@@ -36,7 +36,7 @@ pub(super) struct Header {
     pub count: u64,
 }
 
-pub(super) fn write(out: &mut dyn Write, header: &Header, values: &Values) -> Result<()> {
+pub(super) fn write(out: &mut dyn Write, header: &Header, values: &Values) -> io::Result<()> {
     let name = &header.game[..header.game.floor_char_boundary(u8::MAX.into())];
     let mut checksum = crc32fast::Hasher::new();
     let mut put = |bytes: &[u8]| {
@@ -53,7 +53,7 @@ pub(super) fn write(out: &mut dyn Write, header: &Header, values: &Values) -> Re
     with_values!(&values.0, items => items.chunks(CHUNK).try_for_each(|chunk| {
         put(chunk.iter().map(|item| item.to_le_bytes()).collect::<Vec<_>>().as_flattened())
     }))?;
-    Ok(out.write_all(&checksum.finalize().to_le_bytes())?)
+    out.write_all(&checksum.finalize().to_le_bytes())
 }
 
 /// Reads a file of `size` bytes, which messages call `name`.

@@ -4,17 +4,17 @@ mod format;
 #[cfg(test)]
 mod tests;
 
-use std::fs::File;
-use std::io::{self, BufReader};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::io::BufReader;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use self::format::Header;
 use super::kernel::Store;
 use super::sequence::Source;
-use crate::files::write_whole;
-use crate::game::{Budget, Error, Result, Values};
+use crate::files::LockedFile;
+use crate::game::{Budget, Error, ErrorKind, Result, Values};
 use crate::rules::Rules;
 
 /// Saves at intervals take at most one part in this many of the time.
@@ -24,6 +24,7 @@ const WORK_PER_SAVE: u32 = 20;
 ///
 /// It is written at intervals, when the work is cut short and when it ends, and always replaced
 /// whole. A later run of the same moves goes on from it, however their rules are spelled.
+/// The file is locked until the checkpoint and all its clones are dropped.
 ///
 /// ```
 /// use grundy::plugins::{Checkpoint, Registry};
@@ -39,13 +40,21 @@ const WORK_PER_SAVE: u32 = 20;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Checkpoint {
-    path: PathBuf,
     interval: Duration,
-    state: Arc<Mutex<State>>,
+    shared: Arc<Shared>,
+}
+
+/// The state is locked for the whole of a save, and the rest can be asked about meanwhile.
+#[derive(Debug)]
+struct Shared {
+    state: Mutex<State>,
+    has_unsaved_work: AtomicBool,
+    failure: OnceLock<Error>,
 }
 
 #[derive(Debug)]
 struct State {
+    file: LockedFile,
     /// What the file says, or will say.
     header: Header,
     /// The values read, until a fast path takes them.
@@ -60,8 +69,8 @@ impl Checkpoint {
         super::source_of(rules).is_some()
     }
 
-    /// Reads the file, or makes it if there is none. One that is damaged, or is of another game,
-    /// is refused and left as it is.
+    /// Reads the file, or makes it if there is none. One that is damaged, is of another game or is
+    /// in use by another run is refused and left as it is.
     pub fn open(path: impl AsRef<Path>, rules: &Rules, budget: &Budget) -> Result<Self> {
         let (path, name) = (path.as_ref(), rules.file().name());
         let mut source = super::source_of(rules).ok_or_else(|| {
@@ -73,28 +82,22 @@ impl Checkpoint {
         let kept = |error: Error| {
             error.with_note("it is left as it is; name another file, or delete it to start afresh")
         };
-        let (header, store) = match File::open(path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                let header = Header {
-                    game: name.to_owned(),
-                    fingerprint: source.fingerprint(0),
-                    scope: 0,
-                    count: 0,
-                };
+        let mut file = LockedFile::open(path)?;
+        let (header, store) = match file.contents().map_err(unreadable)? {
+            (_, 0) => {
+                let fingerprint = source.fingerprint(0);
+                let header = Header { game: name.to_owned(), fingerprint, scope: 0, count: 0 };
                 // A path that cannot be written is refused now, and not after an hour of work.
-                write_whole(path, |out| format::write(out, &header, &Values::new()))?;
+                file.replace(|out| format::write(out, &header, &Values::new()))?;
                 (header, Store::new(budget))
             }
-            file => {
-                let file = file.map_err(unreadable)?;
-                let bytes = file.metadata().map_err(unreadable)?.len();
-                let read = format::read(
-                    &mut BufReader::new(file),
-                    bytes,
-                    &path.display().to_string(),
-                    budget,
-                );
-                read.map_err(|error| if error.is_halt() { error } else { kept(error) })?
+            (contents, bytes) => {
+                let name = path.display().to_string();
+                format::read(&mut BufReader::new(contents), bytes, &name, budget).map_err(
+                    |error| {
+                        if error.kind() == ErrorKind::BadInput { kept(error) } else { error }
+                    },
+                )?
             }
         };
         if !header.is_of(&mut *source)? {
@@ -104,16 +107,18 @@ impl Checkpoint {
             ))));
         }
         let state = State {
+            file,
             header,
             loaded: Some(store),
             saved_at: Instant::now(),
             save_took: Duration::ZERO,
         };
-        Ok(Self {
-            path: path.to_owned(),
-            interval: Duration::from_secs(60),
-            state: Arc::new(state.into()),
-        })
+        let shared = Shared {
+            state: state.into(),
+            has_unsaved_work: false.into(),
+            failure: OnceLock::new(),
+        };
+        Ok(Self { interval: Duration::from_secs(60), shared: shared.into() })
     }
 
     /// Sets the time between saves, which is a minute by default. It grows where saving is slow.
@@ -127,8 +132,25 @@ impl Checkpoint {
         self.state().header.count
     }
 
+    /// Whether values are being computed or saved, so that ending now would lose some.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_unsaved_work(&self) -> bool {
+        self.shared.has_unsaved_work.load(SeqCst)
+    }
+
+    /// Why a save has failed, if one has.
+    #[cfg(feature = "cli")]
+    pub(crate) fn failure(&self) -> Option<Error> {
+        self.shared.failure.get().cloned()
+    }
+
+    /// Marks the start of work that ends with a [`save`](Self::save).
+    pub(super) fn begin_work(&self) {
+        self.shared.has_unsaved_work.store(true, SeqCst);
+    }
+
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.shared.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Hands the values to the first source of the same game, which may then save.
@@ -153,8 +175,11 @@ impl Checkpoint {
 
     /// Saves, and gives a note that says so.
     pub(super) fn save(&self, source: &dyn Source, values: &Values) -> Result<Option<String>> {
-        self.write(&mut self.state(), source.fingerprint(values.len()), values.len(), values)?;
-        let (count, path) = (values.len(), self.path.display());
+        let (mut state, count) = (self.state(), values.len());
+        let saved = self.write(&mut state, source.fingerprint(count), count, values);
+        self.shared.has_unsaved_work.store(false, SeqCst);
+        saved?;
+        let path = state.file.name().display();
         Ok((count > 0).then(|| {
             format!("{count} heaps are saved in {path}; the same command goes on from there")
         }))
@@ -171,7 +196,12 @@ impl Checkpoint {
         if count > state.header.count {
             let header =
                 Header { game: state.header.game.clone(), fingerprint, scope: scope as u64, count };
-            write_whole(&self.path, |out| format::write(out, &header, values))?;
+            if let Err(error) = state.file.replace(|out| format::write(out, &header, values)) {
+                let lost = format!("the heaps from {} on are not saved", state.header.count);
+                let error = error.with_note(lost);
+                _ = self.shared.failure.set(error.clone());
+                return Err(error);
+            }
             (state.header, state.saved_at, state.save_took) =
                 (header, Instant::now(), began.elapsed());
         }

@@ -32,6 +32,17 @@ fn a_file_of_format_1_opens_and_is_written_the_same() {
 }
 
 #[test]
+fn a_file_stays_locked_through_its_saves_and_no_longer() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = || Checkpoint::open(folder.path().join("run"), &rules("0.6"), &Budget::new());
+    let first = open().unwrap();
+    values("0.6", 100, Some(first.clone()));
+    assert!(open().unwrap_err().message().contains("another run"));
+    drop(first);
+    assert_eq!(open().unwrap().heaps(), 100);
+}
+
+#[test]
 fn a_resumed_run_gives_the_values_of_an_unbroken_one() {
     for game in ["0.161", "grundy", "4.[3]", "subtract-a-square"] {
         let folder = tempfile::tempdir().unwrap();
