@@ -14,6 +14,8 @@ use crate::text::printable;
 
 /// Test a claim about a table, or check a game file
 #[derive(clap::Args)]
+#[command(mut_arg("engine", |engine| engine.requires("claim")))]
+#[command(mut_arg("checkpoint", |checkpoint| checkpoint.requires("claim")))]
 #[command(after_help = "Examples:
   grundy check my-game.ron
   grundy check kayles n=71..=500 --claim 'sg(n + 12) == sg'")]
@@ -91,7 +93,7 @@ fn write_report(out: &mut dyn Write, file: &GameFile, inspection: &Inspection) -
         definition.fields.iter().map(|field| format!("{}: {}", field.name, field.kind)).join(", ");
     writeln!(out, "{}: {} play on {state}.", printable(file.name()), file.play())?;
     if let Some(wrong) = &inspection.wrong_canonical {
-        return Ok(writeln!(out, "`canonical` is wrong: {}.", printable(wrong))?);
+        return Ok(writeln!(out, "{}.", printable(wrong))?);
     }
     match (inspection.positions, &definition.canonical) {
         (0, _) => writeln!(out, "The file is well formed. No position was played.")?,

@@ -146,7 +146,7 @@ fn report(error: &Error) -> u8 {
     let status = match error.kind() {
         // The reader has all that it wants, as in `| head`.
         ErrorKind::Io(std::io::ErrorKind::BrokenPipe) => return 0,
-        ErrorKind::BadInput | ErrorKind::Io(_) => 2,
+        ErrorKind::BadInput | ErrorKind::WrongCanonical | ErrorKind::Io(_) => 2,
         ErrorKind::Limit(_) => AT_A_LIMIT,
         ErrorKind::Interrupted => INTERRUPTED,
     };

@@ -1,8 +1,10 @@
 //! Parts that must be kept together.
 //!
-//! In misère play, and for remoteness, the answer for a sum does not follow from the answers for
-//! its parts. So each part is reduced to its form, the bare tree of its moves, and a multiset of
+//! In misère play, for remoteness, and where the players have different moves, the answer for a sum
+//! does not follow from the answers for its parts. So each part is reduced to its form, the bare tree of its moves, and a multiset of
 //! forms is played as one position. Equal trees get one form, whatever game they come from.
+//!
+//! A form is seen by the player to move. Its negative is the same tree as the opponent sees it.
 
 use std::borrow::Cow;
 
@@ -63,33 +65,57 @@ impl Compound {
     }
 }
 
-/// The number of a [`Compound`] in its [`Forms`].
+/// The number of a [`Compound`] in its [`Forms`]. As an option it also says who may move to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct CompoundId(u32);
+pub(crate) struct CompoundId {
+    number: u32,
+    /// 1 for the player to move alone, -1 for the opponent alone, and 0 for both.
+    side: i8,
+}
 
 /// The forms met so far. As a valuation it finds them; as a game it plays their sums.
 pub(crate) struct Forms {
     /// The distinct options of each form.
     options: Store<Vec<CompoundId>>,
+    negatives: Vec<u32>,
+    /// Whether any form has a move that only one player may make.
+    is_partisan: bool,
     compounds: Store<Compound>,
 }
 
 impl Forms {
     pub fn new(budget: &Budget) -> Self {
-        Self { options: Store::new(budget), compounds: Store::new(budget) }
+        let (options, compounds) = (Store::new(budget), Store::new(budget));
+        Self { options, negatives: Vec::new(), is_partisan: false, compounds }
     }
 
     /// The sum of these compounds, each with its number of copies.
     pub fn sum(&self, parts: impl IntoIterator<Item = (CompoundId, u64)>) -> Result<Compound> {
         let mut sum = Compound::default();
         for (part, copies) in parts {
-            sum.add_all(self.compounds.get(part.0), copies)?;
+            sum.add_all(self.compounds.get(part.number), copies)?;
         }
         Ok(sum)
     }
 
+    /// The same sum as the opponent sees it.
+    pub fn negative(&self, sum: &Compound) -> Compound {
+        let negated = sum.0.iter().map(|&(form, count)| (self.negatives[form as usize], count));
+        let mut negative = Compound(negated.collect());
+        negative.0.sort_unstable();
+        negative
+    }
+
     fn number(&mut self, compound: Compound) -> Result<CompoundId> {
-        self.compounds.intern(Cow::Owned(compound), Compound::heap_bytes).map(CompoundId)
+        let number = self.compounds.intern(Cow::Owned(compound), Compound::heap_bytes)?;
+        Ok(CompoundId { number, side: 0 })
+    }
+
+    fn form(&mut self, mut options: Vec<CompoundId>) -> Result<u32> {
+        options.sort_unstable();
+        options.dedup();
+        options.shrink_to_fit();
+        self.options.intern(Cow::Owned(options), |list| size_of_val(&list[..]))
     }
 }
 
@@ -104,18 +130,33 @@ impl Valuation for Forms {
     ) -> Result<CompoundId> {
         let mut alone = Compound::default();
         // A part with no move changes no sum.
-        if !options.is_empty() {
-            let mut options = options.to_vec();
-            options.sort_unstable();
-            options.dedup();
-            options.shrink_to_fit();
-            alone.add(self.options.intern(Cow::Owned(options), |list| 4 * list.len())?, 1)?;
+        if options.is_empty() {
+            return self.number(alone);
         }
+        self.is_partisan |= options.iter().any(|option| option.side != 0);
+        let mut negated = Vec::new();
+        for option in if self.is_partisan { options } else { &[] } {
+            let negative = self.number(self.negative(self.compounds.get(option.number)))?;
+            negated.push(CompoundId { side: -option.side, ..negative });
+        }
+        let form = self.form(options.to_vec())?;
+        let negative = if self.is_partisan { self.form(negated)? } else { form };
+        self.negatives.resize(self.options.len(), 0);
+        (self.negatives[form as usize], self.negatives[negative as usize]) = (negative, form);
+        alone.add(form, 1)?;
         self.number(alone)
+    }
+
+    fn show(_: CompoundId) -> String {
+        "one tree of moves".into()
     }
 
     fn split(&mut self, parts: &[(CompoundId, u64)]) -> Result<CompoundId> {
         self.number(self.sum(parts.iter().copied())?)
+    }
+
+    fn after(option: CompoundId, side: i64) -> CompoundId {
+        CompoundId { side: side.signum() as i8, ..option }
     }
 }
 
@@ -123,8 +164,20 @@ impl Game for Forms {
     type Position = Compound;
 
     fn moves(&self, position: &Compound, sink: &mut impl Sink<Compound>) -> Flow {
-        let compound = |id: &CompoundId| Ok(Cow::Borrowed(self.compounds.get(id.0)));
-        position.moves(|form| self.options.get(form).iter().map(compound), sink)
+        let options = |form| {
+            let own = self.options.get(form).iter().filter(|option| option.side >= 0);
+            own.map(|option| Ok(Cow::Borrowed(self.compounds.get(option.number))))
+        };
+        if !self.is_partisan {
+            return position.moves(options, sink);
+        }
+        position.moves(options, &mut |next: Move<'_, Compound>| {
+            sink.to(self.negative(&next.distinct_parts()[0]))
+        })
+    }
+
+    fn is_canonical_proved(&self) -> bool {
+        true
     }
 
     fn heap_bytes(&self, position: &Compound) -> usize {
@@ -132,10 +185,10 @@ impl Game for Forms {
     }
 }
 
-/// The sums of forms in misère play, where two Nim heaps of size 1 cancel.
-pub(crate) struct MisereSums<'a>(pub &'a Forms);
+/// The sums of forms when only the winner matters, so that two Nim heaps of size 1 cancel.
+pub(crate) struct Sums<'a>(pub &'a Forms);
 
-impl Game for MisereSums<'_> {
+impl Game for Sums<'_> {
     type Position = Compound;
 
     fn moves(&self, position: &Compound, sink: &mut impl Sink<Compound>) -> Flow {
@@ -145,7 +198,7 @@ impl Game for MisereSums<'_> {
     fn canonical(&self, position: &Compound) -> Result<Option<Compound>> {
         // The first form to be met can move only to the end, so it is that heap.
         Ok(match position.0[..] {
-            [(0, count @ 2..), ref rest @ ..] => {
+            [(0, count @ 2..), ref rest @ ..] if !self.0.is_partisan => {
                 let odd = (count % 2 == 1).then_some((0, 1));
                 Some(Compound(odd.into_iter().chain(rest.iter().copied()).collect()))
             }
@@ -153,7 +206,65 @@ impl Game for MisereSums<'_> {
         })
     }
 
+    fn is_canonical_proved(&self) -> bool {
+        true
+    }
+
     fn heap_bytes(&self, position: &Compound) -> usize {
         position.heap_bytes()
+    }
+}
+
+/// A game as [`Forms`] takes it: a position has the moves of both players, and keeps its turn.
+/// The score of a move is its side.
+pub(crate) struct BothSides<'a, G>(pub &'a G);
+
+impl<G: Game> Game for BothSides<'_, G> {
+    type Position = G::Position;
+
+    fn moves(&self, position: &G::Position, sink: &mut impl Sink<G::Position>) -> Flow {
+        let game = self.0;
+        let Some((player, passed)) = game.pass_turn(position)? else {
+            return game.moves(position, &mut |next: Move<'_, _>| sink.push(next.with_score(0)));
+        };
+        for (from, mover, side) in [(position, player, 1), (&passed, !player, -1)] {
+            game.moves(from, &mut |next: Move<'_, G::Position>| {
+                let seen_by_player =
+                    |(part, copies): (&G::Position, u64)| match game.pass_turn(part)? {
+                        Some((follower, back)) if follower != mover => {
+                            Ok((if side == 1 { back } else { part.clone() }, copies))
+                        }
+                        _ => Err(Error::bad_input(format!(
+                            "the move from {} to {} does not pass the turn",
+                            game.describe(from),
+                            game.describe(part)
+                        ))),
+                    };
+                let (parts, copies): (Vec<_>, Vec<_>) =
+                    next.parts().map(seen_by_player).collect::<Result<_>>()?;
+                sink.push(Move::split(&parts).with_copies(&copies).with_score(side))
+            })?;
+        }
+        Ok(())
+    }
+
+    fn canonical(&self, position: &G::Position) -> Result<Option<G::Position>> {
+        self.0.canonical(position)
+    }
+
+    fn is_canonical_proved(&self) -> bool {
+        self.0.is_canonical_proved()
+    }
+
+    fn small_positions(&self) -> Vec<G::Position> {
+        self.0.small_positions()
+    }
+
+    fn heap_bytes(&self, position: &G::Position) -> usize {
+        self.0.heap_bytes(position)
+    }
+
+    fn describe(&self, position: &G::Position) -> String {
+        self.0.describe(position)
     }
 }

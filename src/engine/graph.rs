@@ -64,6 +64,11 @@ impl<P: Clone + Eq + std::hash::Hash> MoveGraph<P> {
         &self.graph
     }
 
+    /// The node of a key, if it has been reached.
+    pub fn node(&self, key: &P) -> Option<NodeIndex> {
+        Some(self.nodes[self.positions.find(key)? as usize])
+    }
+
     /// The position at a node, unless it is a split.
     pub fn position(&self, node: NodeIndex) -> Option<&P> {
         match self.graph[node] {
@@ -211,6 +216,11 @@ impl<P: Clone + Eq + std::hash::Hash, V: Valuation> GraphEngine<P, V> {
     pub fn new(budget: &Budget, most_edges: usize) -> Self {
         let memory = budget.empty_reservation();
         Self { moves: MoveGraph::new(budget), values: Vec::new(), most_edges, memory }
+    }
+
+    /// The value of a key, if it has been solved.
+    pub fn known(&self, key: &P) -> Option<V::Value> {
+        *self.values.get(self.moves.node(key)?.index())?
     }
 
     /// The value of `root`, or `None` if there are too many moves or a split that has no value.

@@ -1,5 +1,6 @@
 //! Ways to solve any game.
 
+mod audit;
 mod cycle;
 mod forms;
 mod graph;
@@ -12,8 +13,9 @@ pub(crate) mod search;
 mod store;
 pub(crate) mod valuation;
 
+pub(crate) use audit::Audit;
 pub(crate) use cycle::cycle_error;
-pub(crate) use forms::{Compound, CompoundId, Forms, MisereSums};
+pub(crate) use forms::{BothSides, Compound, CompoundId, Forms, Sums};
 pub(crate) use graph::{GraphEngine, MoveGraph, Node};
 pub(crate) use loopy::Loopy;
 pub use loopy::LoopyValue;

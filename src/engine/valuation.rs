@@ -5,7 +5,7 @@ use crate::game::{MexSet, Nimber, Outcome, Result};
 
 /// What the `graph` and `memo` engines compute for each position.
 pub(crate) trait Valuation {
-    type Value: Copy;
+    type Value: Copy + PartialEq;
 
     /// Whether a split has a value. If not, an engine gives up at the first one.
     const SPLITS: bool = false;
@@ -25,6 +25,9 @@ pub(crate) trait Valuation {
         options: &[Self::Value],
         final_score: impl FnOnce() -> Result<i64>,
     ) -> Result<Self::Value>;
+
+    /// An answer in words, as in "the value 2".
+    fn show(value: Self::Value) -> String;
 
     /// The value of a split, from each part's value and its number of copies.
     fn split(&mut self, _parts: &[(Self::Value, u64)]) -> Result<Self::Value> {
@@ -49,15 +52,23 @@ impl Valuation for Normal {
         Ok(self.0.mex(options))
     }
 
+    fn show(value: Nimber) -> String {
+        format!("the value {value}")
+    }
+
     fn split(&mut self, parts: &[(Nimber, u64)]) -> Result<Nimber> {
         Ok(parts.iter().filter(|(_, copies)| copies % 2 == 1).map(|&(value, _)| value).sum())
     }
 }
 
-/// Outcomes when who cannot move wins.
-pub(crate) struct Misere<const HASTY: bool = false>;
+/// Outcomes. If it is `HASTY`, one move to a loss is enough.
+#[derive(Clone, Copy)]
+pub(crate) struct Winner<const HASTY: bool = false> {
+    /// Whether who cannot move wins.
+    pub misere: bool,
+}
 
-impl<const HASTY: bool> Valuation for Misere<HASTY> {
+impl<const HASTY: bool> Valuation for Winner<HASTY> {
     type Value = Outcome;
     const HASTY: bool = HASTY;
 
@@ -70,9 +81,22 @@ impl<const HASTY: bool> Valuation for Misere<HASTY> {
         options: &[Outcome],
         _: impl FnOnce() -> Result<i64>,
     ) -> Result<Outcome> {
-        Ok(Outcome::losing_if(!options.is_empty() && !options.contains(&Outcome::Loss)))
+        Ok(if options.contains(&Outcome::Loss) || options.is_empty() && self.misere {
+            Outcome::Win
+        } else if options.contains(&Outcome::Draw) {
+            Outcome::Draw
+        } else {
+            Outcome::Loss
+        })
+    }
+
+    fn show(outcome: Outcome) -> String {
+        format!("the outcome {outcome}")
     }
 }
+
+/// Outcomes in misère play.
+pub(crate) const MISERE: Winner = Winner { misere: true };
 
 /// The best lead that the player to move can force. No sum of 64-bit scores overflows it.
 pub(crate) struct Scored;
@@ -86,6 +110,10 @@ impl Valuation for Scored {
         final_score: impl FnOnce() -> Result<i64>,
     ) -> Result<i128> {
         options.iter().max().map_or_else(|| final_score().map(i128::from), |&best| Ok(best))
+    }
+
+    fn show(lead: i128) -> String {
+        format!("the lead {lead}")
     }
 
     fn after(lead: i128, score: i64) -> i128 {
@@ -112,5 +140,9 @@ impl Valuation for Remoteness {
     fn position(&mut self, options: &[u64], _: impl FnOnce() -> Result<i64>) -> Result<u64> {
         let quickest_win = options.iter().filter(|&&turns| self.loses(turns)).min();
         Ok(quickest_win.or(options.iter().max()).map_or(0, |turns| turns + 1))
+    }
+
+    fn show(turns: u64) -> String {
+        format!("the remoteness {turns}")
     }
 }

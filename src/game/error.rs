@@ -14,6 +14,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum ErrorKind {
     /// A mistake in a file, an argument or a question, or a fault while playing.
     BadInput,
+    /// A position and its [`canonical`](super::Game::canonical) form have different answers.
+    WrongCanonical,
     /// The work may be sound, but it reached a limit.
     Limit(Limit),
     /// [`Budget::interrupt`](super::Budget::interrupt) was called.

@@ -41,8 +41,26 @@ pub trait Game: Sync {
     }
 
     /// An equivalent position to look up instead, so that symmetric ones are solved once.
-    /// `None` stands for the position itself.
+    /// `None` stands for the position itself. A solver tests it, and fails if it finds it wrong.
     fn canonical(&self, _position: &Self::Position) -> Result<Option<Self::Position>> {
+        Ok(None)
+    }
+
+    /// Whether [`canonical`](Self::canonical) is absent or known to be right, so that a solver
+    /// need not test it.
+    fn is_canonical_proved(&self) -> bool {
+        false
+    }
+
+    /// Some small positions to test `canonical` on, where random play would not come down to any.
+    fn small_positions(&self) -> Vec<Self::Position> {
+        Vec::new()
+    }
+
+    /// For rules that differ by player and keep the turn in the position: whether the first
+    /// player is to move, and the same position with the other to move. Sums and splits then have
+    /// a winner, but no value.
+    fn pass_turn(&self, _position: &Self::Position) -> Result<Option<(bool, Self::Position)>> {
         Ok(None)
     }
 

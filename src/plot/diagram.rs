@@ -161,8 +161,8 @@ impl<G: Game + 'static> Survey<'_, G> {
 
     fn expand(&mut self, from: NodeIndex) -> Result<()> {
         let parts = self.sums[from.index()].clone();
-        // In misère play a sum does not follow from its parts, so it has moves of its own.
-        if self.graph[from].is_sum && self.solver.game().play() != Play::Misere {
+        // A sum with no value does not follow from its parts, so it has moves of its own.
+        if self.graph[from].is_sum && matches!(self.graph[from].worth, Worth::Value(_)) {
             let mut parts = parts.into_iter();
             return parts.try_for_each(|(part, _)| self.link(from, vec![(part, 1)], Arrow::Part));
         }
@@ -171,6 +171,9 @@ impl<G: Game + 'static> Survey<'_, G> {
             let mut beside = parts.clone();
             beside[index].1 -= 1;
             beside.retain(|&(_, copies)| copies > 0);
+            for (other, _) in &mut beside {
+                *other = self.solver.passed(other)?;
+            }
             let (choices, whole) = self.solver.first_options(part, MOST_MOVES.max(self.most))?;
             self.graph[from].cut |= !whole;
             for choice in choices {

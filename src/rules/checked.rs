@@ -1,12 +1,13 @@
 //! The rules of one game, checked, and the positions that they have.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
 use super::play::Scratch;
 use super::pool::Pool;
+use super::turn::TurnField;
 use super::{Field, FieldType, GameFile, Moves, Packer, Position, Rule, lower};
 use crate::game::{Budget, Error, Result};
 use crate::lang::ir::{Expr, Function, Program};
@@ -32,6 +33,7 @@ pub(crate) struct Checked {
     pub final_score: Option<Function>,
     start: Option<Function>,
     start_variables: Vec<(String, Type)>,
+    pub(super) turn: OnceLock<Result<Option<TurnField>>>,
     spare: Pool<Box<Scratch>>,
 }
 
@@ -89,7 +91,7 @@ impl Rules {
             })
         };
         let start = definition.start.as_ref().map(start).transpose()?;
-        Ok(Self(Arc::new(Checked {
+        let rules = Self(Arc::new(Checked {
             program: checker.finish(),
             file: file.clone(),
             globals,
@@ -101,8 +103,10 @@ impl Rules {
             final_score,
             start,
             start_variables,
+            turn: OnceLock::new(),
             spare: Pool::new(),
-        })))
+        }));
+        rules.check_turn().map(|()| rules)
     }
 
     /// The file that the rules come from.
@@ -189,17 +193,9 @@ impl Rules {
         Self::new(&self.0.file.with_only(places), self.0.globals.clone(), &self.0.budget, true)
     }
 
-    /// The same rules with every position its own key, if they have a `canonical`.
-    pub(crate) fn without_canonical(&self) -> Result<Option<Self>> {
-        let plain = |_| {
-            Self::new(
-                &self.0.file.without_canonical(),
-                self.0.globals.clone(),
-                &self.0.budget,
-                true,
-            )
-        };
-        self.0.canonical.as_ref().map(plain).transpose()
+    /// The same moves in normal play.
+    pub(crate) fn in_normal_play(&self) -> Result<Self> {
+        Self::new(&self.0.file.in_normal_play(), self.0.globals.clone(), &self.0.budget, true)
     }
 
     /// The position that `start` gives, from its variables in order of first use. It is `None` if

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::explicit::MoveList;
 use super::ron_text::{GameText, Raw, Reader, RuleText};
+use super::turn::TurnSyntax;
 use super::{Field, FieldType, Setting, octal};
 use crate::game::{Play, Result};
 use crate::lang::Defines;
@@ -31,6 +32,7 @@ pub(crate) struct Definition {
     pub final_score: Option<Syntax>,
     pub view: Vec<Setting>,
     pub play: Play,
+    pub(super) turn: TurnSyntax,
 }
 
 #[derive(Clone, Debug)]
@@ -70,6 +72,7 @@ impl Definition {
             source: Arc::clone(source),
             name: (text(game.name) as Result<_>)?,
             about: text(game.about)?,
+            turn: game.turn.map_or(Ok(TurnSyntax::Unsaid), |raw| reader.turn(raw, &fields))?,
             params: params.map(|&(name, default)| reader.param(name, default)).try_collect()?,
             fields,
             defines: Defines::new(defines.try_collect()?)?.into(),
@@ -100,6 +103,20 @@ impl Definition {
             Moves::Rules(rules) => rules,
             Moves::Listed(_) => &[],
         }
+    }
+
+    /// The expressions that say how play goes on from a position.
+    pub fn expressions(&self) -> impl Iterator<Item = &Syntax> {
+        let of_rules = self.rules().iter().flat_map(|rule| {
+            let (Target::To(target) | Target::Split(target)) = &rule.target;
+            let shown = rule.label.iter().flatten().filter_map(|piece| match piece {
+                LabelPiece::Value(value) => Some(value),
+                LabelPiece::Text(_) => None,
+            });
+            let clauses = rule.clauses.iter().map(ClauseSyntax::expression);
+            clauses.chain([target]).chain(&rule.score).chain(shown)
+        });
+        of_rules.chain([&self.valid, &self.canonical, &self.final_score].into_iter().flatten())
     }
 
     fn is_global(&self, name: &str) -> bool {
@@ -196,6 +213,10 @@ impl Definition {
         match (self.play == Play::Scored, split, scores.next()) {
             (true, Some(parts), _) => Err((parts.place.error("a scored game cannot split"))
                 .with_note("leads do not add up: keep all the parts in one position, as a list")),
+            (_, Some(parts), _) if self.play == Play::Loopy && self.splits_by_turns() => {
+                Err((parts.place.error("a loopy game with a `turn` cannot split"))
+                    .with_note("keep all the parts in one position, as a list"))
+            }
             (false, _, Some(score)) => Err(score.place.error("points need `play: Scored`")),
             _ => Ok(()),
         }
@@ -214,6 +235,19 @@ impl Reader<'_> {
         }
         let default = parse_expression(&self.string_or_value(default)?)?;
         Ok((Name { place: name.whole(), text: name.text }, default))
+    }
+
+    fn turn(self, raw: Raw, fields: &[Field]) -> Result<TurnSyntax> {
+        let name = self.string_or_value(raw)?;
+        let names = || fields.iter().map(|field| field.name.as_str());
+        if names().contains(name.text.trim()) {
+            let text = name.text.trim().to_owned();
+            return Ok(TurnSyntax::Field(Name { place: name.whole(), text }));
+        } else if name.text.trim().eq_ignore_ascii_case("none") {
+            return Ok(TurnSyntax::Nobody);
+        }
+        Err((name.whole().error("`turn` is the name of a field of the state, or `None`"))
+            .with_notes(did_you_mean(&name.text, names())))
     }
 
     fn state_and_moves(self, game: &GameText) -> Result<(Vec<Field>, Moves)> {

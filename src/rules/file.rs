@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::turn::TurnSyntax;
 use super::{Definition, Moves, Rules, bundled, octal};
 use crate::files::read_text;
 use crate::game::{Budget, Error, Fingerprint, Play, Result};
@@ -69,23 +70,62 @@ impl GameFile {
     }
 
     /// What the command line calls GAME: a bundled game's name, an octal code, or else a path.
+    ///
+    /// A name that fits a game file in the current folder too is refused. `./NAME` is the file,
+    /// and `builtin:NAME` the other game.
     pub fn load(game: &str) -> Result<Self> {
-        let is_path = game == "-" || game.contains(['.', '/', '\\']) || Path::new(game).is_file();
-        if bundled::find(game).is_some() || !is_path {
-            let file = format!("{game}.ron");
-            let nearby =
-                Path::new(&file).is_file().then(|| format!("did you mean the file `{file}`?"));
-            let is_code =
-                game.starts_with(|c: char| c.is_ascii_digit()) && game.contains([',', '。', '·']);
-            let code = is_code.then(|| "an octal code has a point, as in 0.77".to_owned());
-            Self::bundled(game).map_err(|error| error.with_notes(nearby.or(code)))
-        } else if octal::looks_like_code(game) {
-            Self::octal(game).or_else(|error| {
-                if Path::new(game).is_file() { Self::open(game) } else { Err(error) }
-            })
-        } else {
-            Self::open(game)
+        let builtin = |name| match octal::looks_like_code(name) {
+            true => Self::octal(name),
+            false => Self::bundled(name),
+        };
+        if let Some(name) = game.strip_prefix("builtin:") {
+            return builtin(name);
         }
+        let with_extension = format!("{game}.ron");
+        let is_path = game == "-" || game.contains(['.', '/', '\\']);
+        match builtin(game) {
+            Ok(found) => {
+                match [game, &with_extension].into_iter().find(|path| found.has_rival(path)) {
+                    None => Ok(found),
+                    Some(path) => Err(Error::bad_input(format!(
+                        "`{game}` is ambiguous: it names a built-in game, and your file {path}"
+                    ))
+                    .with_note(format!(
+                        "write ./{path} for the file, or builtin:{game} for the other"
+                    ))),
+                }
+            }
+            Err(_) if Path::new(game).is_file() || is_path && !octal::looks_like_code(game) => {
+                Self::open(game)
+            }
+            Err(error) => {
+                let nearby = Path::new(&with_extension).is_file();
+                let nearby = nearby.then(|| format!("did you mean the file `{with_extension}`?"));
+                let is_code = game.starts_with(|c: char| c.is_ascii_digit())
+                    && game.contains([',', '。', '·']);
+                let code = is_code.then(|| "an octal code has a point, as in 0.77".to_owned());
+                Err(error.with_notes(nearby.or(code)))
+            }
+        }
+    }
+
+    /// Whether `path` holds another game, even one with mistakes. A program or a table does not.
+    fn has_rival(&self, path: &str) -> bool {
+        let text = Path::new(path).is_file().then(|| read_text(Path::new(path), Self::MOST_BYTES));
+        let Some(Ok(text)) = text else { return false };
+        let Ok(other) = Self::parse(path, &text) else {
+            return ["Game(", "moves:", "octal:"].iter().any(|sign| text.contains(sign));
+        };
+        let rules = other.rules(&Budget::new()).ok();
+        let likeness = rules.and_then(|rules| rules.same_as(self));
+        let is_same = likeness.is_some_and(|likeness| {
+            let ours = self.rules(&Budget::new()).ok();
+            likeness.fields.is_sorted()
+                && (likeness.start.is_some() || other.definition.start.is_none())
+                && (self.param_names())
+                    .all(|name| likeness.param(name) == ours.as_ref().and_then(|r| r.param(name)))
+        });
+        !is_same && other.text() != self.text()
     }
 
     /// Its `name`, or else that of the file.
@@ -179,16 +219,18 @@ impl GameFile {
         &self.definition
     }
 
-    pub(super) fn without_canonical(&self) -> Self {
-        let mut plain = self.clone();
-        Arc::make_mut(&mut plain.definition).canonical = None;
-        plain
+    pub(super) fn in_normal_play(&self) -> Self {
+        let mut normal = self.clone();
+        Arc::make_mut(&mut normal.definition).play = Play::Normal;
+        normal
     }
 
     pub(super) fn with_only(&self, places: &[usize]) -> Self {
-        let mut part = self.without_canonical();
+        let mut part = self.clone();
         let rules = places.iter().map(|&place| self.definition.rules()[place].clone());
-        Arc::make_mut(&mut part.definition).moves = Moves::Rules(rules.collect());
+        let definition = Arc::make_mut(&mut part.definition);
+        (definition.moves, definition.canonical) = (Moves::Rules(rules.collect()), None);
+        definition.turn = TurnSyntax::Nobody;
         part
     }
 

@@ -14,12 +14,14 @@ mod pool;
 mod position;
 #[cfg(test)]
 pub(crate) mod random;
+mod reach;
 mod ron_mistakes;
 mod ron_text;
 mod setting;
 mod state;
 #[cfg(test)]
 mod tests;
+mod turn;
 
 pub use bundled::BundledGame;
 pub use checked::Rules;

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 
+use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
 use super::checked::{Checked, assignments};
 use super::{Packer, Position, Rule, Rules};
 use crate::game::{Error, Flow, Game, Move, Play, Reservation, Result, Sink, Stop};
-use crate::lang::ir::{Expr, Function};
+use crate::lang::ir::{Clause, Expr, Function};
 use crate::lang::syntax::LabelPiece;
 use crate::lang::{Machine, Turns, Word, Workspace, finished, len_of, load_within_budget};
 
@@ -75,6 +76,28 @@ impl Rules {
                 }
             }
             Ok(())
+        })
+    }
+
+    /// The most turns of any rule's loop, the first time that it runs.
+    pub(super) fn longest_loop(&self, position: &Position) -> Result<i128> {
+        self.with_scratch(|Scratch { space, .. }| {
+            let mut machine = self.machine_at(space, self.checked().slots, position)?;
+            let mut longest = 0;
+            for clauses in self.checked().rules.iter().map(|rule| &rule.clauses) {
+                for (place, clause) in clauses.iter().enumerate() {
+                    // An outer loop that is endless would not get as far as an inner one.
+                    if let (Clause::Range(range), true) = (clause, longest <= u32::MAX.into()) {
+                        // The engine will report a fault, with its rule.
+                        _ = machine.each(&clauses[..place], Turns::Free, &mut |machine| {
+                            let (start, end) = machine.ends(range)?;
+                            longest = longest.max(end - start);
+                            Err(Stop::Enough)
+                        });
+                    }
+                }
+            }
+            Ok(longest)
         })
     }
 
@@ -247,6 +270,28 @@ impl Game for Rules {
             Ok((packer.bytes != position.bytes()).then(|| Position::from_bytes(&packer.bytes)))
         });
         key.map_err(|error| self.fault(error, "`canonical`", position))
+    }
+
+    #[inline]
+    fn is_canonical_proved(&self) -> bool {
+        self.checked().canonical.is_none()
+    }
+
+    fn small_positions(&self) -> Vec<Position> {
+        const MOST_POINTS: f64 = 64.0;
+        let most = MOST_POINTS.powf(1.0 / self.fields().len() as f64) as i64;
+        let side = |field: &super::Field| match field.ty {
+            crate::lang::Type::Int => 0..=most,
+            crate::lang::Type::Bool => 0..=1,
+            _ => std::ops::RangeInclusive::new(1, 0),
+        };
+        let points = self.fields().iter().map(side).multi_cartesian_product().take(200);
+        points.filter_map(|point| self.position_at(&point).ok().flatten()).collect()
+    }
+
+    #[inline]
+    fn pass_turn(&self, position: &Position) -> Result<Option<(bool, Position)>> {
+        self.pass(position)
     }
 
     fn size(&self, position: &Position) -> u64 {

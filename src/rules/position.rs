@@ -21,6 +21,12 @@ impl Position {
         &self.0
     }
 
+    /// Whether it may hold a number of 2^28 or more, which takes five bytes.
+    #[inline]
+    pub(super) fn has_large_number(&self) -> bool {
+        self.0.windows(4).any(|bytes| bytes.iter().all(|&byte| byte >= 0x80))
+    }
+
     pub(super) fn heap_bytes(&self) -> usize {
         if self.0.spilled() { self.0.capacity().next_multiple_of(16) + 16 } else { 0 }
     }

@@ -33,6 +33,8 @@ pub(super) struct GameText<'a> {
     pub view: Vec<Raw<'a>>,
     #[serde(default)]
     pub play: Play,
+    #[serde(default, deserialize_with = "as_written")]
+    pub turn: Option<Raw<'a>>,
     #[serde(rename = "final")]
     pub final_score: Option<Raw<'a>>,
     pub octal: Option<Raw<'a>>,
@@ -50,6 +52,11 @@ pub(super) struct RuleText<'a> {
     pub split: Option<Raw<'a>>,
     pub label: Option<Raw<'a>>,
     pub score: Option<Raw<'a>>,
+}
+
+/// Tells `None` from a field that is left out.
+fn as_written<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Raw<'de>>, D::Error> {
+    Raw::deserialize(deserializer).map(Some)
 }
 
 /// A map in the order written, with any repeated keys.

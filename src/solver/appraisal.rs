@@ -26,6 +26,9 @@ impl<G: Game + 'static> Solver<G> {
     /// What a sum of positions, each with its number of copies, is worth in the game's own terms.
     pub(crate) fn worth_of_sum(&mut self, parts: &[(G::Position, u64)]) -> Result<Worth> {
         match (self.game().play(), parts) {
+            (Play::Normal, _) if self.is_partisan(parts)? => {
+                self.outcome_of_sum(parts).map(Worth::Outcome)
+            }
             (Play::Normal | Play::Loopy, _) => self.value_of_sum(parts).map(Worth::Value),
             (Play::Scored, [(position, 1)]) => self.score(position).map(Worth::Score),
             _ => self.outcome_of_sum(parts).map(Worth::Outcome),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::Hash;
 
 use crate::engine::memo::Memo;
-use crate::engine::{GraphEngine, Valuation};
+use crate::engine::{Audit, GraphEngine, Valuation};
 use crate::game::{Budget, Game, Result};
 
 /// How many moves `auto` lets the `graph` engine keep before it hands the job over.
@@ -76,17 +76,24 @@ impl Used {
 pub(super) struct Ladder<P, V: Valuation> {
     graph: Option<GraphEngine<P, V>>,
     memo: Option<Memo<P, V>>,
+    pub audit: Audit,
+    /// The small positions, solved without `canonical`.
+    unkeyed: Option<GraphEngine<P, V>>,
 }
+
+/// For each so many positions that these engines solve, one is spot-checked.
+pub(super) const AUDIT_SHARE: u64 = 64;
 
 impl<P: Clone + Eq + Hash, V: Valuation> Ladder<P, V> {
     pub fn new(engine: &Engine, budget: &Budget) -> Self {
         let graph = |most_moves| Some(GraphEngine::new(budget, most_moves));
         let memo = Some(Memo::new(budget));
-        match engine {
-            Engine::Graph => Self { graph: graph(usize::MAX), memo: None },
-            Engine::Auto => Self { graph: graph(SMALL_JOB), memo },
-            _ => Self { graph: None, memo },
-        }
+        let (graph, memo) = match engine {
+            Engine::Graph => (graph(usize::MAX), None),
+            Engine::Auto => (graph(SMALL_JOB), memo),
+            _ => (None, memo),
+        };
+        Self { graph, memo, audit: Audit::new(budget), unkeyed: None }
     }
 
     /// The answer, unless the game makes a split that the valuation cannot take.
@@ -103,7 +110,7 @@ impl<P: Clone + Eq + Hash, V: Valuation> Ladder<P, V> {
         let Some(memo) = &mut self.memo else { return Ok(None) };
         let value = memo.value(game, valuation, root)?;
         match value {
-            Some(_) => used.note("memo"),
+            Some(_) => self.answered(game, valuation, root, "memo", used)?,
             None => self.memo = None,
         }
         Ok(value)
@@ -117,13 +124,50 @@ impl<P: Clone + Eq + Hash, V: Valuation> Ladder<P, V> {
         root: &P,
         used: &mut Used,
     ) -> Result<Option<V::Value>> {
+        self.test_small(game, valuation, root)?;
         let Some(graph) = &mut self.graph else { return Ok(None) };
         let value = graph.value(game, valuation, root)?;
         match value {
-            Some(_) => used.note("graph"),
+            Some(_) => self.answered(game, valuation, root, "graph", used)?,
             None => self.graph = None,
         }
         Ok(value)
+    }
+
+    /// Tests the game's `canonical` on small positions, before any engine relies on it.
+    #[inline]
+    pub fn test_small<G: Game<Position = P>>(
+        &mut self,
+        game: &G,
+        valuation: &mut V,
+        root: &P,
+    ) -> Result<()> {
+        let Self { audit, unkeyed, .. } = self;
+        if !audit.wants_small(game) {
+            return Ok(());
+        }
+        let engine =
+            unkeyed.get_or_insert_with(|| GraphEngine::new(&audit.spare_budget(), usize::MAX));
+        audit.test_small(game, root, |plain, at| engine.value(plain, valuation, at), V::show)
+    }
+
+    fn answered<G: Game<Position = P>>(
+        &mut self,
+        game: &G,
+        valuation: &mut V,
+        root: &P,
+        engine: &'static str,
+        used: &mut Used,
+    ) -> Result<()> {
+        used.note(engine);
+        let Self { graph, memo, audit, .. } = self;
+        if !audit.is_due(game) {
+            return Ok(());
+        }
+        audit.spot_check(game, valuation, root, AUDIT_SHARE, &mut |key| match (&graph, &memo) {
+            (Some(graph), _) => Ok(graph.known(key)),
+            (_, memo) => Ok(memo.as_ref().and_then(|memo| memo.known(key))),
+        })
     }
 }
 

@@ -1,24 +1,26 @@
 //! The answers of the engines, for each kind of play. No plugin is asked here.
 
-use super::choice::{Ladder, Used, certain};
+use super::choice::{AUDIT_SHARE, Ladder, Used, certain};
 use super::searching::Searching;
 use super::together::{FormSum, Together};
-use super::{Engine, Solver};
+use super::{Engine, Solver, refusal};
 use crate::engine::search::Wanted;
-use crate::engine::valuation::{Misere, Normal, Remoteness, Scored};
-use crate::engine::{Forms, Loopy};
+use crate::engine::valuation::{MISERE, Normal, Remoteness, Scored, Winner};
+use crate::engine::{Audit, Forms, Loopy, LoopyValue};
 use crate::game::{Budget, Error, Game, Nimber, Outcome, Play, Result};
 
 /// What the engines have computed for one game.
 pub(super) struct Engines<P> {
-    mex: Normal,
-    values: Ladder<P, Normal>,
-    misere: Ladder<P, Misere>,
+    pub mex: Normal,
+    pub values: Ladder<P, Normal>,
+    pub misere: Ladder<P, Winner>,
     scores: Ladder<P, Scored>,
     turns: Ladder<P, Remoteness>,
     forms: Ladder<P, Forms>,
     together: Together,
     loopy: Loopy<P>,
+    /// The test of a loopy game's `canonical`, and its small positions solved without that.
+    loopy_audit: (Audit, Option<Loopy<P>>),
     pub search: Searching<P>,
 }
 
@@ -33,18 +35,37 @@ impl<P: Clone + Eq + std::hash::Hash + Sync> Engines<P> {
             forms: Ladder::new(engine, budget),
             together: Together::new(engine, budget),
             loopy: Loopy::new(budget),
+            loopy_audit: (Audit::new(budget), None),
             search: Searching::NotYet,
         }
     }
 }
 
 impl<G: Game + 'static> Solver<G> {
-    /// The game and its engines, unless a plugin is forced: that has then declined `question`.
-    fn engines_for(
+    /// Tests `canonical` in every position, until this many moves have been made without it.
+    pub(crate) fn auditing(mut self, moves: usize) -> Self {
+        let Engines { values, misere, scores, forms, loopy_audit, .. } = &mut self.engines;
+        [
+            &mut values.audit,
+            &mut misere.audit,
+            &mut scores.audit,
+            &mut forms.audit,
+            &mut loopy_audit.0,
+        ]
+        .into_iter()
+        .for_each(|audit| audit.allowance = moves);
+        self
+    }
+
+    /// The game and its engines, unless a plugin is forced, which has then declined `question`, or
+    /// a position is out of their reach.
+    fn engines_for<'a>(
         &mut self,
         question: &str,
+        positions: impl IntoIterator<Item = &'a G::Position>,
     ) -> Result<(&G, &mut Engines<G::Position>, &mut Used)> {
         self.refuse_if_forced(question)?;
+        positions.into_iter().try_for_each(|position| self.check_reach(position))?;
         Ok((&self.game, &mut self.engines, &mut self.used))
     }
 
@@ -59,7 +80,17 @@ impl<G: Game + 'static> Solver<G> {
         position: &G::Position,
         wanted: Wanted,
     ) -> Result<Nimber> {
-        let (game, Engines { values, mex, .. }, used) = self.engines_for("the value")?;
+        if self.is_partisan(&[(position, 1)])? {
+            return match wanted {
+                Wanted::WINNER => {
+                    let outcome = self.outcome_together(&[(position.clone(), 1)])?;
+                    Ok(Nimber((outcome == Outcome::Win).into()))
+                }
+                _ => Err(refusal::partisan_value()),
+            };
+        }
+        let (game, Engines { values, mex, .. }, used) =
+            self.engines_for("the value", [position])?;
         if let Some(value) = values.on_graph(game, mex, position, used)? {
             return Ok(value);
         }
@@ -85,25 +116,32 @@ impl<G: Game + 'static> Solver<G> {
     }
 
     pub(super) fn misere_outcome(&mut self, parts: &[(G::Position, u64)]) -> Result<Outcome> {
-        let (game, engines, used) = self.engines_for("the outcome")?;
         if let [(position, 1)] = parts {
-            if let Some(outcome) = engines.misere.on_graph(game, &mut Misere, position, used)? {
+            let (game, engines, used) = self.engines_for("the outcome", [position])?;
+            if let Some(outcome) = engines.misere.on_graph(game, &mut { MISERE }, position, used)? {
                 return Ok(outcome);
             }
             if let Some(value) = self.large_job(position)? {
                 return Ok(value.outcome());
             }
-            let alone = &mut self.engines.misere;
-            if let Some(outcome) = alone.value(&self.game, &mut Misere, position, &mut self.used)? {
+            let (alone, used) = (&mut self.engines.misere, &mut self.used);
+            if let Some(outcome) = alone.value(&self.game, &mut { MISERE }, position, used)? {
                 return Ok(outcome);
             }
         }
-        let sum = self.forms_of(parts)?;
-        self.engines.together.misere_outcome(sum, &mut self.used)
+        self.outcome_together(parts)
+    }
+
+    /// Who wins a sum that is played as one position.
+    pub(super) fn outcome_together(&mut self, parts: &[(G::Position, u64)]) -> Result<Outcome> {
+        self.engines_for("the outcome", parts.iter().map(|part| &part.0))?;
+        let (sum, misere) = (self.forms_of(parts)?, self.game.play() == Play::Misere);
+        self.engines.together.outcome(sum, Vec::new(), misere, &mut self.used)
     }
 
     pub(super) fn acyclic_remoteness(&mut self, parts: &[(G::Position, u64)]) -> Result<u64> {
-        let (game, engines, used) = self.engines_for("the remoteness")?;
+        let (game, engines, used) =
+            self.engines_for("the remoteness", parts.iter().map(|part| &part.0))?;
         let mut kind = Remoteness { misere: game.play() == Play::Misere };
         if let [(position, 1)] = parts
             && let Some(turns) = engines.turns.value(game, &mut kind, position, used)?
@@ -120,7 +158,7 @@ impl<G: Game + 'static> Solver<G> {
     }
 
     pub(super) fn best_lead(&mut self, position: &G::Position) -> Result<i64> {
-        let (game, engines, used) = self.engines_for("the score")?;
+        let (game, engines, used) = self.engines_for("the score", [position])?;
         narrow_lead(engines.scores.value(game, &mut Scored, position, used)?.ok_or_else(no_split)?)
     }
 
@@ -128,11 +166,54 @@ impl<G: Game + 'static> Solver<G> {
     pub(super) fn on_loopy<T>(
         &mut self,
         question: &str,
+        roots: &[&G::Position],
         ask: impl FnOnce(&mut Loopy<G::Position>, &G) -> Result<T>,
     ) -> Result<T> {
-        let (game, engines, used) = self.engines_for(question)?;
+        let (game, engines, used) = self.engines_for(question, roots.iter().copied())?;
         used.note("graph");
-        ask(&mut engines.loopy, game).inspect_err(|_| self.engines.loopy = Loopy::new(&self.budget))
+        let answer = ask(&mut engines.loopy, game).and_then(|answer| {
+            let is_remoteness = question == "the remoteness";
+            roots.iter().try_for_each(|root| engines.audit_loopy(game, root, is_remoteness))?;
+            Ok(answer)
+        });
+        answer.inspect_err(|_| self.engines.loopy = Loopy::new(&self.budget))
+    }
+}
+
+impl<P: Clone + Eq + std::hash::Hash + Sync> Engines<P> {
+    fn audit_loopy<G: Game<Position = P>>(
+        &mut self,
+        game: &G,
+        root: &P,
+        is_remoteness: bool,
+    ) -> Result<()> {
+        let (audit, unkeyed) = &mut self.loopy_audit;
+        if audit.wants_small(game) {
+            let budget = audit.spare_budget();
+            let show = |(value, turns): (LoopyValue, Option<u64>)| match turns {
+                Some(turns) => format!("the value {value} and the remoteness {turns}"),
+                None => format!("the value {value}"),
+            };
+            audit.test_small(
+                game,
+                root,
+                |plain, at| {
+                    // After an error the engine is of no use.
+                    let mut engine = unkeyed.take().unwrap_or_else(|| Loopy::new(&budget));
+                    let turns =
+                        if is_remoteness { engine.remoteness(plain, &[(at, 1)])? } else { None };
+                    let value = engine.value(plain, at)?;
+                    *unkeyed = Some(engine);
+                    Ok(Some((value, turns)))
+                },
+                show,
+            )?;
+        }
+        if !audit.is_due(game) {
+            return Ok(());
+        }
+        let known = &mut |key: &P| self.loopy.known_outcome(key);
+        audit.spot_check(game, &mut Winner::<false> { misere: false }, root, AUDIT_SHARE, known)
     }
 }
 

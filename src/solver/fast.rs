@@ -6,8 +6,10 @@
 use std::any::Any;
 use std::borrow::Cow;
 
+use super::engines::Engines;
 use super::{At, Engine, SMALL_JOB, Solver};
 use crate::engine::memo::PackedMemo;
+use crate::engine::valuation::MISERE;
 use crate::game::{Budget, Error, Game, Nimber, Outcome, Play, Region, Result, ValueBox};
 use crate::lang::Value;
 use crate::plugins::{FastPath, Query, Registry};
@@ -17,6 +19,10 @@ use crate::text::did_you_mean;
 /// The most parts of a misère sum that are written out for a plugin.
 const MOST_PARTS: u64 = 1 << 16;
 
+/// For each so many positions that compiled code solves, one is spot-checked by the interpreter:
+/// if they are integers, and if not.
+const AUDIT_SHARES: [u64; 2] = [4096, 256];
+
 /// The least that an engine stores of a position.
 const LEAST_CELL_BYTES: u64 = 2;
 
@@ -25,6 +31,8 @@ const LEAST_CELL_BYTES: u64 = 2;
 pub(super) struct Fast {
     paths: Option<Vec<(&'static str, Box<dyn FastPath>)>>,
     memo: Option<Box<PackedMemo>>,
+    /// The moves of a misère game in normal play.
+    normal: Option<Box<Solver<Rules>>>,
 }
 
 /// A plugin's answer, or else the position for an engine to solve.
@@ -50,17 +58,66 @@ pub(super) fn packed(position: &dyn Any) -> Option<&Position> {
 impl<G: Game + 'static> Solver<G> {
     /// The value from the compiled `memo` engine, if that can run this game.
     pub(super) fn compiled_value(&mut self, position: &G::Position) -> Result<Option<Nimber>> {
-        let Some((memo, position)) = self.packed_memo()?.zip(packed(position)) else {
+        let Some((memo, root)) = self.packed_memo()?.zip(packed(position)) else {
             return Ok(None);
         };
-        let value = memo.value(position)?;
+        let value = memo.value(root)?;
         self.used.note("memo");
-        Ok(Some(value))
+        self.spot_check_compiled(position).map(|()| Some(value))
+    }
+
+    #[inline]
+    fn spot_check_compiled(&mut self, root: &G::Position) -> Result<()> {
+        let is_scalar = self.rules().is_some_and(Rules::has_scalar_state);
+        let share = AUDIT_SHARES[usize::from(!is_scalar)];
+        let (game, Engines { values, mex, misere, .. }) = (&self.game, &mut self.engines);
+        let mut known = |key: &G::Position| match self.fast.memo.as_mut().zip(packed(key)) {
+            Some((memo, key)) => memo.known(key),
+            None => Ok(None),
+        };
+        if game.play() == Play::Normal && values.audit.is_due(game) {
+            values.audit.spot_check(game, mex, root, share, &mut known)
+        } else if game.play() == Play::Misere && misere.audit.is_due(game) {
+            let known = &mut |key: &_| Ok(known(key)?.map(Nimber::outcome));
+            misere.audit.spot_check(game, &mut { MISERE }, root, share, known)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The value in normal play, whatever the game's own convention, with the plugins for that.
+    pub(super) fn value_in_normal_play(&mut self, position: &G::Position) -> Result<Nimber> {
+        let (Some((rules, root)), Engine::Auto) =
+            (self.rules().zip(packed(position)), &self.engine)
+        else {
+            return self.normal_value(position);
+        };
+        if self.fast.normal.is_none() {
+            let mut normal = Solver::new(rules.in_normal_play()?).with_budget(&self.budget);
+            normal.registry.clone_from(&self.registry);
+            self.fast.normal = Some(normal.into());
+        }
+        let normal = self.fast.normal.as_mut().expect("it was just made");
+        let value = normal.value(root)?;
+        normal.engines().iter().for_each(|name| self.used.note(name));
+        Ok(value)
+    }
+
+    /// Refuses at once a position that an engine would never finish. A search might.
+    #[inline]
+    pub(super) fn check_reach(&self, position: &G::Position) -> Result<()> {
+        match self.rules().zip(packed(position)) {
+            Some((rules, at)) if self.engine != Engine::Search => {
+                rules.check_reach(at, &self.budget)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn packed_memo(&mut self) -> Result<Option<&mut PackedMemo>> {
         if self.fast.memo.is_none()
             && let Some(rules) = self.rules()
+            && !rules.file().definition().splits_by_turns()
         {
             self.fast.memo = PackedMemo::new(rules, &self.budget)?.map(Box::new);
         }
@@ -207,6 +264,7 @@ impl<G: Game + 'static> Solver<G> {
     fn attach(&self) -> Result<Vec<(&'static str, Box<dyn FastPath>)>> {
         let registry = || self.registry.clone().unwrap_or_default();
         match (&self.engine, self.rules()) {
+            (_, Some(rules)) if rules.file().definition().splits_by_turns() => Ok(Vec::new()),
             (Engine::Auto, Some(rules)) => Ok((registry().plugins())
                 .filter_map(|plugin| Some((plugin.about().name, plugin.attach(rules)?)))
                 .collect()),
@@ -291,7 +349,11 @@ impl Solver<Rules> {
         fields: &[i64],
         outcome_only: bool,
     ) -> Result<Option<Nimber>> {
-        if self.runs_on_memo()?
+        // The long way tests the keys, and refuses a huge position.
+        let is_plain = self.game.is_canonical_proved()
+            && fields.iter().all(|field| field.unsigned_abs() >> 28 == 0);
+        if is_plain
+            && self.runs_on_memo()?
             && let Some(memo) = self.packed_memo()?
         {
             let value = memo.value_at(fields)?;

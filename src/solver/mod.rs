@@ -7,6 +7,7 @@ mod duel;
 mod engines;
 mod fast;
 mod options;
+mod partisan;
 mod reach;
 mod refusal;
 mod searching;
@@ -171,7 +172,7 @@ impl<G: Game + 'static> Solver<G> {
             return self.value(at).map(LoopyValue::Finite);
         }
         let position = self.build(at.into())?;
-        self.on_loopy("the value", |loopy, game| loopy.value(game, &position))
+        self.on_loopy("the value", &[&position], |loopy, game| loopy.value(game, &position))
     }
 
     /// Who wins. In scored play that is who ends ahead, and a tie is a draw.
@@ -179,9 +180,8 @@ impl<G: Game + 'static> Solver<G> {
         self.plugin_outcome(at.into())?.or_on_engine(|position| match self.game.play() {
             Play::Normal => self.normal_answer(position, Wanted::WINNER).map(Nimber::outcome),
             Play::Misere => self.misere_outcome(&[(position.clone(), 1)]),
-            Play::Loopy => {
-                self.on_loopy("the outcome", |loopy, game| loopy.outcome(game, position))
-            }
+            Play::Loopy => self
+                .on_loopy("the outcome", &[position], |loopy, game| loopy.outcome(game, position)),
             Play::Scored => self.best_lead(position).map(Outcome::of_lead),
         })
     }
@@ -205,6 +205,9 @@ impl<G: Game + 'static> Solver<G> {
     /// The value of a sum of positions, each with its number of copies, such as a move leaves.
     pub fn value_of_sum(&mut self, parts: &[(G::Position, u64)]) -> Result<LoopyValue> {
         match self.game.play() {
+            _ if !matches!(parts, [(_, 1)]) && self.is_partisan(parts)? => {
+                Err(refusal::partisan_value())
+            }
             Play::Normal | Play::Loopy => {
                 parts.iter().map(|(part, copies)| Ok(self.loopy_value(part)?.times(*copies))).sum()
             }
@@ -216,6 +219,9 @@ impl<G: Game + 'static> Solver<G> {
     pub fn outcome_of_sum(&mut self, parts: &[(G::Position, u64)]) -> Result<Outcome> {
         match (parts, self.game.play()) {
             ([(position, 1)], _) => self.outcome(position),
+            (_, Play::Normal | Play::Misere) if self.is_partisan(parts)? => {
+                self.outcome_together(parts)
+            }
             (_, Play::Normal) => self.sum_has_value(parts, Nimber::ZERO).map(Outcome::losing_if),
             (_, Play::Loopy) => Ok(self.value_of_sum(parts)?.outcome()),
             (_, Play::Misere) => match self.plugin_misere_sum(parts)? {
@@ -229,10 +235,21 @@ impl<G: Game + 'static> Solver<G> {
     /// The remoteness of a sum of positions, each with its number of copies.
     pub fn remoteness_of_sum(&mut self, parts: &[(G::Position, u64)]) -> Result<Option<u64>> {
         match self.game.play() {
-            Play::Normal | Play::Misere => self.acyclic_remoteness(parts).map(Some),
+            Play::Normal | Play::Misere => match self.quick_win(parts)? {
+                Some(turns) => Ok(Some(turns)),
+                None => {
+                    self.is_partisan(parts).and_then(|_| self.acyclic_remoteness(parts)).map(Some)
+                }
+            },
             Play::Loopy => {
                 let parts: Vec<_> = parts.iter().map(|(part, copies)| (part, *copies)).collect();
-                self.on_loopy("the remoteness", |loopy, game| loopy.remoteness(game, &parts))
+                if parts.len() > 1 && self.is_partisan(&parts)? {
+                    return Err(refusal::partisan_sum("in loopy play"));
+                }
+                let roots: Vec<_> = parts.iter().map(|part| part.0).collect();
+                self.on_loopy("the remoteness", &roots, |loopy, game| {
+                    loopy.remoteness(game, &parts)
+                })
             }
             Play::Scored => Err(refusal::no_remoteness()),
         }

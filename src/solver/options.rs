@@ -80,8 +80,10 @@ impl<G: Game + 'static> Solver<G> {
         if let [(_, 1)] = parts[..] {
             return Ok(parts);
         }
-        let live =
-            |part: (G::Position, u64)| Ok((!self.first_options(&part.0, 0)?.1).then_some(part));
+        let live = |part: (G::Position, u64)| {
+            let is_stuck = |position| self.first_options(position, 0).map(|(_, whole)| whole);
+            Ok((!(is_stuck(&part.0)? && is_stuck(&self.passed(&part.0)?)?)).then_some(part))
+        };
         parts.into_iter().map(live).flatten_ok().collect()
     }
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::fast::packed;
+use itertools::Itertools;
+
+use super::fast::{Asked, packed};
 use super::{At, Engine, Solver, Worth};
 use crate::engine::LoopyValue;
 use crate::game::{ErrorKind, Game, Nimber, Outcome, Play, Result};
@@ -15,12 +17,13 @@ const SPARE_MEMORY: u64 = 256 << 20;
 /// Up to this [`bulk`] the time is longer, so that a busy machine does not lose an easy value.
 const SMALL: u64 = 2000;
 const SPARE_TIME_IF_SMALL: Duration = Duration::from_secs(10);
+/// Up to this [`bulk`] an engine needs no help.
+const QUICK_ON_ENGINES: u64 = 100;
 /// Past this [`bulk`] no engine is tried on a position whose outcome is known.
 pub(super) const LARGEST_TRIED: u64 = 1_000_000;
 
 /// How large a position is, counting its memory and the size of its numbers.
-fn bulk(query: &Query) -> u64 {
-    let (Query::Position(values) | Query::Start(values)) = query;
+fn bulk(values: &[Value]) -> u64 {
     let (mut total, mut stack) = (0u64, values.iter().collect::<Vec<_>>());
     while let Some(value) = stack.pop() {
         match value {
@@ -50,6 +53,40 @@ impl<G: Game + 'static> Solver<G> {
         })
     }
 
+    /// The remoteness of a large position, if a plugin's winning moves show that it is short.
+    pub(super) fn quick_win(&mut self, parts: &[(G::Position, u64)]) -> Result<Option<u64>> {
+        const MOST_MOVES: usize = 64;
+        let [(position, 1)] = parts else { return Ok(None) };
+        if !self.has_plugins()? || self.is_within(position.into(), QUICK_ON_ENGINES)? {
+            return Ok(None);
+        }
+        let asked = self.ask(position.into(), |path, query, budget| {
+            path.moves_to(query, Nimber::ZERO, MOST_MOVES, budget)
+        })?;
+        let (Asked::Answered(moves), Some(rules)) = (asked, self.rules().cloned()) else {
+            return Ok(None);
+        };
+        let mut small = Solver::new(rules.clone()).with_budget(&self.budget);
+        let (mut lengths, mut is_whole) =
+            (Vec::new(), moves.count == Some(moves.listed.len().into()));
+        for left in moves.listed.into_iter().map(|next| next.to) {
+            let is_small = |(fields, _): &(Vec<Value>, u64)| bulk(fields) <= QUICK_ON_ENGINES;
+            let Some(left) = left.filter(|left| left.iter().all(is_small)) else {
+                is_whole = false;
+                continue;
+            };
+            let part = |(fields, copies): &(Vec<Value>, u64)| {
+                Ok(rules.position(fields)?.map(|position| (position, *copies)))
+            };
+            let parts: Vec<_> = left.iter().map(part).flatten_ok().collect::<Result<_>>()?;
+            lengths.push(small.acyclic_remoteness(&parts)?);
+        }
+        // No loss is over sooner than this, so the moves that were left out do not matter.
+        let shortest = u64::from(self.game.play() == Play::Misere);
+        let least = lengths.into_iter().min().filter(|&least| is_whole || least == shortest);
+        Ok(least.map(|turns| turns + 1))
+    }
+
     /// Whether the first plugin that knows this position gives its outcome but not its value.
     pub(super) fn knows_only_outcome(&mut self, at: At<'_, G::Position>) -> Result<bool> {
         let asked = self.ask(at, |path, query, budget| match path.value(query, budget)? {
@@ -61,7 +98,9 @@ impl<G: Game + 'static> Solver<G> {
 
     /// Whether this is a position of a game file with at most this [`bulk`].
     pub(super) fn is_within(&self, at: At<'_, G::Position>, most: u64) -> Result<bool> {
-        Ok(self.query(at)?.is_some_and(|query| bulk(&query) <= most))
+        Ok(self
+            .query(at)?
+            .is_some_and(|(Query::Position(values) | Query::Start(values))| bulk(&values) <= most))
     }
 
     fn value_if_cheap(&mut self, at: At<'_, G::Position>) -> Result<Option<Nimber>> {

@@ -50,3 +50,13 @@ pub(super) fn unless_below(place: usize, count: usize, what: &str) -> Result<(),
     }
     Err(Error::bad_input(format!("there is no {what} {place}: there are {count}, counted from 0")))
 }
+
+pub(super) fn partisan_value() -> Error {
+    Error::bad_input("where the players have different moves, a sum or a split has no value")
+        .with_note("ask for `outcome`, `winning-moves` or `remoteness`")
+}
+
+pub(super) fn partisan_sum(how: &str) -> Error {
+    Error::bad_input(format!("games with a `turn` cannot be added {how}"))
+        .with_note("write a game that keeps all the parts in its state")
+}

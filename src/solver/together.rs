@@ -1,9 +1,10 @@
-//! Sums whose parts must be kept together: those of misère play, and remoteness.
+//! Sums whose parts must be kept together: in misère play, for remoteness, and where the players
+//! have different moves.
 
 use super::Engine;
 use super::choice::{Ladder, Used, certain};
-use crate::engine::valuation::{Misere, Remoteness};
-use crate::engine::{Compound, CompoundId, Forms, MisereSums};
+use crate::engine::valuation::{Remoteness, Winner};
+use crate::engine::{BothSides, Compound, CompoundId, Forms, Sums};
 use crate::game::{Budget, Game, Outcome, Result};
 
 /// Forms, each with its number of copies.
@@ -12,7 +13,7 @@ pub(super) type FormSum = Vec<(CompoundId, u64)>;
 /// The forms of positions of any games, and the answers for their sums.
 pub(super) struct Together {
     forms: Forms,
-    outcomes: Ladder<Compound, Misere<true>>,
+    outcomes: Ladder<Compound, Winner<true>>,
     turns: Ladder<Compound, Remoteness>,
 }
 
@@ -30,13 +31,23 @@ impl Together {
         known: &mut Ladder<G::Position, Forms>,
         used: &mut Used,
     ) -> Result<FormSum> {
-        let mut form = |part| known.value(game, &mut self.forms, part, used).map(certain);
+        let mut form =
+            |part| known.value(&BothSides(game), &mut self.forms, part, used).map(certain);
         parts.iter().map(|(part, copies)| Ok((form(part)?, *copies))).collect()
     }
 
-    pub fn misere_outcome(&mut self, sum: FormSum, used: &mut Used) -> Result<Outcome> {
-        let sum = self.forms.sum(sum)?;
-        self.outcomes.value(&MisereSums(&self.forms), &mut Misere, &sum, used).map(certain)
+    /// Who wins `sum` beside `waiting`, whose forms were found with the other player to move.
+    /// `misere` must be the same in every call.
+    pub fn outcome(
+        &mut self,
+        sum: FormSum,
+        waiting: FormSum,
+        misere: bool,
+        used: &mut Used,
+    ) -> Result<Outcome> {
+        let mut sum = self.forms.sum(sum)?;
+        sum.add_all(&self.forms.negative(&self.forms.sum(waiting)?), 1)?;
+        self.outcomes.value(&Sums(&self.forms), &mut Winner { misere }, &sum, used).map(certain)
     }
 
     /// `kind` must be the same in every call.

@@ -133,8 +133,31 @@ fn a_name_that_would_be_ignored_is_refused() {
     folder.run("solve dozens.ron n=1").fails(2, &["`start` would be ignored"]);
     folder.write("sum.ron", game(r#"state: ["n"], start: "n + k""#, "k = 1"));
     assert_eq!(folder.run("solve sum.ron n=1 k=1 --value-only").ok(), "0\n");
+    folder.write("fixed.ron", game(r#"params: {"m": 3}, state: ["n"]"#, "k in 1..=3"));
+    folder.run("solve fixed.ron 9 m=5").fails(2, &["`m` would be ignored"]);
+    assert_eq!(folder.run("table fixed.ron m=2 n=0..m --format array").ok(), "[0, 1]\n");
+    folder.run("check nim --engine memo").fails(2, &["--claim"]);
     folder.write("hidden.ron", game(r#"state: ["n"]"#, "n in 1..=3"));
     folder.run("solve hidden.ron 5").fails(2, &["ambiguous", "another name"]);
     folder.write("rebound.ron", game(r#"state: ["n"]"#, "n in 1..=n"));
     assert_eq!(folder.run("solve rebound.ron 5 --value-only").ok(), "5\n");
+}
+
+#[test]
+fn a_name_of_both_a_builtin_game_and_a_file_is_refused() {
+    let folder = Folder::new();
+    let take_two = r#"Game(state: ["n"], moves: [(for: "k in [1, 2]", to: "n - k")])"#;
+    for (name, file) in [("nim", "nim"), ("0.77", "0.77"), ("kayles", "kayles.ron")] {
+        let value = |game: &str| folder.run(&format!("solve {game} 6 --value-only"));
+        let builtin = value(name).ok();
+        folder.write(file, take_two);
+        value(name).fails(2, &["ambiguous", &format!("./{file}")]);
+        assert_eq!(value(&format!("./{file}")).ok(), "0\n");
+        assert_eq!(value(&format!("builtin:{name}")).ok(), builtin);
+    }
+    // A contestant's own program, and a copy with the same rules, are no rivals.
+    folder
+        .write("bash", b"\x7fELF\0")
+        .write("wythoff.ron", grundy("games wythoff").ok() + "// mine");
+    assert_eq!(folder.run("solve bash 4 m=3 + wythoff 1,2 --value-only").ok(), "0\n");
 }

@@ -124,3 +124,42 @@ fn a_position_out_of_reach_says_why() {
     let explained = grundy("solve fibonacci-tree p=1 q=2 n=200 --explain").ok();
     assert!(explained.contains("too many"), "{explained}");
 }
+
+#[test]
+fn a_huge_heap_in_any_sum_is_answered_or_refused_at_once() {
+    assert_eq!(value("nim 1e18 5 --sum all"), "1");
+    assert_eq!(value("nim 1e18 1e9 --sum all --misere"), "2");
+    assert_eq!(value("wythoff 1e18,1e18 3,5 --sum all"), "1");
+    assert_eq!(value("nim 1e18 5 --sum any --misere"), "N");
+    assert_eq!(value("kayles 1e18 5 --sum any --misere"), "N");
+    let found = solved("nim 1e18 5 --sum all");
+    assert_eq!((&found["outcome"], &found["winning_move_count"]), (&json!("N"), &Value::Null));
+    for hopeless in ["bash 1e18 5 --sum all", "kayles 1e18 --misere", "nim 1e18 --engine memo"] {
+        grundy(&format!("solve {hopeless}")).fails(3, &["out of reach"]);
+    }
+}
+
+#[test]
+fn the_turns_in_thousands_of_heaps_are_counted() {
+    let folder = Folder::new();
+    folder.write("heaps.txt", "2\n".repeat(2000));
+    let count = |how: &str| {
+        let found = folder.run(&format!("solve nim @heaps.txt {how} --format json --moves 2")).ok();
+        serde_json::from_str::<Value>(&found).unwrap()["winning_move_count"].clone()
+    };
+    // Any turn wins that empties a heap; in misère play, one that leaves a single stone.
+    let all = (0..2000).fold(grundy::Natural::from(1u8), |ways, _| ways * 2u8.into());
+    let wins: String = serde_json::from_value(count("--sum all")).unwrap();
+    assert_eq!(wins[..wins.len() - 1], all.to_string()[..wins.len() - 1]);
+    assert_eq!(count("--sum any --misere"), "2000");
+}
+
+#[test]
+fn a_staircase_may_have_no_steps() {
+    assert_eq!(value("staircase-nim [] --misere"), "N");
+    let unguarded = grundy("games staircase-nim").ok().replace("if len(steps) > 0, ", "");
+    assert_eq!(
+        Folder::new().feed("solve - 1e18,5,1 --value-only", &unguarded).ok(),
+        "1000000000000000001\n"
+    );
+}

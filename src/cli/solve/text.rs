@@ -54,7 +54,7 @@ impl Report {
             _ => terms(", ").map(|terms| format!(" = min({terms})")),
         };
         match worth {
-            Worth::Outcome(_) if self.play == Play::Normal && self.turn == Turn::One => {
+            Worth::Outcome(_) if self.turn == Turn::One && !self.solution.parts.is_empty() => {
                 fact("sg", "not known: the fast path gives only the outcome".into());
             }
             Worth::Outcome(_) => {}

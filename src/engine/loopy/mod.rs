@@ -49,8 +49,14 @@ impl<P: Clone + Eq + Hash + Sync> Loopy<P> {
         if self.splits {
             return Ok(self.value(game, root)?.outcome());
         }
-        let turns = self.remoteness(game, &[(root, 1)])?;
-        Ok(turns.map_or(Outcome::Draw, |turns| Outcome::losing_if(turns % 2 == 0)))
+        self.remoteness(game, &[(root, 1)]).map(outcome_after)
+    }
+
+    /// The outcome of a key, if it has been reached.
+    pub fn known_outcome(&mut self, key: &P) -> Result<Option<Outcome>> {
+        let Some(node) = self.moves.node(key).filter(|_| !self.splits) else { return Ok(None) };
+        self.turns.extend(self.moves.graph())?;
+        Ok(Some(outcome_after(self.turns.of(node))))
     }
 
     /// The remoteness of a sum of positions, each with its number of copies. A draw has none.
@@ -80,6 +86,10 @@ impl<P: Clone + Eq + Hash + Sync> Loopy<P> {
         self.splits |= new.iter().any(|node| node.weight == Node::Split);
         Ok(node)
     }
+}
+
+fn outcome_after(turns: Option<u64>) -> Outcome {
+    turns.map_or(Outcome::Draw, |turns| Outcome::losing_if(turns % 2 == 0))
 }
 
 /// A graph's positions in sums, each sum played as one position.

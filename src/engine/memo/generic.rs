@@ -54,6 +54,14 @@ impl<P: Clone + Eq + std::hash::Hash, V: Valuation> Memo<P, V> {
         }
     }
 
+    /// The value of a key, if it has been solved.
+    pub fn known(&self, key: &P) -> Option<V::Value> {
+        match self.states[self.positions.find(key)? as usize] {
+            State::Solved(value) => Some(value),
+            _ => None,
+        }
+    }
+
     /// The value of `root`, or `None` if there is a split that has no value. Then, and after an
     /// error, the engine starts afresh.
     pub fn value<G: Game<Position = P>>(

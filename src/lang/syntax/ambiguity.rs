@@ -15,7 +15,7 @@ pub(super) fn refuse(syntax: &Syntax) -> Result<()> {
         if let Some(error) = ambiguity(part, is_operand) {
             return Err(error);
         }
-        let is_arithmetic = matches!(part.form, Form::Binary(..) | Form::Unary(..));
+        let is_arithmetic = matches!(part.form, Form::Binary(..) | Form::Unary(..) | Form::Index(..));
         pending.extend(part.children().into_iter().rev().map(|child| (child, is_arithmetic)));
     }
     Ok(())
@@ -27,6 +27,7 @@ pub(super) fn refuse_in_clause(clause: &ClauseSyntax) -> Result<()> {
         && let [only] = &items[..]
         && let Form::Binary(BinaryOp::Subtract, first, last) = &only.form
         && let Form::Int(0..) = first.form
+        && !only.place.text().contains(' ')
     {
         return Err(range_or_difference(only, first, last));
     }

@@ -1,6 +1,6 @@
 //! The reference for a plugin: the `graph` engine, playing the same rules.
 
-use crate::engine::valuation::{Misere, Normal, Scored};
+use crate::engine::valuation::{MISERE, Normal, Scored, Winner};
 use crate::engine::{Compound, Forms, GraphEngine, Loopy, LoopyValue, Valuation};
 use crate::game::{Budget, Game, Nimber, Outcome, Play, Result, for_each_move};
 use crate::lang::Value;
@@ -17,7 +17,7 @@ pub(crate) struct Oracle {
     values: GraphEngine<Position, Normal>,
     /// For misère play: the bare tree of each position's moves, and the outcomes of their sums.
     forms: (GraphEngine<Position, Forms>, Forms),
-    outcomes: GraphEngine<Compound, Misere>,
+    outcomes: GraphEngine<Compound, Winner>,
     leads: GraphEngine<Position, Scored>,
 }
 
@@ -81,7 +81,7 @@ impl Oracle {
                     Ok((solve(engine, &self.rules, forms, part)?, *copies))
                 };
                 let parts: Vec<_> = parts.iter().map(form).collect::<Result<_>>()?;
-                solve(&mut self.outcomes, forms, &mut Misere, &forms.sum(parts)?)
+                solve(&mut self.outcomes, forms, &mut { MISERE }, &forms.sum(parts)?)
             }
             Play::Loopy => {
                 let mut loopy = Loopy::new(&self.budget);

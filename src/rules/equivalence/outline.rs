@@ -33,6 +33,14 @@ fn unordered(head: impl std::fmt::Display, parts: Vec<String>) -> String {
     node(head, parts.into_iter().sorted())
 }
 
+/// Whether these are `len(xs) > 0` and a range up to `xs[0]`. With or without the guard, the moves
+/// are the same wherever there is no fault.
+fn averts_fault(guard: &Syntax, items: &Syntax) -> bool {
+    let written = |syntax: &Syntax| syntax.place.text().replace(' ', "");
+    let Form::Range { end, .. } = &items.form else { return false };
+    written(end).strip_suffix("[0]").is_some_and(|list| written(guard) == format!("len({list})>0"))
+}
+
 impl<'a> Outliner<'a> {
     pub fn new(
         definition: &'a Definition,
@@ -110,6 +118,14 @@ impl<'a> Outliner<'a> {
     ) -> Option<String> {
         let outer = self.variables.len();
         let mut parts = Vec::new();
+        let clauses = match clauses {
+            [ClauseSyntax::If(guard), ClauseSyntax::In(_, items), ..]
+                if averts_fault(guard, items) =>
+            {
+                &clauses[1..]
+            }
+            _ => clauses,
+        };
         for clause in clauses {
             let expression = self.expression(clause.expression())?;
             parts.push(match clause {

@@ -54,6 +54,7 @@ pub(super) const GAME_KEYS: &[Key] = &[
     key("start", Shape::Text, r#""(n, n - 1)""#, &["init", "initial", "opening"]),
     key("view", TEXTS, r#"["n=0..=40"]"#, &["axes", "range", "table"]),
     key("play", Shape::Play, "Misere", &["misere", "loopy", "scored", "mode", "convention"]),
+    key("turn", Shape::Value, r#""left""#, &["player", "mover", "partisan"]),
     key("final", Shape::Text, r#""-1""#, &["payoff"]),
     key("octal", Shape::Text, r#""0.77""#, &["code"]),
     key("graph", Shape::Map(&TEXTS), r#"{"a": ["b", "c"], "b": ["c"]}"#, &["edges", "dag"]),

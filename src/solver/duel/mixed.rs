@@ -31,6 +31,14 @@ impl<G: Game> Game for Mixed<G> {
         Ok(self.games[*game].canonical(position)?.map(|key| (*game, key)))
     }
 
+    fn is_canonical_proved(&self) -> bool {
+        self.games.iter().all(G::is_canonical_proved)
+    }
+
+    fn pass_turn(&self, (game, at): &Self::Position) -> Result<Option<(bool, Self::Position)>> {
+        Ok(self.games[*game].pass_turn(at)?.map(|(mover, passed)| (mover, (*game, passed))))
+    }
+
     fn heap_bytes(&self, (game, position): &Self::Position) -> usize {
         self.games[*game].heap_bytes(position)
     }

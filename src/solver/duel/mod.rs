@@ -140,8 +140,8 @@ impl<G: Game + Clone + 'static> Duel<G> {
         }
         Ok(match self.outcome()? {
             Outcome::Loss => false,
-            Outcome::Win => self.outcome_of(&self.after(index))? == Outcome::Loss,
-            Outcome::Draw => self.outcome_of(&self.after(index))? == Outcome::Draw,
+            Outcome::Win => self.outcome_of(&self.after(index)?)? == Outcome::Loss,
+            Outcome::Draw => self.outcome_of(&self.after(index)?)? == Outcome::Draw,
         })
     }
 
@@ -154,7 +154,7 @@ impl<G: Game + Clone + 'static> Duel<G> {
                 let mut wins = Vec::new();
                 for index in all {
                     if self.is_good(index)? {
-                        wins.push((self.whole.remoteness_of_sum(&self.after(index))?, index));
+                        wins.push((self.whole.remoteness_of_sum(&self.after(index)?)?, index));
                     }
                 }
                 Ok(wins.into_iter().min().map(|(_, index)| index))
@@ -167,7 +167,7 @@ impl<G: Game + Clone + 'static> Duel<G> {
             (_, Outcome::Loss) => {
                 let mut weighed = Vec::new();
                 for index in all.take(MOST_WEIGHED) {
-                    let parts = self.after(index).into_iter().map(|(part, _)| part);
+                    let parts = self.after(index)?.into_iter().map(|(part, _)| part);
                     let replies = parts.map(|part| self.whole.first_options(&part, MOST_WEIGHED));
                     let replies: usize =
                         replies.map_ok(|(some, _)| some.len()).sum::<Result<_>>()?;
@@ -183,7 +183,7 @@ impl<G: Game + Clone + 'static> Duel<G> {
     pub fn make(&mut self, index: usize) -> Result<()> {
         refusal::unless_below(index, self.moves.len(), "move")?;
         let lead = -i128::from(self.now.lead) - i128::from(self.moves[index].1.score());
-        let parts = self.whole.without_ended(self.after(index))?;
+        let parts = self.whole.without_ended(self.after(index)?)?;
         let next = Stage { parts, lead: narrow_lead(lead)? };
         self.moves = self.moves_from(&next.parts)?;
         self.earlier.push(std::mem::replace(&mut self.now, next));
@@ -217,15 +217,18 @@ impl<G: Game + Clone + 'static> Duel<G> {
         Ok(moves)
     }
 
-    fn after(&self, index: usize) -> Vec<Part<G::Position>> {
+    fn after(&self, index: usize) -> Result<Vec<Part<G::Position>>> {
         let (place, choice) = &self.moves[index];
         let mut parts = self.now.parts.clone();
         let game = parts[*place].0.0;
         parts[*place].1 -= 1;
+        for (other, _) in parts.iter_mut().filter(|(_, copies)| *copies > 0) {
+            *other = self.whole.passed(other)?;
+        }
         let left = choice.parts().iter().map(|(part, copies)| ((game, part.clone()), *copies));
         parts.splice(place + 1..place + 1, left);
         parts.retain(|&(_, copies)| copies > 0);
-        parts
+        Ok(parts)
     }
 
     /// Asks each game's own solver where it can, since that may have a plugin.
@@ -236,7 +239,9 @@ impl<G: Game + Clone + 'static> Duel<G> {
         };
         match &parts.chunk_by(|a, b| a.0.0 == b.0.0).map(of_one_game).collect_vec()[..] {
             [(game, parts)] => self.solvers[*game].outcome_of_sum(parts),
-            _ if self.play() == Play::Misere => self.whole.outcome_of_sum(parts),
+            _ if self.play() == Play::Misere || self.whole.is_partisan(parts)? => {
+                self.whole.outcome_of_sum(parts)
+            }
             games => {
                 let values =
                     games.iter().map(|(game, parts)| self.solvers[*game].value_of_sum(parts));

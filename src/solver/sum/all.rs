@@ -5,11 +5,12 @@
 use std::cmp::Ordering;
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::part::Measure;
 use super::turns::Pick;
 use super::{Solution, Sum, Winning};
-use crate::game::{Outcome, Result};
+use crate::game::{Natural, Outcome, Result};
 use crate::solver::Worth;
 
 /// A draw lasts longer than any other game.
@@ -26,7 +27,8 @@ impl Sum<'_> {
         let parts = self.worths(Measure::Remoteness)?;
         let whole = least(&parts);
         let wins = whole.outcome() == Outcome::Win;
-        Ok(if wins { self.turns_in_all(most)? } else { Winning::none() }.solution(whole, parts))
+        let winning = if wins { self.turns_in_all(most) } else { Ok(Winning::none()) };
+        Ok(Winning::within_reach(winning)?.solution(whole, parts))
     }
 
     /// The turns that leave a loss, the quickest first.
@@ -37,8 +39,18 @@ impl Sum<'_> {
             losing.extend(options.iter().filter(|w| w.outcome() == Outcome::Loss).map(turns));
             parts.push(options.iter().map(turns).zip((0..).map(Some)).sorted().unzip());
         }
+        // No turn leaves more than the least of the parts' longest options.
+        let longest = parts.iter().filter_map(|(lengths, _)| lengths.last()).min().copied();
+        losing.retain(|&least| Some(least) <= longest);
+        let losing = losing.into_iter().sorted().dedup().collect_vec();
+        let lasting = |least: u64| -> BigUint {
+            let options = |lengths: &[u64]| lengths.len() - lengths.partition_point(|&n| n < least);
+            parts.iter().map(|(lengths, _)| options(lengths)).product()
+        };
+        let count = losing.iter().map(|&least| lasting(least) - lasting(least + 1)).sum();
         // Turns are told apart by the least remoteness that they leave, and the first part with it.
-        let cases = losing.into_iter().sorted().dedup().cartesian_product(0..parts.len());
+        let cases = losing.iter().copied().cartesian_product(0..parts.len());
+        let cases = cases.filter(|(least, first)| parts[*first].0.binary_search(least).is_ok());
         let blocks = cases.map(|(least, first)| {
             let picks = parts.iter().enumerate().map(|(index, (lengths, picks))| {
                 let from = lengths.partition_point(|&turns| turns < least);
@@ -51,6 +63,6 @@ impl Sum<'_> {
             });
             picks.collect()
         });
-        self.turns_in(blocks, most)
+        self.turns_in(Natural(count), blocks, most)
     }
 }

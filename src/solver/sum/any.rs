@@ -4,6 +4,7 @@
 //! misère play the same holds, with the outcomes of normal play, until only one part has moves.
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::part::{Measure, Standing};
 use super::turns::Pick;
@@ -16,11 +17,15 @@ impl Sum<'_> {
         if play != Play::Misere {
             return Ok(outcome_of(&self.worths(Measure::Outcome)?));
         }
-        let parts: Vec<_> = self.parts.iter().map(|part| part.standing()).try_collect()?;
-        Ok(Outcome::losing_if(match parts.iter().filter(|part| !part.ended).at_most_one() {
-            Ok(last) => last.is_some_and(|part| part.loses_misere),
-            Err(mut several) => several.all(|part| part.loses_normal),
-        }))
+        let live = self.parts.iter().map(|part| Ok(part.has_moves()?.then_some(part)));
+        match live.flatten_ok().collect::<Result<Vec<_>>>()?[..] {
+            [] => Ok(Outcome::Win),
+            [last] => Ok(last.worth(Measure::Outcome)?.outcome()),
+            ref several => {
+                let lost = several.iter().map(|part| part.loses_in_normal_play());
+                lost.process_results(|mut lost| Outcome::losing_if(lost.all(|lost| lost)))
+            }
+        }
     }
 
     pub(super) fn solve_any(&self, play: Play, most: usize) -> Result<Solution> {
@@ -29,7 +34,7 @@ impl Sum<'_> {
             _ => self.worths(Measure::Outcome).map(|parts| (outcome_of(&parts), parts))?,
         };
         let winning = match (outcome, play) {
-            (Outcome::Win, Play::Misere) => self.misere_turns(most)?,
+            (Outcome::Win, Play::Misere) => Winning::within_reach(self.misere_turns(most))?,
             (Outcome::Win, _) => self.turns_to_all_lost(&parts, most)?,
             _ => Winning::none(),
         };
@@ -62,18 +67,42 @@ impl Sum<'_> {
         let block = |picks: &dyn Fn(usize) -> Kind| {
             parts.iter().enumerate().map(|(k, part)| part.get(picks(k))).collect_vec()
         };
-        let one_left = (0..count)
+        // A part that no pick ends must be among those that are left with moves.
+        let endless = parts.iter().positions(|part| part.get(Kind::Ended).is_empty()).collect_vec();
+        let endless = &endless;
+        let having = move |kind| (0..count).filter(move |&k| !parts[k].get(kind).is_empty());
+        let one_left = (having(Kind::LostMisere).filter(|last| endless.iter().all(|k| k == last)))
             .map(|last| block(&|k| if k == last { Kind::LostMisere } else { Kind::Ended }));
         // These are told apart by the first two parts that are left with moves.
-        let several_left = (0..count).array_combinations().map(|[first, second]| {
+        let early = having(Kind::LostWithMoves).filter(|k| endless.get(1).is_none_or(|at| k <= at));
+        let pairs =
+            early.collect_vec().into_iter().array_combinations().filter(|[first, second]| {
+                endless.iter().take_while(|&k| k < second).all(|k| k == first)
+            });
+        let several_left = pairs.map(|[first, second]| {
             block(&|k| match k {
                 _ if k == first || k == second => Kind::LostWithMoves,
                 _ if k < second => Kind::Ended,
                 _ => Kind::LostNormal,
             })
         });
-        self.turns_in(one_left.chain(several_left), most)
+        self.turns_in(count_misere_turns(parts), one_left.chain(several_left), most)
     }
+}
+
+/// The turns that leave one part, which is lost in misère play, or several that are all lost in
+/// normal play.
+fn count_misere_turns(parts: &[Picks]) -> Natural {
+    // The ways to leave, of the parts so far: none; one lost in misère play; one or several lost.
+    let [mut none, mut misere, mut one, mut several] = [1u8, 0, 0, 0].map(BigUint::from);
+    for part in parts {
+        let [ended, lost, live, lost_misere] = part.0.each_ref().map(Vec::len);
+        several = several * lost + &one * live;
+        one = one * ended + &none * live;
+        misere = misere * ended + &none * lost_misere;
+        none *= ended;
+    }
+    Natural(misere + several)
 }
 
 /// One drawn part is enough for a draw: the mover keeps it drawn, and so can the opponent.

@@ -2,9 +2,9 @@
 
 mod all;
 mod any;
-mod misere;
 mod one;
 mod part;
+mod together;
 mod turns;
 
 use std::cell::RefCell;
@@ -12,8 +12,9 @@ use std::rc::Rc;
 
 use self::part::{Measure, Part, Summand};
 use super::choice::Used;
+use super::partisan::share_turn;
 use super::{At, Solver, Worth, refusal};
-use crate::game::{Error, Game, Natural, Play, Result};
+use crate::game::{Error, ErrorKind, Game, Natural, Play, Result};
 use crate::lang::Value;
 
 /// In how many parts of a sum a turn moves. What a split leaves stays within its part.
@@ -55,7 +56,18 @@ pub struct Sum<'a> {
     parts: Vec<Box<dyn Part + 'a>>,
     /// The engines that answered for the whole, and not for a part.
     used: Used,
-    misere: Option<misere::Played>,
+    played: Option<together::Played>,
+}
+
+/// How a sum is decided.
+#[derive(Clone, Copy)]
+enum Method {
+    Values,
+    Scores,
+    /// The parts are played as one position.
+    Together,
+    Any(Play),
+    All,
 }
 
 /// All that is found out about a [`Sum`].
@@ -109,6 +121,14 @@ impl Winning {
         Self { count: Some(Natural::ZERO), listed: Vec::new() }
     }
 
+    /// The verdict stands even if the turns are too many or too large to go through.
+    fn within_reach(found: Result<Self>) -> Result<Self> {
+        found.or_else(|error| match error.kind() {
+            ErrorKind::Limit(_) if !error.is_halt() => Ok(Self::unknown()),
+            _ => Err(error),
+        })
+    }
+
     /// Adds other turns, and lists at most `most`.
     fn add(&mut self, other: Self, most: usize) {
         self.count = self.count.take().zip(other.count).map(|(ours, theirs)| ours + theirs);
@@ -124,7 +144,7 @@ impl Winning {
 impl<'a> Sum<'a> {
     /// A sum with no parts yet.
     pub fn new(turn: Turn) -> Self {
-        Self { turn, parts: Vec::new(), used: Used::default(), misere: None }
+        Self { turn, parts: Vec::new(), used: Used::default(), played: None }
     }
 
     /// Adds positions of one game, each as a part. Work on the whole sum obeys the engine and
@@ -140,7 +160,7 @@ impl<'a> Sum<'a> {
             let (solver, place) = (Rc::clone(&solver), self.parts.len());
             self.parts.push(Box::new(Summand { solver, at: at.into(), place }));
         }
-        Self { misere: None, ..self }
+        Self { played: None, ..self }
     }
 
     /// The convention of the whole. A normal game may be added to a loopy one; other kinds do
@@ -152,20 +172,48 @@ impl<'a> Sum<'a> {
         match plays().find(|&play| play != Play::Misere) {
             _ if has(Play::Scored) && self.parts.len() > 1 => Err(refusal::scored_sum()),
             Some(other) if has(Play::Misere) => Err(refusal::mixed_sum(other)),
+            _ if has(Play::Loopy) && self.parts.len() > 1 && self.is_partisan()? => {
+                Err(refusal::partisan_sum("in loopy play"))
+            }
             _ => Ok(if has(Play::Loopy) { Play::Loopy } else { first }),
         }
     }
 
+    fn is_partisan(&self) -> Result<bool> {
+        match &self.parts[..] {
+            [only] if !only.may_split() => Ok(false),
+            parts => share_turn(parts.iter().map(|part| part.mover())),
+        }
+    }
+
+    fn method(&self) -> Result<Method> {
+        // With one part there is no choice of parts.
+        let turn =
+            if self.parts.len() == 1 && self.turn == Turn::Any { Turn::One } else { self.turn };
+        let play = self.play()?;
+        let is_partisan = matches!(play, Play::Normal | Play::Misere) && self.is_partisan()?;
+        Ok(match (play, turn) {
+            (Play::Scored, _) => Method::Scores,
+            (_, Turn::All) => Method::All,
+            (_, Turn::Any) if is_partisan => {
+                return Err(refusal::partisan_sum("so that a turn moves in any parts"));
+            }
+            (_, Turn::Any) => Method::Any(play),
+            _ if play == Play::Misere || is_partisan => Method::Together,
+            _ => Method::Values,
+        })
+    }
+
     /// What the whole is worth. Where it has a value, that is found whatever it costs.
     pub fn worth(&mut self) -> Result<Worth> {
-        match (self.play()?, self.turn()) {
-            (Play::Normal | Play::Loopy, Turn::One) => {
+        match self.method()? {
+            Method::Values => {
                 self.parts.iter().map(|part| part.value()).sum::<Result<_>>().map(Worth::Value)
             }
-            (Play::Scored, _) => self.parts[0].worth(Measure::Score),
-            (Play::Misere, Turn::One) => self.misere_outcome().map(Worth::Outcome),
-            (play, Turn::Any) => self.any_outcome(play).map(Worth::Outcome),
-            (_, Turn::All) => self.worths(Measure::Remoteness).map(|parts| all::least(&parts)),
+            Method::Scores => self.parts[0].worth(Measure::Score),
+            Method::Together => self.outcome_together().map(Worth::Outcome),
+            Method::Any(play) => self.any_outcome(play).map(Worth::Outcome),
+            Method::All => self.worths(Measure::Remoteness).map(|parts| all::least(&parts)),
         }
     }
 
@@ -173,12 +221,12 @@ impl<'a> Sum<'a> {
     ///
     /// If a plugin knows who wins and the value is out of reach, the worth is that outcome.
     pub fn solve(&mut self, most: usize) -> Result<Solution> {
-        match (self.play()?, self.turn()) {
-            (Play::Normal | Play::Loopy, Turn::One) => self.solve_by_values(most),
-            (Play::Scored, _) => self.solve_scored(most),
-            (Play::Misere, Turn::One) => self.solve_misere(most),
-            (play, Turn::Any) => self.solve_any(play, most),
-            (_, Turn::All) => self.solve_all(most),
+        match self.method()? {
+            Method::Values => self.solve_by_values(most),
+            Method::Scores => self.solve_scored(most),
+            Method::Together => self.solve_together(most),
+            Method::Any(play) => self.solve_any(play, most),
+            Method::All => self.solve_all(most),
         }
     }
 
@@ -188,11 +236,11 @@ impl<'a> Sum<'a> {
     pub fn options(&mut self, part: usize, most: usize) -> Result<Option<Vec<(PartMove, Worth)>>> {
         refusal::unless_below(part, self.parts.len(), "part")?;
         let Some(moves) = self.parts[part].all_moves(most)? else { return Ok(None) };
-        let worths = match (self.play()?, self.turn()) {
-            (Play::Scored, _) => self.parts[part].option_worths(Measure::Score)?,
-            (_, Turn::All) => self.parts[part].option_worths(Measure::Remoteness)?,
-            (Play::Misere, Turn::One) => self.misere_options(part)?,
-            (Play::Misere, _) => self.parts[part].option_worths(Measure::Outcome)?,
+        let worths = match self.method()? {
+            Method::Scores => self.parts[part].option_worths(Measure::Score)?,
+            Method::All => self.parts[part].option_worths(Measure::Remoteness)?,
+            Method::Together => self.options_together(part)?,
+            Method::Any(Play::Misere) => self.parts[part].option_worths(Measure::Outcome)?,
             _ => self.parts[part].option_worths(Measure::Value)?,
         };
         Ok(Some(moves.into_iter().zip(worths).collect()))
@@ -204,11 +252,6 @@ impl<'a> Sum<'a> {
         let of_parts = self.parts.iter().flat_map(|part| part.engines());
         of_parts.chain(self.used.0.iter().copied()).for_each(|name| used.note(name));
         used.0
-    }
-
-    /// With one part there is no choice of parts.
-    fn turn(&self) -> Turn {
-        if self.turn == Turn::Any && self.parts.len() == 1 { Turn::One } else { self.turn }
     }
 
     fn worths(&self, measure: Measure) -> Result<Vec<Worth>> {

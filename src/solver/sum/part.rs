@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{PartMove, Remnant, Winning};
 use crate::engine::LoopyValue;
 use crate::engine::valuation::Remoteness;
-use crate::game::{Budget, ErrorKind, Game, Nimber, Outcome, Play, Result};
+use crate::game::{Budget, Error, ErrorKind, Game, Limit, Nimber, Outcome, Play, Result};
 use crate::plugins::{FoundMove, FoundMoves, Query};
 use crate::rules::Rules;
 use crate::solver::choice::Ladder;
@@ -48,6 +48,9 @@ pub(super) trait Part {
     fn play(&self) -> Play;
     fn settings(&self) -> (Engine, Budget);
     fn engines(&self) -> Vec<&'static str>;
+    fn may_split(&self) -> bool;
+    /// Whether the first player is to move, if the position says so.
+    fn mover(&self) -> Result<Option<bool>>;
     fn value(&self) -> Result<LoopyValue>;
     fn value_within_reach(&self) -> Result<Worth>;
     fn worth(&self, measure: Measure) -> Result<Worth>;
@@ -61,6 +64,7 @@ pub(super) trait Part {
     fn moves_to(&self, target: Nimber, most: usize) -> Result<Winning>;
     /// Shows the moves that a plugin has found.
     fn show(&self, moves: FoundMoves) -> Result<Winning>;
+    fn loses_in_normal_play(&self) -> Result<bool>;
     fn standing(&self) -> Result<Standing>;
     fn option_standings(&self) -> Result<Vec<Standing>>;
     /// The part's own form, and what each of its moves leaves.
@@ -101,6 +105,17 @@ impl<G: Game + 'static> Summand<'_, G> {
         let _answers = solver.budget.reserve((choices.list.len() * size_of::<T>()) as u64)?;
         let answers = choices.list.iter().map(|choice| ask(solver, choice)).try_collect()?;
         Ok((answers, choices.whole))
+    }
+
+    /// Asks about every move. Where a plugin has answered they may be far too many.
+    fn of_all_options<T>(
+        &self,
+        ask: impl FnMut(&mut Solver<G>, &OwnedMove<G::Position>) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        if !self.is_left_to_engines() && !self.shown(MOST_TRIED, Keep::Only(&[]))?.1 {
+            return Err(Error::limit(Limit::Size, format!("a part has over {MOST_TRIED} moves")));
+        }
+        Ok(self.of_options(usize::MAX, Keep::Unlabelled, ask)?.0)
     }
 
     fn shown(&self, most: usize, keep: Keep) -> Result<(Vec<PartMove>, bool)> {
@@ -219,6 +234,14 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
         self.solver.borrow().engines().to_vec()
     }
 
+    fn may_split(&self) -> bool {
+        self.solver.borrow().may_split()
+    }
+
+    fn mover(&self) -> Result<Option<bool>> {
+        self.solver.borrow().mover(self.at)
+    }
+
     fn value(&self) -> Result<LoopyValue> {
         self.solver.borrow_mut().loopy_value(self.at)
     }
@@ -243,7 +266,7 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
             Measure::Remoteness => remoteness(solver, choice.parts()),
             Measure::Score => solver.lead_by(choice).map(Worth::Score),
         };
-        Ok(self.of_options(usize::MAX, Keep::Unlabelled, worth)?.0)
+        self.of_all_options(worth)
     }
 
     fn has_moves(&self) -> Result<bool> {
@@ -280,11 +303,7 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
             Ok(_) => self.try_moves(target, MOST_TRIED, most),
             Err(error) => Err(error),
         };
-        // The plugin's verdict stands even if the moves are too many or too large to go through.
-        found.or_else(|error| match error.kind() {
-            ErrorKind::Limit(_) if !error.is_halt() => Ok(Winning::unknown()),
-            _ => Err(error),
-        })
+        Winning::within_reach(found)
     }
 
     fn show(&self, moves: FoundMoves) -> Result<Winning> {
@@ -293,13 +312,17 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
         Ok(Winning { count: moves.count, listed })
     }
 
+    fn loses_in_normal_play(&self) -> Result<bool> {
+        self.of_itself(loses_normal)
+    }
+
     fn standing(&self) -> Result<Standing> {
         self.of_itself(standing)
     }
 
     fn option_standings(&self) -> Result<Vec<Standing>> {
         let of = |solver: &mut Solver<G>, next: &OwnedMove<_>| standing(solver, next.parts());
-        Ok(self.of_options(usize::MAX, Keep::Unlabelled, of)?.0)
+        self.of_all_options(of)
     }
 
     fn forms(&self, together: &mut Together) -> Result<(FormSum, Vec<FormSum>)> {
@@ -307,6 +330,7 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
         let mut known = Ladder::new(&engine, &budget);
         let mut forms_of = |solver: &mut Solver<G>, parts: &[(G::Position, u64)]| {
             solver.refuse_if_forced("the outcome of a sum")?;
+            parts.iter().try_for_each(|(part, _)| solver.check_reach(part))?;
             together.forms_of(&solver.game, parts, &mut known, &mut solver.used)
         };
         let own = self.of_itself(&mut forms_of)?;
@@ -353,8 +377,15 @@ fn standing<G: Game + 'static>(
     parts: &[(G::Position, u64)],
 ) -> Result<Standing> {
     let loses_misere = solver.outcome_of_sum(parts)? == Outcome::Loss;
-    let odd = parts.iter().filter(|(_, copies)| copies % 2 == 1);
-    let value: Nimber = odd.map(|(part, _)| solver.normal_value(part)).sum::<Result<_>>()?;
     let ended = !has_moves(solver, parts)?;
-    Ok(Standing { ended, loses_normal: value == Nimber::ZERO, loses_misere })
+    Ok(Standing { ended, loses_normal: loses_normal(solver, parts)?, loses_misere })
+}
+
+fn loses_normal<G: Game + 'static>(
+    solver: &mut Solver<G>,
+    parts: &[(G::Position, u64)],
+) -> Result<bool> {
+    let odd = parts.iter().filter(|(_, copies)| copies % 2 == 1);
+    let value: Result<Nimber> = odd.map(|(part, _)| solver.value_in_normal_play(part)).sum();
+    Ok(value? == Nimber::ZERO)
 }

@@ -8,6 +8,9 @@ use super::part::Part;
 use super::{Sum, Winning};
 use crate::game::{Natural, Result};
 
+/// About what a listed move takes, with its label and its line of a report.
+const BYTES_PER_MOVE: u64 = 256;
+
 /// What a turn does in one part: the move at this place in the part's list, or nothing.
 pub(super) type Pick = Option<usize>;
 
@@ -30,18 +33,22 @@ impl Winning {
 }
 
 impl Sum<'_> {
-    /// The turns in disjoint blocks. A block gives some picks for each part, and holds every way
-    /// to take one of each.
+    /// The first of `count` turns, which come in disjoint blocks. A block gives some picks for each
+    /// part, and holds every way to take one of each.
     pub(super) fn turns_in<'p>(
         &self,
-        blocks: impl Iterator<Item = Vec<&'p [Pick]>>,
+        count: Natural,
+        mut blocks: impl Iterator<Item = Vec<&'p [Pick]>>,
         most: usize,
     ) -> Result<Winning> {
         let (_, budget) = self.parts[0].settings();
-        let (mut count, mut turns) = (Natural::ZERO, Vec::new());
-        for block in blocks {
+        let (mut turns, mut memory) = (Vec::new(), budget.empty_reservation());
+        let listed = usize::try_from(&count.0).map_or(most, |count| count.min(most));
+        memory.add((listed as u64).saturating_mul(self.parts.len() as u64 * BYTES_PER_MOVE))?;
+        while turns.len() < listed
+            && let Some(block) = blocks.next()
+        {
             budget.check()?;
-            count = count + Natural(block.iter().map(|picks| picks.len()).product());
             turns.extend(block.into_iter().multi_cartesian_product().take(most - turns.len()));
         }
         let mut moves = HashMap::new();

@@ -1,5 +1,7 @@
 mod engines;
 mod files;
+mod keys;
+mod partisan;
 mod plain;
 mod plugins;
 mod random;

@@ -167,6 +167,9 @@ impl Axes {
             });
         }
         let (variables, constant) = in_order(variables, file, &defaults)?;
+        if let Some(file) = file {
+            refuse_idle_params(settings, &variables, file, uses_start, &defaults)?;
+        }
         let mut axes = Self {
             file: file.cloned(),
             variables,
@@ -184,6 +187,34 @@ impl Axes {
         axes.fixed = fixed;
         axes.stages.clear();
         Ok(axes)
+    }
+}
+
+/// Refuses an argument that sets a param which nothing reads.
+fn refuse_idle_params(
+    settings: &[Setting],
+    variables: &[Variable],
+    file: &GameFile,
+    uses_start: bool,
+    globals: &Globals,
+) -> Result<()> {
+    let params = variables.iter().filter(|variable| variable.role == Role::Param);
+    let set: HashSet<String> = params.clone().map(|param| param.name.clone()).collect();
+    let mut idle: HashSet<&str> = params.filter(|p| !p.is_used).map(|p| p.name.as_str()).collect();
+    let definition = file.definition();
+    for syntax in definition.expressions().chain(definition.start.iter().filter(|_| uses_start)) {
+        if idle.is_empty() {
+            break;
+        }
+        let read = reached(syntax, "", &set, Some(file), globals);
+        idle.retain(|&name| !read.contains(name));
+    }
+    match settings.iter().find(|setting| setting.may_read_files && idle.contains(setting.name())) {
+        None => Ok(()),
+        Some(Setting { name, .. }) => {
+            Err((name.place.error(format!("`{}` would be ignored", name.text)))
+                .with_note("it is a param, but neither the rules nor this position use it"))
+        }
     }
 }
 

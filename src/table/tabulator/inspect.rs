@@ -20,6 +20,8 @@ const MOST_POSITIONS: usize = 3000;
 
 /// A position is small if the `graph` engine solves it in this much memory.
 const SMALL: u64 = 24 << 20;
+/// About as many moves as fit in that.
+const MOST_MOVES: usize = 1_000_000;
 
 /// What playing a file's small positions has shown.
 ///
@@ -75,12 +77,7 @@ impl Tabulator {
         let mut inspection =
             Inspection { plugins, notes: self.notes().to_vec(), ..Inspection::default() };
         for (_, rules, positions) in starts {
-            inspection.play(
-                &rules,
-                positions,
-                super::default_quantity(rules.play()),
-                &self.budget,
-            )?;
+            inspection.play(&rules, positions, self.quantity, &self.budget)?;
         }
         Ok(inspection)
     }
@@ -103,7 +100,7 @@ impl Inspection {
         Ok(Self { plugins, notes: vec![note.into()], ..Self::default() })
     }
 
-    /// Solves the positions and those near them, with `canonical` and without.
+    /// Solves the positions and those near them.
     fn play(
         &mut self,
         rules: &Rules,
@@ -111,30 +108,20 @@ impl Inspection {
         quantity: Quantity,
         budget: &Budget,
     ) -> Result<()> {
-        let solver = |rules: Rules| {
-            Solver::new(rules).with_engine(Engine::Graph).with_budget(&budget.portion(SMALL))
-        };
-        let mut plain = rules.without_canonical()?.map(solver);
-        let mut keyed = solver(rules.clone());
+        let solver = Solver::new(rules.clone()).with_engine(Engine::Graph);
+        let mut solver = solver.with_budget(&budget.portion(SMALL)).auditing(MOST_MOVES);
         let mut seen: HashSet<Position> = starts.iter().cloned().collect();
         let mut queue = VecDeque::from(starts);
         while let Some(position) = queue.pop_front().filter(|_| self.wrong_canonical.is_none()) {
-            let ask =
-                |solver: &mut Solver<Rules>| entry_of(solver, At::Position(&position), quantity);
-            let both =
-                ask(&mut keyed).and_then(|with| Ok((with, plain.as_mut().map(ask).transpose()?)));
-            match both {
+            match entry_of(&mut solver, At::Position(&position), quantity) {
                 Err(error) if error.kind() == ErrorKind::Limit(Limit::Memory) => {
                     self.too_large = Some(rules.describe(&position));
                     break;
                 }
-                Err(error) => return Err(error),
-                Ok((with, Some(without))) if with != without => {
-                    let (place, name) = (rules.describe(&position), quantity.name());
-                    self.wrong_canonical = Some(format!(
-                        "at {place}, `{name}` is {without} without it and {with} with it"
-                    ));
+                Err(error) if error.kind() == ErrorKind::WrongCanonical => {
+                    self.wrong_canonical = Some(error.message().to_owned());
                 }
+                Err(error) => return Err(error),
                 Ok(_) => self.positions += 1,
             }
             for_each_move(rules, &position, |next| {

@@ -87,6 +87,9 @@ impl Tabulator {
             None => file.name().to_owned(),
         };
         let mut tabulator = Self::of(axes, Box::new(FileSubject::new(file, budget)), title, budget);
+        if file.definition().splits_by_turns() {
+            tabulator.quantity = Quantity::Outcome;
+        }
         // It shows even in an empty table. Where params vary, their defaults stand in.
         if tabulator.rules()?.is_none() {
             file.rules(budget)?;

@@ -99,13 +99,16 @@ impl PackedMemo {
         self.value_by_key(&key)
     }
 
-    /// The value of a state of integers, or `None` if it is no position.
+    /// The value of a key, if it has been solved.
+    pub fn known(&mut self, key: &Position) -> Result<Option<Nimber>> {
+        let key = self.known.key(key)?;
+        Ok(self.known.state(&key)?.try_into().ok().map(Nimber))
+    }
+
+    /// The value of a state of integers with no `canonical`, or `None` if it is no position.
     #[inline]
     pub fn value_at(&mut self, fields: &[i64]) -> Result<Option<Nimber>> {
         let rules = &self.known.rules;
-        if rules.checked().canonical.is_some() {
-            return rules.position_at(fields)?.map(|position| self.value(&position)).transpose();
-        }
         rules.has_point(fields)?.then(|| self.value_by_key(fields)).transpose()
     }
 

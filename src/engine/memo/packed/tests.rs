@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::PackedMemo;
 use crate::engine::GraphEngine;
-use crate::engine::valuation::{Misere, Normal};
+use crate::engine::valuation::{MISERE, Normal};
 use crate::game::{Budget, Game, Nimber, Outcome, Play, Region};
 use crate::rules::{GameFile, Position, Rules, random};
 
@@ -18,7 +18,7 @@ fn by_graph(rules: &Rules, positions: &[Position]) -> Vec<Answer> {
         (GraphEngine::new(&budget, usize::MAX), GraphEngine::new(&budget, usize::MAX));
     let answer = |position| match rules.play() {
         Play::Normal => normal.value(rules, &mut Normal::default(), position).map(Option::unwrap),
-        _ => (misere.value(rules, &mut Misere::<false>, position))
+        _ => (misere.value(rules, &mut { MISERE }, position))
             .map(|outcome| Nimber((outcome == Some(Outcome::Win)).into())),
     };
     positions.iter().map(answer).map(|answer| answer.map_err(|error| error.to_string())).collect()

@@ -1,10 +1,11 @@
-//! Misère sums in which a turn moves in one part. Their parts are kept together.
+//! Sums in which a turn moves in one part, and the parts must be kept together: those of misère
+//! play, and those in which the players have different moves.
 
 use itertools::Itertools;
 
 use super::part::Measure;
 use super::{Solution, Sum, Winning};
-use crate::game::{Nimber, Outcome, Result};
+use crate::game::{Nimber, Outcome, Play, Result};
 use crate::plugins::Query;
 use crate::rules::Rules;
 use crate::solver::Worth;
@@ -17,7 +18,7 @@ pub(super) struct Played {
 }
 
 impl Sum<'_> {
-    pub(super) fn misere_outcome(&mut self) -> Result<Outcome> {
+    pub(super) fn outcome_together(&mut self) -> Result<Outcome> {
         if let [only] = &self.parts[..] {
             return Ok(only.worth(Measure::Outcome)?.outcome());
         }
@@ -26,33 +27,35 @@ impl Sum<'_> {
         {
             return Ok(outcome);
         }
-        let Played { together, parts } = Self::played(&mut self.misere, &self.parts)?;
-        together
-            .misere_outcome(parts.iter().flat_map(|part| part.0.clone()).collect(), &mut self.used)
+        let misere = self.parts[0].play() == Play::Misere;
+        let Played { together, parts } = Self::played(&mut self.played, &self.parts)?;
+        let sum = parts.iter().flat_map(|part| part.0.clone()).collect();
+        together.outcome(sum, Vec::new(), misere, &mut self.used)
     }
 
-    pub(super) fn solve_misere(&mut self, most: usize) -> Result<Solution> {
-        let outcome = self.misere_outcome()?;
+    pub(super) fn solve_together(&mut self, most: usize) -> Result<Solution> {
+        let outcome = self.outcome_together()?;
         let winning =
-            if outcome == Outcome::Win { self.misere_wins(most)? } else { Winning::none() };
+            if outcome == Outcome::Win { self.wins_together(most)? } else { Winning::none() };
         Ok(winning.solution(Worth::Outcome(outcome), Vec::new()))
     }
 
     /// The outcome of the whole sum after each move in one part.
-    pub(super) fn misere_options(&mut self, index: usize) -> Result<Vec<Worth>> {
+    pub(super) fn options_together(&mut self, index: usize) -> Result<Vec<Worth>> {
         if let [only] = &self.parts[..] {
             return only.option_worths(Measure::Outcome);
         }
-        let Played { together, parts } = Self::played(&mut self.misere, &self.parts)?;
+        let Played { together, parts } = Self::played(&mut self.played, &self.parts)?;
+        let misere = self.parts[0].play() == Play::Misere;
         let others = parts.iter().enumerate().filter(|&(other, _)| other != index);
         let rest: FormSum = others.flat_map(|(_, part)| part.0.clone()).collect();
         let after = |left: &FormSum| {
-            together.misere_outcome([&rest[..], left].concat(), &mut self.used).map(Worth::Outcome)
+            together.outcome(left.clone(), rest.clone(), misere, &mut self.used).map(Worth::Outcome)
         };
         parts[index].1.iter().map(after).collect()
     }
 
-    fn misere_wins(&mut self, most: usize) -> Result<Winning> {
+    fn wins_together(&mut self, most: usize) -> Result<Winning> {
         let mut winning = Winning::none();
         if let Some(queries) = self.queries()?
             && let Some(found) = self.parts[0].plugin_sum_moves(&queries, most)?
@@ -66,13 +69,13 @@ impl Sum<'_> {
         if let [only] = &self.parts[..] {
             return only.moves_to(Nimber::ZERO, most);
         }
-        if self.misere.is_none() {
+        if self.played.is_none() {
             // A plugin gave the outcome, so the sum may be far beyond an engine.
             return Ok(Winning::unknown());
         }
         for index in 0..self.parts.len() {
             let wins =
-                self.misere_options(index)?.into_iter().map(|w| w.outcome() == Outcome::Loss);
+                self.options_together(index)?.into_iter().map(|w| w.outcome() == Outcome::Loss);
             let room = most - winning.listed.len();
             winning.add(Winning::among(self.parts[index].as_ref(), wins, room)?, most);
         }

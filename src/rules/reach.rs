@@ -1,0 +1,67 @@
+//! Positions that no engine could get through, told before the work starts.
+
+use itertools::Itertools;
+
+use super::{Position, Rules};
+use crate::game::{Budget, Error, Game, Limit, Result, Stop, for_each_move, key_of};
+use crate::lang::Value;
+
+/// Compiled code would spend a quarter of an hour on a loop this long, in one position.
+const MOST_TURNS: i128 = 1 << 40;
+
+impl Rules {
+    /// Refuses a position with an endless loop over its moves, or a chain of moves below it that
+    /// is longer than the memory could hold.
+    #[inline]
+    pub(crate) fn check_reach(&self, position: &Position, budget: &Budget) -> Result<()> {
+        if !position.has_large_number() {
+            return Ok(());
+        }
+        let key = key_of(self, position)?;
+        let cause = if self.longest_loop(&key)? > MOST_TURNS {
+            "it has too many moves to try"
+        } else if self.has_chain_of(&key, budget.free_memory() / 2)? {
+            "too many positions follow it to fit in memory"
+        } else {
+            return Ok(());
+        };
+        let position = self.describe(position);
+        Err(Error::limit(Limit::Size, format!("{position} is out of reach: {cause}"))
+            .with_note("no fast path answers this question; `grundy pattern` may find the law of smaller positions"))
+    }
+
+    /// Whether the first move shifts the fields alike here and at points up to `length` moves on.
+    fn has_chain_of(&self, position: &Position, length: u64) -> Result<bool> {
+        let Some(shift) = self.first_shift(position)? else { return Ok(false) };
+        let start = self.integers(position)?.unwrap_or_default();
+        for moves in (0..64).map(|halvings| (length >> halvings) as i64).take_while(|&n| n > 0) {
+            let shifted = |(at, by): (&i64, &i64)| at.checked_add(by.checked_mul(moves)?);
+            let point: Option<Vec<_>> = start.iter().zip(&shift).map(shifted).collect();
+            let point = point.and_then(|point| self.position_at(&point).ok().flatten());
+            let key = point.as_ref().and_then(|point| key_of(self, point).ok());
+            if key.and_then(|key| self.first_shift(&key).ok().flatten()).as_ref() != Some(&shift) {
+                return Ok(false);
+            }
+        }
+        Ok(shift.iter().any(|&by| by != 0))
+    }
+
+    /// What the first move that leaves anything adds to each field, in its largest part.
+    fn first_shift(&self, position: &Position) -> Result<Option<Vec<i64>>> {
+        let Some(from) = self.integers(position)? else { return Ok(None) };
+        let mut next = None;
+        for_each_move(self, position, |first| {
+            next = first.parts().map(|part| part.0).max_by_key(|part| self.size(part)).cloned();
+            if next.is_some() { Err(Stop::Enough) } else { Ok(()) }
+        })?;
+        let to = next.map(|next| self.integers(&next)).transpose()?.flatten();
+        Ok(to.map(|to| to.iter().zip(from).map(|(to, from)| to.wrapping_sub(from)).collect_vec()))
+    }
+
+    fn integers(&self, position: &Position) -> Result<Option<Vec<i64>>> {
+        if !self.has_scalar_state() {
+            return Ok(None);
+        }
+        Ok(self.fields_of(position)?.iter().map(Value::as_int).collect())
+    }
+}
