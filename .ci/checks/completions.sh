@@ -26,7 +26,7 @@ in_fish() {
 
 # zsh completes only on a terminal. Ctrl-D lists the choices, and Ctrl-U clears the line.
 in_zsh() {
-    timeout 60 zsh -fs "$1" <<'ZSH'
+    timeout 60 zsh -fs "$1" <<'ZSH' | tr -d '\0'
 zmodload zsh/zpty
 TERM=vt100 zpty shell zsh -fi
 zpty -w shell 'bindkey -e; autoload compinit; compinit -uD; source <(grundy completions zsh); PS1=rea""dy'

@@ -38,14 +38,20 @@ impl<'a> Draft<'a> {
         if let Some(old) = old {
             let before = old.metadata()?;
             if has_other_names(&before) {
-                return overwrite(old, draft.as_file()).and_then(|()| old.try_clone());
+                return overwrite(old, draft.as_file());
             }
             inherit(draft.as_file(), &before);
         }
         // The lock belongs to the file and not to its name, so it must come before the name.
         _ = draft.as_file().try_lock();
         // Unlike `persist`, this replaces an open file on Windows too.
-        fs::rename(draft.path(), self.target)?;
+        match (fs::rename(draft.path(), self.target), old) {
+            // A file that is mounted on its own, as in a container, cannot lose its name.
+            (Err(cause), Some(old)) if cause.kind() == io::ErrorKind::ResourceBusy => {
+                return overwrite(old, draft.as_file());
+            }
+            (renamed, _) => renamed?,
+        }
         let (file, mut name) = draft.into_parts();
         name.disable_cleanup(true);
         sync_folder(self.folder).map(|()| file)
@@ -74,14 +80,15 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Keeps a file's hard links together. The part that needs room comes first, so that a full disk
-/// leaves the old contents.
-fn overwrite(old: &File, new: &File) -> io::Result<()> {
+/// Copies `new` into `old`, and gives that. The part that needs room comes first, so that a full
+/// disk leaves the old contents.
+fn overwrite(old: &File, new: &File) -> io::Result<File> {
     let length = old.metadata()?.len();
     copy_range(new, old, length, u64::MAX).inspect_err(|_| _ = old.set_len(length))?;
     copy_range(new, old, 0, length)?;
     old.set_len(new.metadata()?.len())?;
-    old.sync_all()
+    old.sync_all()?;
+    old.try_clone()
 }
 
 fn copy_range(mut from: &File, mut to: &File, start: u64, most: u64) -> io::Result<()> {
@@ -90,11 +97,14 @@ fn copy_range(mut from: &File, mut to: &File, start: u64, most: u64) -> io::Resu
     io::copy(&mut from.take(most), &mut to).map(drop)
 }
 
+#[cfg(unix)]
 fn has_other_names(file: &fs::Metadata) -> bool {
-    cfg_select! {
-        unix => std::os::unix::fs::MetadataExt::nlink(file) > 1,
-        _ => { _ = file; false }
-    }
+    std::os::unix::fs::MetadataExt::nlink(file) > 1
+}
+
+#[cfg(not(unix))]
+fn has_other_names(_: &fs::Metadata) -> bool {
+    false
 }
 
 /// Owners and permissions are kept where the user and the file system allow it.

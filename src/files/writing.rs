@@ -31,7 +31,14 @@ pub(crate) fn write_whole(
     };
     match Destination::of(path).map_err(failed)? {
         Destination::Standard(stream) => fill(&stream),
-        Destination::Stream => fill(&File::options().append(true).open(path).map_err(failed)?),
+        Destination::Stream => {
+            let appending = File::options().append(true).clone();
+            // A descriptor may be that of a checkpoint, even this run's own.
+            if path.is_file() {
+                lock(path, &appending).map_err(failed)?;
+            }
+            fill(&appending.open(path).map_err(failed)?)
+        }
         Destination::File(target) => {
             replaceable(&target).map_err(failed)?;
             let draft = Draft::beside(&target).map_err(failed)?;

@@ -82,6 +82,13 @@ fn a_sweep_goes_on_from_wherever_a_file_of_format_1_was_cut() {
 }
 
 #[test]
+fn rows_of_format_1_with_a_param_above_2_to_the_53_are_kept() {
+    let before = include_str!("../../tests/formats/sweep-1-large.jsonl");
+    let sweep = sweep("subtraction", &["take=[[1, 2, 1e18], [1]]"]).with_heaps(50);
+    assert_eq!(resumed(sweep, RowFormat::Json, before).0.unwrap(), 0);
+}
+
+#[test]
 fn more_heaps_redo_only_the_games_without_a_proof() {
     let (format, whole) = FORMAT_1[0];
     let (computed, after) = resumed(sweep("0.7x", &[]).with_heaps(400), format, whole);

@@ -56,6 +56,18 @@ fn a_log_keeps_its_start() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_descriptor_that_was_never_given_is_not_the_checkpoint() {
+    for number in 3..=6 {
+        let folder = Folder::new();
+        symlink(format!("/proc/self/fd/{number}"), folder.path("link")).unwrap();
+        let command = "table 0.6 n=0..9 --checkpoint run -o link";
+        folder.run_under(&format!("exec {number}>&-"), command).fails(2, &["cannot write link"]);
+        folder.run("solve 0.6 500 --checkpoint run").ok();
+    }
+}
+
 #[test]
 fn a_pipe_takes_an_output_and_no_checkpoint() {
     let folder = Folder::new();
