@@ -13,6 +13,7 @@ pub(crate) enum Destination {
     /// A plain file, or the place for one. The path has no links.
     File(PathBuf),
     /// Standard output or standard error, under some name.
+    #[cfg_attr(not(feature = "plot"), expect(dead_code))]
     Standard(File),
     /// A pipe, a device or an open descriptor, which can only be added to.
     Stream,

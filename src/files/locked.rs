@@ -14,6 +14,9 @@ use super::destination::{Destination, leads_to};
 use super::draft::Draft;
 use crate::game::{Error, Result};
 
+/// How a checkpoint starts.
+pub(crate) const CHECKPOINT_MAGIC: &[u8; 8] = b"GRUNDYCK";
+
 /// A run that only looks at a file, or has just been killed, lets go within this many pauses.
 const TRIES: u32 = 25;
 const PAUSE: Duration = Duration::from_millis(20);

@@ -6,11 +6,8 @@ use std::path::Path;
 
 use super::destination::Destination;
 use super::draft::Draft;
-use super::locked::{lock, read_and_write, unwritable};
+use super::locked::{CHECKPOINT_MAGIC, lock, read_and_write, unwritable};
 use crate::game::Result;
-
-/// How a checkpoint starts.
-pub(crate) const CHECKPOINT_MAGIC: &[u8; 8] = b"GRUNDYCK";
 
 /// The most bytes that are read to see whose a file is.
 const SNIFFED: u64 = 1 << 16;

@@ -15,7 +15,8 @@ pub(super) fn refuse(syntax: &Syntax) -> Result<()> {
         if let Some(error) = ambiguity(part, is_operand) {
             return Err(error);
         }
-        let is_arithmetic = matches!(part.form, Form::Binary(..) | Form::Unary(..) | Form::Index(..));
+        let is_arithmetic =
+            matches!(part.form, Form::Binary(..) | Form::Unary(..) | Form::Index(..));
         pending.extend(part.children().into_iter().rev().map(|child| (child, is_arithmetic)));
     }
     Ok(())
