@@ -48,6 +48,8 @@ pub(super) struct Args {
     /// How to write the answer [default: by the extension of -o, or text]
     #[arg(long, value_parser = one_of(&FORMATS))]
     format: Option<ReportFormat>,
+    #[command(flatten)]
+    spreadsheet: super::table::Spreadsheet,
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -71,6 +73,8 @@ impl Args {
     pub fn run(self, session: &Session) -> Result<Status> {
         let extension = self.output.as_deref().and_then(Path::extension);
         let format = self.format.or_else(|| named(&FORMATS, extension?.to_str()?));
+        let is_safe = self.spreadsheet.is_on(format == Some(ReportFormat::Csv))?;
+        let format = if is_safe { format } else { Some(ReportFormat::VerbatimCsv) };
         let precision = if self.exact { Precision::Exact } else { Precision::Auto };
         let game = self.game(session)?;
         session.output(self.output.as_deref(), |out| {

@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 
 use super::{Session, Status, TableArgs};
-use crate::game::Result;
+use crate::game::{Error, Result};
 use crate::table::{Format, Layout, Quantity, Summary, View};
 
 /// Tabulate a game
@@ -38,12 +38,29 @@ pub(super) struct Args {
     /// [default: text, or what the extension of -o says]
     #[arg(long, value_parser = formats(Format::ALL))]
     format: Option<Format>,
-    /// In CSV, keep a spreadsheet from reading text as a formula
-    #[arg(long)]
-    spreadsheet: bool,
+    #[command(flatten)]
+    spreadsheet: Spreadsheet,
     /// Write to this file, which is replaced only when the new one is whole
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Spreadsheet {
+    /// In CSV, put ' before text that a spreadsheet would run as a formula [default: yes]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true,
+        default_missing_value = "yes", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    spreadsheet: Option<bool>,
+}
+
+impl Spreadsheet {
+    /// Whether text is kept from being a formula.
+    pub fn is_on(&self, is_csv: bool) -> Result<bool> {
+        match self.spreadsheet {
+            Some(_) if !is_csv => Err(Error::bad_input("--spreadsheet needs --format csv")),
+            choice => Ok(choice.unwrap_or(true)),
+        }
+    }
 }
 
 /// The parser of `--show`.
@@ -105,7 +122,7 @@ impl Args {
             fold: self.fold.map(usize::from),
             width: session.width().filter(|_| on_screen),
             colour: on_screen && session.has_colour(),
-            spreadsheet: self.spreadsheet,
+            spreadsheet: self.spreadsheet.is_on(format == Format::Csv)?,
         };
         if self.summary {
             Summary::check_format(format)?;

@@ -5,6 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::Graph;
+use crate::text::json_integer;
 
 /// A value of the expression language. `Display` writes it as an expression.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,7 +65,7 @@ impl Value {
     /// Lists and tuples become arrays, and a graph an object with `vertices` and `edges`.
     pub(crate) fn to_json(&self) -> serde_json::Value {
         match self {
-            Self::Int(number) => (*number).into(),
+            Self::Int(number) => json_integer(*number),
             Self::Bool(truth) => (*truth).into(),
             Self::List(items) | Self::Tuple(items) => items.iter().map(Self::to_json).collect(),
             Self::Text(text) => text.as_str().into(),

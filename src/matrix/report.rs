@@ -1,5 +1,6 @@
 //! A solution as text, CSV or JSON.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use num_traits::Zero;
@@ -9,6 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{Equilibrium, Fraction, Matrix, Player};
 use crate::game::Result;
 use crate::lang::Value;
+use crate::table::defused;
 use crate::text::{csv_line, printable};
 
 /// The significant digits of a decimal in text.
@@ -22,8 +24,11 @@ pub enum ReportFormat {
     #[default]
     Text,
     /// The columns `quantity,choice,decimal,fraction`, where the quantity is `value`, `gap`,
-    /// `row` or `column`. Fractions are blank unless the solution is exact.
+    /// `row` or `column`. Fractions are blank unless the solution is exact. A choice that a
+    /// spreadsheet would take for a formula has `'` before it.
     Csv,
+    /// The same with the exact text of every choice.
+    VerbatimCsv,
     /// One object. Fractions are strings, and `null` unless the solution is exact.
     Json,
 }
@@ -35,7 +40,8 @@ impl Equilibrium {
         let report = Report { solution: self, exact: self.is_exact(), sides };
         match format {
             ReportFormat::Text => report.text(out)?,
-            ReportFormat::Csv => report.csv(out)?,
+            ReportFormat::Csv => report.csv(defused, out)?,
+            ReportFormat::VerbatimCsv => report.csv(|text| text.into(), out)?,
             ReportFormat::Json => writeln!(out, "{}", report.json())?,
         }
         Ok(())
@@ -87,7 +93,7 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn csv(&self, cell: fn(&str) -> Cow<'_, str>, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "quantity,choice,decimal,fraction")?;
         let mut record = |quantity: &str, choice: &str, number: &Fraction| {
             let fraction = self.fraction(number).unwrap_or_default();
@@ -97,7 +103,7 @@ impl Report<'_> {
         record("gap", "", &self.solution.gap())?;
         for ((player, strategy), quantity) in self.sides.iter().zip(["row", "column"]) {
             for (choice, probability) in player.choices.iter().zip(strategy) {
-                record(quantity, &choice.bare(), probability)?;
+                record(quantity, &cell(&choice.bare()), probability)?;
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use crate::game::{Nimber, Outcome};
+use crate::text::json_integer;
 
 /// What is asked about each position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,9 +72,9 @@ impl Entry {
         i64::try_from(&number).map_or_else(|_| Self::Huge(number.to_string()), Self::Number)
     }
 
-    /// A number that fits in 64 bits stays one, and all else is a string.
+    /// A number that JSON can hold stays one, and all else is a string.
     pub(crate) fn to_json(&self) -> serde_json::Value {
-        self.number().map_or_else(|| self.to_string().into(), Into::into)
+        self.number().map_or_else(|| self.to_string().into(), json_integer)
     }
 }
 

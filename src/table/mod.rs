@@ -15,8 +15,8 @@ pub(crate) use builder::TableBuilder;
 pub(crate) use cells::Run;
 pub use cells::{Axis, Cell, Table};
 pub use entry::{Entry, Quantity};
-pub(crate) use format::json_cell;
 pub use format::{Format, Layout, View};
+pub(crate) use format::{defused, json_cell};
 pub use summary::Summary;
 #[cfg(feature = "plot")]
 pub(crate) use tabulator::options::CellOption;

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use serde_json::json;
 
 use super::cells::decode;
-use super::{Entry, Format, Quantity, Table, json_cell};
+use super::{Entry, Format, Quantity, Table, defused, json_cell};
 use crate::game::{Error, Outcome, Result, Values, Width};
 use crate::text::{csv_line, printable};
 
@@ -180,7 +180,8 @@ impl Summary {
             }
             Format::Csv => {
                 writeln!(out, "{}", csv_line(figures.iter().map(|(name, _)| name)))?;
-                writeln!(out, "{}", csv_line(figures.iter().map(|(_, figure)| plain(figure))))?;
+                let cells = figures.iter().map(|(_, figure)| defused(&plain(figure)).into_owned());
+                writeln!(out, "{}", csv_line(cells))?;
             }
             _ => writeln!(out, "{self}")?,
         }

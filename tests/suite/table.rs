@@ -70,7 +70,7 @@ fn a_claim_reaches_beyond_the_table_and_gives_its_first_counterexample() {
         (1, "The claim fails at n = 70, where sg(82) = 2, sg = 6.\n")
     );
     grundy("check nim n=0..=3 --claim 'sg(n - 1) < sg'").fails(2, &["`sg(-1)`", "n = 0"]);
-    grundy("check nim n=3..0 --claim false").fails(2, &["no cell"]);
+    grundy("check nim n=3..3 --claim false").fails(2, &["no cell"]);
 }
 
 #[test]
@@ -110,4 +110,38 @@ fn check_says_when_play_does_not_end() {
 fn data_in_even_rows_draws_a_hint_of_a_grid() {
     let ran = Folder::new().feed("pattern --data - --effort 0", "0 1 2\n1 0 3\n2 3 0\n");
     assert!(ran.err.contains("3 lines are rows with two axes, say --grid"), "{ran:?}");
+}
+
+#[test]
+fn csv_holds_no_formula_unless_the_exact_text_is_asked_for() {
+    let folder = Folder::new();
+    folder.write("text.ron", r#"Game(state: ["s: text"], moves: [(if: "s != ''", to: "''")])"#);
+    let table = |flag: &str| folder.run(&format!("table {flag} text.ron s=++,a --format csv")).ok();
+    assert_eq!([table(""), table("--spreadsheet")], ["s,sg\n'++,1\na,1\n"; 2]);
+    assert_eq!(table("--spreadsheet=no"), "s,sg\n++,1\na,1\n");
+    let matrix = r#"matrix --payoff '-1/3' "x=['=A1']" y=-2..0 --format csv"#;
+    let safe = folder.run(matrix).ok();
+    assert!(
+        [",-1/3\n", "row,'=A1,", "column,-2,"].iter().all(|cell| safe.contains(cell)),
+        "{safe}"
+    );
+    assert!(folder.run(&format!("{matrix} --spreadsheet=no")).ok().contains("row,=A1,"));
+    grundy("table nim --spreadsheet").fails(2, &["needs --format csv"]);
+}
+
+#[test]
+fn json_has_no_integer_that_javascript_would_round() {
+    let commands = [
+        "solve nim 1e18 1 --format json",
+        "table nim n=1e18,1 --summary --format json",
+        "table nim n=1e18,1 --runs --format json",
+        "check nim n=1e18,1 --claim 'sg == 1' --format json",
+        "matrix --payoff 1 x=[1e18] y=[0] --format json",
+    ];
+    for command in commands {
+        let json = grundy(command).out;
+        assert!(json.contains(r#""1000000000000000000""#), "{json}");
+        let mut unquoted = json.split('"').step_by(2);
+        assert!(unquoted.all(|part| !part.contains("00000000")), "{json}");
+    }
 }

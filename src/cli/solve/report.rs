@@ -6,6 +6,7 @@ use crate::engine::LoopyValue;
 use crate::game::{MexSet, Nimber, Play};
 use crate::lang::Value;
 use crate::solver::{PartMove, Remnant, Solution, Turn, Worth};
+use crate::text::json_integer;
 
 /// The most copies of a position that are written out one by one.
 const MOST_REPEATED: u64 = 1000;
@@ -47,7 +48,8 @@ impl Report {
                 Options::All(options) => {
                     let option = |(next, worth): &(_, _)| with_worth(move_json(next), Some(worth));
                     json["options"] = options.iter().map(option).collect();
-                    json["mex"] = json!(mex_of(self.play, options).map(|(_, mex)| mex.0));
+                    json["mex"] =
+                        json!(mex_of(self.play, options).map(|(_, mex)| json_integer(mex.0)));
                 }
             }
             json
@@ -78,16 +80,16 @@ pub(super) fn mex_of(play: Play, options: &[(PartMove, Worth)]) -> Option<(Vec<N
 /// Adds `sg` and `outcome`, and `remoteness` or `value` where they apply.
 pub(super) fn with_worth(mut json: Json, worth: Option<&Worth>) -> Json {
     json["sg"] = match worth {
-        Some(Worth::Value(LoopyValue::Finite(value))) => value.0.into(),
+        Some(Worth::Value(LoopyValue::Finite(value))) => json_integer(value.0),
         Some(Worth::Value(infinite)) => infinite.to_string().into(),
         _ => Json::Null,
     };
     json["outcome"] = json!(worth.map(|worth| worth.outcome().to_string()));
     match worth {
         Some(Worth::Remoteness(turns, _)) => {
-            json["remoteness"] = turns.map_or("inf".into(), Json::from)
+            json["remoteness"] = turns.map_or("inf".into(), json_integer)
         }
-        Some(Worth::Score(lead)) => json["value"] = (*lead).into(),
+        Some(Worth::Score(lead)) => json["value"] = json_integer(*lead),
         _ => {}
     }
     json
@@ -111,12 +113,12 @@ fn move_json(next: &PartMove) -> Json {
         }
         Some(to) => {
             json["to"] = to.iter().map(position_json).collect();
-            json["copies"] = to.iter().map(|left| left.copies).collect();
+            json["copies"] = to.iter().map(|left| json_integer(left.copies)).collect();
         }
         None => {}
     }
     if next.score != 0 {
-        json["score"] = next.score.into();
+        json["score"] = json_integer(next.score);
     }
     json
 }

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::records::{Datum, Records};
-use super::{Layout, Out, View, escape};
+use super::{Layout, Out, View, bfile, escape};
 use crate::game::{Error, Result};
 use crate::lang::Value;
 use crate::table::{Entry, Table};
-use crate::text::{csv_line, printable};
+use crate::text::{csv_line, fits_json, printable};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
@@ -20,7 +20,7 @@ pub(super) enum Dialect {
 
 pub(super) fn write(table: &Table, dialect: Dialect, layout: &Layout, out: &mut Out) -> Result<()> {
     if dialect == Dialect::Bfile {
-        check_bfile(table, layout.view)?;
+        bfile::check(table, layout.view)?;
     }
     let records = Records::new(table, layout.view);
     let mut lines = Lines { dialect, layout, out, begun: false };
@@ -40,14 +40,6 @@ pub(super) fn write(table: &Table, dialect: Dialect, layout: &Layout, out: &mut 
         writeln!(lines.out, "\n]}}")?;
     }
     Ok(())
-}
-
-fn check_bfile(table: &Table, view: View) -> Result<()> {
-    if view == View::Cells && !matches!(table.axes(), [axis] if axis.is_numeric()) {
-        return Err(Error::bad_input("a b-file needs exactly one axis, of integers")
-            .with_note("fix the other names, or use --format csv"));
-    }
-    require_integers(table, "a b-file")
 }
 
 /// Refuses a table with an infinite entry, for a format that holds only integers.
@@ -108,9 +100,18 @@ impl Lines<'_, '_> {
     }
 
     #[inline]
+    fn number(&mut self, number: i64) -> io::Result<()> {
+        match self.dialect {
+            Dialect::Json if !fits_json(number) => write!(self.out, "\"{number}\""),
+            _ => write_number(self.out, number),
+        }
+    }
+
+    #[inline]
     fn entry(&mut self, entry: &Entry) -> io::Result<()> {
         match (self.dialect, entry) {
-            (_, Entry::Number(_)) | (Dialect::Bfile, _) => write_integer(self.out, entry),
+            (_, &Entry::Number(number)) => self.number(number),
+            (Dialect::Bfile, _) => write_integer(self.out, entry),
             (Dialect::Json, _) => write!(self.out, "\"{entry}\""),
             (Dialect::Csv, Entry::Infinite(_)) => {
                 self.out.write_all(csv_line([entry.to_string()]).as_bytes())
@@ -164,7 +165,7 @@ impl Lines<'_, '_> {
                 self.out.write_all(prefix.as_bytes())?;
                 match &labels {
                     Some(labels) => self.out.write_all(labels[at as usize].as_bytes())?,
-                    None => write_number(self.out, at)?,
+                    None => self.number(at)?,
                 }
                 self.out.write_all(separator.as_bytes())?;
                 self.entry(&table.entry(place))?;

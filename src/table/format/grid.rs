@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::sheet::{Block, Column, Field, Sheet, entry_width, number_width, width_of};
+use super::sheet::{Block, Column, Field, Page, Sheet, entry_width, number_width, width_of};
 use crate::game::{Error, Result};
 use crate::lang::Value;
 use crate::table::ticks::Ticks;
@@ -19,7 +19,7 @@ const USUAL_WIDTH: usize = 100;
 pub(super) struct Grids<'a> {
     table: &'a Table,
     fold: Option<i64>,
-    width: Option<usize>,
+    page: Page,
     /// How many axes are fixed in each grid of the series.
     outer: usize,
     entry_width: usize,
@@ -41,11 +41,7 @@ impl Segment {
 impl<'a> Grids<'a> {
     /// `None` if the cells read better as a list: the last axis is structured, or most of a
     /// grid would be gaps.
-    pub fn new(
-        table: &'a Table,
-        fold: Option<usize>,
-        width: Option<usize>,
-    ) -> Result<Option<Self>> {
+    pub fn new(table: &'a Table, fold: Option<usize>, page: Page) -> Result<Option<Self>> {
         let axes = table.axes();
         let (Some(last), false) = (axes.last(), table.is_empty()) else { return Ok(None) };
         if fold.is_some() && !last.is_numeric() {
@@ -59,16 +55,17 @@ impl<'a> Grids<'a> {
             return Ok(None);
         }
         let entry_width = table.entries().map(|entry| entry_width(&entry)).max().unwrap_or(1);
-        let mut grids = Self { table, fold: None, width, outer: axes.len() - 1, entry_width };
+        let mut grids = Self { table, fold: None, page, outer: axes.len() - 1, entry_width };
         let worthwhile = if let Some(fold) = fold {
             grids.fold = Some(i64::try_from(fold).unwrap_or(i64::MAX));
             true
         } else if axes.len() == 1 {
             let (low, high) = Ticks::of_axis(table, 0).bounds();
-            let room = width.unwrap_or(USUAL_WIDTH);
+            let room = page.width.unwrap_or(USUAL_WIDTH);
             let stub = number_width(low).max(number_width(high)).max(width_of(last.name())) + 2;
             let fits = |&length: &usize| {
-                stub + length * (1 + entry_width.max(1 + number_width(length as i64 - 1))) <= room
+                stub + length * (page.gap + entry_width.max(1 + number_width(length as i64 - 1)))
+                    <= room
             };
             grids.fold = Some(ROW_LENGTHS.into_iter().find(fits).unwrap_or(1) as i64);
             3 * table.len() as u128 > 2 * (u128::from(high.abs_diff(low)) + 1)
@@ -134,8 +131,8 @@ impl<'a> Grids<'a> {
             let cell_width = self.entry_width.max(heading_width.unwrap_or(0));
             let row_widths = self.rows(runs.clone()).map(|row| width_of(&self.row_label(row)));
             let stub_width = row_widths.fold(width_of(&corner), usize::max);
-            let room = self.width.map_or(usize::MAX, |all| all.saturating_sub(stub_width + 2));
-            for columns in columns.chunks((room / (cell_width + 1)).max(1)) {
+            let room = self.page.width.map_or(usize::MAX, |all| all.saturating_sub(stub_width + 2));
+            for columns in columns.chunks((room / (cell_width + self.page.gap)).max(1)) {
                 let stub = Column::new(corner.clone(), stub_width, !self.row_axis().is_numeric());
                 let headings =
                     columns.iter().map(|&at| Column::new(self.column_label(at), cell_width, false));

@@ -20,13 +20,13 @@ pub enum Format {
     Csv,
     /// `{"columns": [...], "rows": [[...], ...]}`.
     Json,
-    /// The OEIS b-file: an index and a number on each line.
+    /// The OEIS b-file: an index and a number on each line, with indices that rise by 1.
     Bfile,
     /// A GitHub-flavoured Markdown table.
     Markdown,
-    /// A LaTeX `tabular` that needs no package.
+    /// LaTeX `tabular`s that fit a page and need no package.
     Latex,
-    /// Nested `[...]`, one level for each axis, to paste into Python, Rust or JavaScript.
+    /// Nested `[...]`, one level for each axis, to paste into Python or Rust.
     Array,
     /// The same in `{...}`, for C, C++ and Java.
     CArray,
@@ -120,7 +120,7 @@ pub enum View {
 /// let mut layout = grundy::Layout::new(grundy::Format::Markdown);
 /// layout.fold = Some(12);
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Layout {
     /// The format.
@@ -134,14 +134,28 @@ pub struct Layout {
     pub width: Option<usize>,
     /// Colours text by value, with ANSI codes.
     pub colour: bool,
-    /// In CSV, puts `'` before text that a spreadsheet would take for a formula.
+    /// In CSV, puts `'` before text that a spreadsheet would take for a formula. It is on by
+    /// default, and without it the text is exact.
     pub spreadsheet: bool,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self::new(Format::default())
+    }
 }
 
 impl Layout {
     /// Every cell, in this format.
     pub fn new(format: Format) -> Self {
-        Self { format, ..Self::default() }
+        Self {
+            format,
+            view: View::Cells,
+            fold: None,
+            width: None,
+            colour: false,
+            spreadsheet: true,
+        }
     }
 
     /// Refuses choices that contradict each other, which is worth knowing before the work starts.
@@ -155,9 +169,6 @@ impl Layout {
             }
             _ if self.fold.is_some() && !on_a_page => {
                 format!("--fold applies to text, markdown and latex, and not to {format}")
-            }
-            _ if self.spreadsheet && format != Format::Csv => {
-                "--spreadsheet needs --format csv".into()
             }
             (View::Runs, Format::Bfile | Format::Array | Format::CArray) => {
                 format!("the format {format} cannot hold --runs: try csv or json")

@@ -2,9 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::sheet::{Block, Field, Sheet};
+use itertools::Itertools;
+
+use super::sheet::{Block, Field, Page, Sheet};
 use super::{Out, escape};
-use crate::table::Entry;
+use crate::table::{Axis, Entry, Table};
+
+/// The text of an `article` is 69 digits wide, and columns stand 2.4 digits apart.
+pub(super) const LATEX_PAGE: Page = Page { width: Some(70), gap: 3 };
+/// A `tabular` cannot break across pages, so a longer one starts again.
+const LATEX_ROWS: usize = 40;
 
 pub(super) struct Markdown<'a, 'b> {
     out: &'a mut Out<'b>,
@@ -50,34 +57,48 @@ impl Sheet for Markdown<'_, '_> {
 
 pub(super) struct Latex<'a, 'b> {
     out: &'a mut Out<'b>,
-    begun: bool,
+    /// The lines of the present block down to its rule.
+    opening: String,
+    rows: usize,
     in_row: bool,
 }
 
 impl<'a, 'b> Latex<'a, 'b> {
-    pub fn new(out: &'a mut Out<'b>) -> Self {
-        Self { out, begun: false, in_row: false }
+    pub fn new(table: &Table, out: &'a mut Out<'b>) -> io::Result<Self> {
+        let is_ascii = |axis: &Axis| {
+            let mut labels = axis.labels.iter().flatten();
+            axis.name().is_ascii() && labels.all(|label| label.bare().is_ascii())
+        };
+        if !table.axes().iter().all(is_ascii) {
+            writeln!(out, "{}", escape::LATEX_CHARACTER)?;
+        }
+        Ok(Self { out, opening: String::new(), rows: 0, in_row: false })
+    }
+
+    fn open(&mut self, is_first: bool) -> io::Result<()> {
+        self.rows = 0;
+        write!(self.out, "{}{}", if is_first { "" } else { "\n\\medskip\n" }, self.opening)
     }
 }
 
 impl Sheet for Latex<'_, '_> {
     fn begin(&mut self, block: Block) -> io::Result<()> {
-        if std::mem::replace(&mut self.begun, true) {
-            writeln!(self.out, "\n\\medskip")?;
-        }
         let mut alignment: String =
             block.columns.iter().map(|column| if column.flush_left { 'l' } else { 'r' }).collect();
         if block.stubs > 0 {
             alignment.insert(block.stubs, '|');
         }
-        writeln!(self.out, r"\begin{{tabular}}{{{alignment}}}")?;
-        if !block.caption.is_empty() {
-            let (span, caption) = (block.columns.len(), escape::latex(&block.caption));
-            writeln!(self.out, r"\multicolumn{{{span}}}{{l}}{{{caption}}} \\")?;
-        }
-        block.columns.iter().try_for_each(|column| self.field(Field::Text(&column.heading)))?;
-        self.end_row()?;
-        writeln!(self.out, r"\hline")
+        let caption = match (block.columns.len(), escape::latex(&block.caption)) {
+            (_, caption) if caption.is_empty() => caption,
+            (span, caption) => format!("\\multicolumn{{{span}}}{{l}}{{{caption}}} \\\\\n"),
+        };
+        let headings = block.columns.iter().map(|column| escape::latex(&column.heading));
+        let is_first = self.opening.is_empty();
+        self.opening = format!(
+            "\\begin{{tabular}}{{{alignment}}}\n{caption}{} \\\\\n\\hline\n",
+            headings.format(" & ")
+        );
+        self.open(is_first)
     }
 
     fn field(&mut self, field: Field<'_>) -> io::Result<()> {
@@ -91,12 +112,16 @@ impl Sheet for Latex<'_, '_> {
             }
             Field::Entry(entry) => entry.to_string().replace('-', "$-$"),
         };
+        if self.rows == LATEX_ROWS {
+            self.end()?;
+            self.open(false)?;
+        }
         let separator = if std::mem::replace(&mut self.in_row, true) { " & " } else { "" };
         write!(self.out, "{separator}{text}")
     }
 
     fn end_row(&mut self) -> io::Result<()> {
-        self.in_row = false;
+        (self.in_row, self.rows) = (false, self.rows + 1);
         writeln!(self.out, r" \\")
     }
 

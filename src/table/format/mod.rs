@@ -1,6 +1,7 @@
 //! The ways to print a table.
 
 mod array;
+mod bfile;
 mod data;
 mod escape;
 mod grid;
@@ -15,7 +16,7 @@ mod text;
 use std::fmt;
 use std::io::{BufWriter, Write};
 
-pub(crate) use escape::json_cell;
+pub(crate) use escape::{defused, json_cell};
 pub use layout::{Format, Layout, View};
 
 use super::Table;
@@ -23,7 +24,7 @@ use crate::game::Result;
 use data::Dialect;
 use records::Records;
 pub(super) use records::label;
-use sheet::Sheet;
+use sheet::{Page, Sheet};
 
 /// The buffer in front of the caller's writer.
 type Out<'a> = BufWriter<&'a mut dyn Write>;
@@ -36,10 +37,15 @@ impl Table {
         match layout.format {
             Format::Text => {
                 text::write_title(self, out)?;
-                self.lay_out(&mut text::Text::new(out, layout.colour), layout, layout.width)
+                let page = Page { width: layout.width, gap: 1 };
+                self.lay_out(&mut text::Text::new(out, layout.colour), layout, page)
             }
-            Format::Markdown => self.lay_out(&mut markup::Markdown::new(out), layout, None),
-            Format::Latex => self.lay_out(&mut markup::Latex::new(out), layout, None),
+            Format::Markdown => {
+                self.lay_out(&mut markup::Markdown::new(out), layout, Page { width: None, gap: 1 })
+            }
+            Format::Latex => {
+                self.lay_out(&mut markup::Latex::new(self, out)?, layout, markup::LATEX_PAGE)
+            }
             Format::Csv => data::write(self, Dialect::Csv, layout, out),
             Format::Json => data::write(self, Dialect::Json, layout, out),
             Format::Bfile => data::write(self, Dialect::Bfile, layout, out),
@@ -49,9 +55,9 @@ impl Table {
         Ok(out.flush()?)
     }
 
-    fn lay_out(&self, sheet: &mut impl Sheet, layout: &Layout, width: Option<usize>) -> Result<()> {
+    fn lay_out(&self, sheet: &mut impl Sheet, layout: &Layout, page: Page) -> Result<()> {
         if layout.view == View::Cells
-            && let Some(grids) = grid::Grids::new(self, layout.fold, width)?
+            && let Some(grids) = grid::Grids::new(self, layout.fold, page)?
         {
             return Ok(grids.write(sheet)?);
         }

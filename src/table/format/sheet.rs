@@ -7,6 +7,15 @@ use unicode_width::UnicodeWidthStr;
 use crate::table::Entry;
 use crate::text::printable;
 
+/// The room for a grid, in characters.
+#[derive(Clone, Copy)]
+pub(super) struct Page {
+    /// A wider grid is cut into blocks of columns.
+    pub width: Option<usize>,
+    /// The space between two columns.
+    pub gap: usize,
+}
+
 /// One block of rows.
 pub(super) struct Block {
     /// The values of the axes that are fixed in it, or nothing.

@@ -120,6 +120,49 @@ fn formats_for_programs() {
 }
 
 #[test]
+fn csv_keeps_text_from_being_a_formula_and_numbers_as_they_are() {
+    let texts = ["+-", " @A1", "\t1", "'=1", "-1+A1", "-1.5", "-1/2", "a=b"];
+    let cells = texts.map(|text| (vec![Value::Text(text.into())], Entry::Number(-3)));
+    assert_eq!(
+        in_format(&table_of("", &["=s"], Quantity::Value, cells), Format::Csv),
+        "'=s,value\n'+-,-3\n' @A1,-3\n'\t1,-3\n''=1,-3\n'-1+A1,-3\n-1.5,-3\n-1/2,-3\na=b,-3\n"
+    );
+}
+
+#[test]
+fn json_writes_as_strings_the_integers_that_a_double_would_round() {
+    let exact = (1 << 53) - 1;
+    let table = numbers(["a", "b"], [([exact, -exact], exact), ([exact + 1, -exact - 1], 1 << 53)]);
+    let json: serde_json::Value = in_format(&table, Format::Json).parse().unwrap();
+    let strings = ["9007199254740992", "-9007199254740992", "9007199254740992"];
+    assert_eq!(json["rows"], serde_json::json!([[exact, -exact, exact], strings]));
+}
+
+#[test]
+fn a_bfile_is_valid_or_refused() {
+    assert_eq!(in_format(&line([-1, 0, 1]), Format::Bfile), "-1 3\n0 0\n1 1\n");
+    assert!(in_format(&line([1, 3, 2]), Format::Bfile).ends_with("but 3 follows 1"));
+    assert!(in_format(&line([1, 2, 2]), Format::Bfile).ends_with("but 2 follows 2"));
+    assert!(in_format(&line([]), Format::Bfile).ends_with("at least one term"));
+    let histogram = Layout { view: View::Histogram, ..Layout::new(Format::Bfile) };
+    assert_eq!(printed(&line([2, 1, 5]), &histogram), "1 2\n2 1\n");
+    assert!(printed(&line([0, 2]), &histogram).ends_with("but 2 follows 0"));
+    let long = [(vec![Value::Int(0)], Entry::Huge("9".repeat(1001)))];
+    assert!(in_format(&table_of("", &["n"], Quantity::Sg, long), Format::Bfile).contains("digits"));
+}
+
+#[test]
+fn latex_is_cut_into_blocks_that_fit_a_page() {
+    let large = numbers(["a", "b"], iproduct!(0..50, 0..20).map(|(a, b)| ([a, b], 777)));
+    let latex = in_format(&large, Format::Latex);
+    assert_eq!(latex.matches("777").count(), 1000);
+    assert_eq!(latex.lines().map(|line| line.matches('&').count()).max(), Some(10));
+    assert_eq!([r"\begin", r"\hline", r"\end"].map(|mark| latex.matches(mark).count()), [4; 3]);
+    let chinese = in_format(&hostile(), Format::Latex);
+    assert!(chinese.starts_with(r"\providecommand") && chinese.contains(r"\grundychar{取}{53D6}"));
+}
+
+#[test]
 fn formats_for_papers() {
     assert_snapshot!(in_format(&triangle(), Format::Markdown), @r"
     | a\\b | 0 | 1 | 2 |
@@ -179,12 +222,12 @@ fn hostile_text_stays_text() {
     let text = table.to_string();
     assert!(!text.contains('\u{1b}'));
     assert!(text.lines().skip(1).map(str::width).all_equal());
-    let csv = in_format(&table, Format::Csv);
+    let csv = printed(&table, &Layout { spreadsheet: false, ..Layout::new(Format::Csv) });
     assert_eq!(
         &csv::Reader::from_reader(csv.as_bytes()).records().next().unwrap().unwrap()[0],
         HOSTILE
     );
-    let layout = Layout { spreadsheet: true, width: Some(80), ..Layout::new(Format::Csv) };
+    let layout = Layout { width: Some(80), ..Layout::new(Format::Csv) };
     assert!(printed(&table, &layout).starts_with("word,sg\n\"'=<b>"));
     assert!(!printed(&table, &layout).contains('\u{1b}'));
     let json: serde_json::Value = in_format(&table, Format::Json).parse().unwrap();
