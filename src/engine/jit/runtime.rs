@@ -67,6 +67,9 @@ impl Code {
     pub fn compile(known: &Known, variant: Variant, word_count: usize) -> Option<Self> {
         let mut flags = settings::builder();
         flags.set("opt_level", "speed").ok()?;
+        // Without probes, a frame of over a page could step across the stack's guard.
+        flags.set("enable_probestack", "true").ok()?;
+        flags.set("probestack_strategy", "inline").ok()?;
         flags.set("enable_verifier", if cfg!(test) { "true" } else { "false" }).ok()?;
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
         if isa.pointer_type() != I64 {
