@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde_json::json;
 
-use super::formula::{Domain, Expr, Ty};
+use super::formula::{Expr, Ty};
+use super::scope::Scope;
+use crate::text::json_integer;
 
 /// The family that a law belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -141,8 +143,8 @@ impl Subject {
 
 #[derive(Clone, Debug)]
 pub(super) enum Extent {
-    /// A formula for every point that is nowhere below the table.
-    Whole(Expr, Vec<Domain>),
+    /// A formula for every point of a scope.
+    Whole(Expr, Scope),
     /// A period with more values than code should hold.
     TooLong,
     /// A law for one line of the table.
@@ -203,7 +205,8 @@ impl Law {
             "claim": self.claim,
         });
         let period = self.periodicity.map(|Periodicity { period, preperiod, saltus }| {
-            json!({"period": period, "preperiod": preperiod, "saltus": saltus})
+            let [preperiod, saltus] = [preperiod, saltus].map(json_integer);
+            json!({"period": json_integer(period), "preperiod": preperiod, "saltus": saltus})
         });
         let grounds = match &self.status {
             Status::Proved { theorem, cells } => json!({"theorem": theorem, "fitted": cells}),
@@ -211,7 +214,7 @@ impl Law {
                 "fitted": fitted,
                 "predicted": predicted,
                 "fresh": fresh,
-                "untested_constant": untested_constant,
+                "untested_constant": untested_constant.map(json_integer),
             }),
         };
         let about = json!({

@@ -12,6 +12,7 @@ use super::detectors::{COMPOUND, DIRECT, Detector, expressions, recurrence};
 use super::evidence::{Core, Evidence, Ruling};
 use super::formula::{Expr, Ty};
 use super::guess::{Fit, Guess, shortest};
+use super::law::Extent;
 use super::search::{Breadth, pruning};
 use super::variable::values_at;
 use super::wording::{Wording, bracketed};
@@ -208,7 +209,10 @@ impl<'a> Inquiry<'a> {
         match evidence.judge(fit, fitted.len(), clock.budget)? {
             Ruling::Holds(status) => {
                 let conditions = self.core.scope.conditions(axes);
-                self.laws.push(Law { conditions, ..wording.law(fit, fitted, status) });
+                let mut scope = self.core.scope.clone();
+                scope.tried.clone_from(&evidence.cells.domains);
+                let extent = Extent::Whole(fit.guess.formula.clone(), scope);
+                self.laws.push(Law { conditions, extent, ..wording.law(fit, fitted, status) });
             }
             Ruling::FailsBeyond(place)
                 if fitted.len() < evidence.in_table

@@ -3,7 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::cells::widen;
-use super::formula::{Arg, Domain, Op, Point};
+use super::formula::{Arg, Domain, Expr, Op, Point};
 use super::spacing::Spacing;
 use super::variable::{Coding, Variable};
 
@@ -12,7 +12,9 @@ pub(super) struct Scope {
     pub domains: Vec<Domain>,
     /// Those that every cell obeys.
     orders: Vec<Order>,
-    spacing: Spacing,
+    pub spacing: Spacing,
+    /// The domains of the table and the fresh cells together.
+    pub tried: Vec<Domain>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +58,20 @@ impl Order {
         }
     }
 
+    fn test(self) -> Expr {
+        let rises = |axis, list, op: Op| {
+            let least_step = Op::Smallest.of(Op::Rest.of(Op::Gaps.of(list)));
+            Op::Or.of2(Op::Lt.of2(Op::Len.of(Expr::ListAxis(axis)), 2), op.of2(least_step, 0))
+        };
+        match self {
+            Self::Between(one, op, other) => op.of2(Expr::Axis(one), Expr::Axis(other)),
+            Self::Within(axis, Op::Lt) => rises(axis, Expr::ListAxis(axis), Op::Gt),
+            Self::Within(axis, Op::Le) => rises(axis, Expr::ListAxis(axis), Op::Ge),
+            Self::Within(axis, op) => rises(axis, Op::Reversed.of(Expr::ListAxis(axis)), op),
+            Self::Distinct(axis) => rises(axis, Op::Sorted.of(Expr::ListAxis(axis)), Op::Gt),
+        }
+    }
+
     fn describe(self, axes: &[Variable]) -> Option<String> {
         let words = |op| COMPARISONS.into_iter().find(|known| known.0 == op);
         Some(match self {
@@ -65,6 +81,13 @@ impl Order {
             Self::Within(axis, op) => format!("{} {}", axes[axis], words(op)?.2),
             Self::Distinct(axis) => format!("no repeats in {}", axes[axis]),
         })
+    }
+}
+
+/// Every point that is nowhere below the domains.
+impl From<Vec<Domain>> for Scope {
+    fn from(domains: Vec<Domain>) -> Self {
+        Self { tried: domains.clone(), domains, ..Self::default() }
     }
 }
 
@@ -81,7 +104,7 @@ impl Scope {
         let orders = between.chain(within).chain(lists.iter().map(|&axis| Order::Distinct(axis)));
         let orders =
             orders.filter(|order| points.clone().all(|point| order.holds(point))).collect();
-        Self { domains, orders, spacing: Spacing::of(&points.collect_vec()) }
+        Self { orders, spacing: Spacing::of(&points.collect_vec()), ..Self::from(domains) }
     }
 
     /// Whether a point is in order wherever all the cells are, and keeps to their strides.
@@ -99,16 +122,56 @@ impl Scope {
                 (least, _) => format!("len({axis}) >= {least}"),
             })
         });
-        let is_telling = |order: &&Order| match **order {
-            _ if self.orders.iter().any(|other| other.implies(**order)) => false,
+        let orders = self.telling_orders(axes).filter_map(|order| order.describe(axes));
+        let spacing = self.spacing.conditions(axes, &self.domains);
+        spacing.into_iter().chain(lengths).chain(orders).collect()
+    }
+
+    /// The same as tests for code, each safe to run once those before it hold. `most` gives the
+    /// greatest size of the numbers on an axis, if they have one.
+    pub fn tests(&self, axes: &[Variable], most: impl Fn(usize) -> Option<i64>) -> Vec<Expr> {
+        let each = (0..axes.len()).flat_map(|axis| self.tests_of(axis, &axes[axis], most(axis)));
+        each.chain(self.telling_orders(axes).map(Order::test)).collect()
+    }
+
+    fn tests_of(&self, axis: usize, variable: &Variable, most: Option<i64>) -> Vec<Expr> {
+        let Domain { low, high, lengths } = self.domains[axis];
+        let low = most.map_or(low, |most| low.max(-most));
+        let most = if variable.is_unbounded() { most } else { Some(high) };
+        let is_kept = |number: &Expr| self.spacing.test(axis, number, self.tried[axis].high);
+        let Some((shortest, longest)) = lengths else {
+            let number = &Expr::Axis(axis);
+            let upper = most.map(|most| Op::Le.of2(number, most));
+            return [Some(Op::Ge.of2(number, low)), upper, is_kept(number)]
+                .into_iter()
+                .flatten()
+                .collect();
+        };
+        let list = &Expr::ListAxis(axis);
+        let length = if shortest == longest { Op::Eq } else { Op::Ge };
+        let length = length.of2(Op::Len.of(list), shortest as i64);
+        if matches!(variable.coding, Coding::Letters(_)) {
+            return vec![length];
+        }
+        let lower = Op::Ge.of2(Op::Smallest.of(list), low);
+        let opening = match shortest {
+            0 if longest > 0 => vec![Op::Or.of2(Op::Len.of(list).equals(0), lower)],
+            _ => vec![length, lower],
+        };
+        let upper = most.map(|most| Op::Le.of2(Op::Largest.of(list), most));
+        let strays = is_kept(&Expr::Item).map(|test| Op::Map.of2(list, test.choose(0, 1)));
+        let no_strays = strays.map(|strays| Op::Sum.of(strays).equals(0));
+        opening.into_iter().chain(upper).chain(no_strays).collect()
+    }
+
+    fn telling_orders(&self, axes: &[Variable]) -> impl Iterator<Item = Order> {
+        self.orders.iter().copied().filter(|&order| match order {
+            _ if self.orders.iter().any(|other| other.implies(order)) => false,
             Order::Between(one, _, other) => axes[one].is_unbounded() && axes[other].is_unbounded(),
             Order::Within(axis, Op::Le) if axes[axis].coding == Coding::Sorted => false,
             Order::Within(axis, _) | Order::Distinct(axis) => {
                 self.domains[axis].lengths.is_some_and(|(_, most)| most > 1)
             }
-        };
-        let orders = self.orders.iter().filter(is_telling).filter_map(|order| order.describe(axes));
-        let spacing = self.spacing.conditions(axes, &self.domains);
-        spacing.into_iter().chain(lengths).chain(orders).collect()
+        })
     }
 }

@@ -4,7 +4,7 @@ use hashbrown::{HashMap, HashSet};
 use itertools::{Itertools, izip};
 use num_integer::Integer;
 
-use super::formula::{Arg, Domain, Point};
+use super::formula::{Arg, Domain, Expr, Op, Point};
 use super::variable::{Variable, values_at};
 use super::wording::bracketed;
 
@@ -16,12 +16,8 @@ const MOST_LISTED: usize = 6;
 enum Spread {
     Unbroken,
     Few(Vec<i64>),
-    Strided {
-        step: i64,
-        residue: i64,
-    },
-    /// With the least that is missing.
-    Irregular(i64),
+    Strided { step: i64, residue: i64 },
+    Irregular { numbers: Vec<i64>, first_gap: i64 },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,7 +37,7 @@ impl Spread {
         match steps().all_equal_value().ok().and_then(|step| i64::try_from(step).ok()) {
             _ if numbers.len() <= MOST_LISTED => Self::Few(numbers),
             Some(step) => Self::Strided { step, residue: numbers[0].mod_floor(&step) },
-            None => Self::Irregular(numbers[gap] + 1),
+            None => Self::Irregular { first_gap: numbers[gap] + 1, numbers },
         }
     }
 
@@ -51,7 +47,35 @@ impl Spread {
             Self::Few(numbers) if numbers.len() == 1 => format!("{name} = {}", numbers[0]),
             Self::Few(numbers) => format!("{name} in {numbers:?}"),
             Self::Strided { step, residue } => format!("{name} % {step} == {residue}"),
-            Self::Irregular(gap) => outside_gaps(name, gap),
+            Self::Irregular { first_gap, .. } => outside_gaps(name, first_gap),
+        })
+    }
+
+    /// A test of `number`, for a law that was tried up to `tried`.
+    fn test(&self, number: &Expr, tried: i64) -> Option<Expr> {
+        let among = |numbers: &[i64]| Op::In.of2(number, Expr::table(numbers.iter().copied()));
+        Some(match self {
+            Self::Unbroken => return None,
+            Self::Few(numbers) if numbers.len() == 1 => number.equals(numbers[0]),
+            Self::Strided { step, residue } => (number % *step).equals(*residue),
+            Self::Few(numbers) => among(numbers),
+            Self::Irregular { numbers, .. } => {
+                let (first, last) = (numbers[0], numbers[numbers.len() - 1]);
+                let neighbours = numbers.iter().copied().tuple_windows();
+                let gaps = neighbours.flat_map(|(one, next)| one + 1..next);
+                let gaps = gaps.take(numbers.len()).collect_vec();
+                let are_few = gaps.len() < numbers.len();
+                // Cells beyond the table are tried only where its gaps hold no positions.
+                let is_open =
+                    last < tried || are_few && gaps[gaps.len() - 1] < first.midpoint(last);
+                let is_no_gap = Op::NotIn.of2(number, Expr::table(gaps));
+                match (are_few, is_open) {
+                    (true, true) => is_no_gap,
+                    (true, false) => Op::And.of2(Op::Le.of2(number, last), is_no_gap),
+                    (false, true) => Op::Or.of2(Op::Gt.of2(number, last), among(numbers)),
+                    (false, false) => among(numbers),
+                }
+            }
         })
     }
 }
@@ -87,6 +111,16 @@ impl Spacing {
             }
             _ => true,
         })
+    }
+
+    /// Whether a missing point is all that tells of some gaps, so that no test can find them.
+    pub fn has_hole(&self) -> bool {
+        self.hole.is_some()
+    }
+
+    /// Whether `number` is in no gap of an axis, for a law that was tried up to `tried` on it.
+    pub fn test(&self, axis: usize, number: &Expr, tried: i64) -> Option<Expr> {
+        self.spreads.get(axis)?.test(number, tried)
     }
 
     /// In words, with each least value other than 0.

@@ -1,4 +1,4 @@
-"""Compiles and runs the code that `grundy pattern --emit` prints, against the known laws.
+"""Pastes the code that `grundy pattern --emit` prints into programs, and tests its answers.
 
 check_emitted.py GRUNDY LANGUAGE,... [NAME]...
 """
@@ -6,111 +6,96 @@ check_emitted.py GRUNDY LANGUAGE,... [NAME]...
 import csv
 import json
 import os
-import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from edges import EDGES
 from known import GAMES, TABLES
+from programs import PROGRAMS, Case, run
 
 HERE = Path(__file__).parent
 POINTS = 60
 # A search ends when it has a law, so only a slow build uses more than the default.
 EFFORT = os.environ.get("EFFORT", "1m")
+# After a recurrence, it spends all the effort that is left on a quicker law.
+RECURRENCES = {"xor-recurrence", "recurrence-out-of-reach"}
 
 
-def run(*command):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
-    if done.returncode != 0:
-        raise AssertionError(f"{Path(command[0]).name} failed: {done.stderr.strip()[-1500:]}")
-    return done.stdout
+def outside(point):
+    """The point with a negative number or an unknown letter in its last argument."""
+    *others, last = point
+    wrong = {int: lambda: -1, list: lambda: [-1, *last[1:]], str: lambda: last + "~"}
+    return [*others, wrong[type(last)]()]
 
 
-def calls(function, points, listed):
-    def argument(arg):
-        return listed.format(str(arg)[1:-1]) if isinstance(arg, list) else json.dumps(arg)
-
-    return [f"{function}({', '.join(map(argument, point))})" for point in points]
+def answers_of(law, draw):
+    points = [draw() for _ in range(POINTS)]
+    return [*((point, int(law(*point))) for point in points), (outside(points[0]), None)]
 
 
-def in_python(code, function, points, folder):
-    lines = [f"print(int({call}))" for call in calls(function, points, "[{}]")]
-    (folder / "law.py").write_text(code + "\n".join(lines))
-    return run(sys.executable, folder / "law.py")
+def data_file(path, law, points):
+    with open(path, "w", newline="") as file:
+        header = [*"abc"[: len(points[0])], "sg"]
+        csv.writer(file).writerows([header, *([*point, law(*point)] for point in points)])
+    return ["--data", path]
 
 
-def in_cpp(code, function, points, folder):
-    lines = [
-        f'printf("%llu\\n", (unsigned long long){call});'
-        for call in calls(function, points, "{{{}}}")
-    ]
-    # Contestants open the whole of `std`, and the code must not clash with it.
-    opening = "#include <cstdio>\nusing namespace std;\n"
-    (folder / "law.cpp").write_text(f"{opening}{code}int main() {{ {' '.join(lines)} }}\n")
-    flags = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-ftrapv"]
-    run("g++", *flags, "-o", folder / "cpp", folder / "law.cpp")
-    return run(folder / "cpp")
-
-
-def in_rust(code, function, points, folder):
-    lines = [f'println!("{{}}", {call} as i128);' for call in calls(function, points, "&[{}]")]
-    (folder / "law.rs").write_text(f"{code}pub fn main() {{ {' '.join(lines)} }}\n")
-    run(
-        "rustc",
-        "--edition=2021",
-        "-Dwarnings",
-        "-Adead_code",
-        "-o",
-        folder / "rust",
-        folder / "law.rs",
-    )
-    return run(folder / "rust")
-
-
-RUNNERS = {"python": in_python, "cpp": in_cpp, "rust": in_rust}
-
-
-def of_game(grundy, name):
+def case_of(grundy, name, folder):
+    if name in TABLES:
+        law, points, draw = TABLES[name]
+        return Case(
+            name, data_file(folder / f"{name}.csv", law, points), "sg", answers_of(law, draw)
+        )
+    if name in EDGES:
+        source, function, answers = EDGES[name]
+        if isinstance(source, tuple):
+            return Case(name, data_file(folder / f"{name}.csv", *source), function, answers)
+        game, *settings = source
+        if game.startswith("Game("):
+            (folder / f"{name}.ron").write_text(game, encoding="utf-8")
+            game = folder / f"{name}.ron"
+        return Case(name, [game, *settings], function, answers)
     function, law, draw = GAMES[name]
     table = [HERE / f"{name}.ron", "--show", "sg" if function == "sg" else "outcome"]
     for *point, entry in json.loads(run(grundy, "table", *table, "--format", "json"))["rows"]:
         value = entry if function == "sg" else entry == "P"
-        assert law(*point) == value, f"the known law fails at {point}"
-    return function, law, draw, table
+        assert law(*point) == value, f"{name}: the known law fails at {point}"
+    return Case(name, table, function, answers_of(law, draw))
 
 
-def of_table(name, folder):
-    law, points, draw = TABLES[name]
-    with open(folder / "table.csv", "w", newline="") as file:
-        header = [*"abc"[: len(points[0])], "sg"]
-        csv.writer(file).writerows([header, *([*point, law(*point)] for point in points)])
-    return "sg", law, draw, ["--data", folder / "table.csv"]
-
-
-def check(grundy, name, languages, folder):
-    function, law, draw, table = of_game(grundy, name) if name in GAMES else of_table(name, folder)
-    points = [draw() for _ in range(POINTS)]
-    for language in languages:
-        code = run(grundy, "pattern", *table, "--emit", language, "--effort", EFFORT)
-        assert f" {function}(" in code, f"no law for {function}"
-        answers = RUNNERS[language](code, function, points, folder).split()
-        for point, answer in zip(points, answers, strict=True):
-            assert int(answer) == law(*point), (
-                f"WRONG in {language}: {function}{tuple(point)} = {answer}"
-            )
+def faults_in(language, cases, codes, folder):
+    """For each case that goes wrong, its name and the first such point."""
+    faults = {}
+    for case, point, wanted, answer in PROGRAMS[language](cases, codes, folder):
+        if answer != wanted:
+            fault = f"{case.function}{tuple(point)} is {answer} in {language}, not {wanted}"
+            faults.setdefault(case.name, fault)
+    return faults
 
 
 def main(grundy, languages, *names):
-    names, failed = names or [*GAMES, *TABLES], 0
-    with tempfile.TemporaryDirectory() as folder:
-        for name in names:
-            try:
-                check(grundy, name, languages.split(","), Path(folder))
-            except AssertionError as why:
-                failed += 1
-                print(f"{name}: {why}", flush=True)
-    print(f"{len(names) - failed} of {len(names)} laws hold")
-    return int(failed > 0)
+    def emitted(case, language):
+        search = ["--effort", "5s" if case.name in RECURRENCES else EFFORT, "--threads", "1"]
+        code = run(grundy, "pattern", *case.table, "--emit", language, *search)
+        assert f" {case.function}(" in code, f"{case.name}: no law for {case.function}"
+        return code
+
+    def check(language, searches):
+        return faults_in(language, cases, [search.result() for search in searches], Path(folder))
+
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        cases = [case_of(grundy, name, Path(folder)) for name in names or [*GAMES, *TABLES, *EDGES]]
+        checks = [
+            pool.submit(check, language, [pool.submit(emitted, case, language) for case in cases])
+            for language in languages.split(",")
+        ]
+        faults = {name: fault for done in checks for name, fault in done.result().items()}
+    for name, fault in faults.items():
+        print(f"{name}: {fault}")
+    print(f"{len(cases) - len(faults)} of {len(cases)} laws hold")
+    return int(bool(faults))
 
 
 if __name__ == "__main__":

@@ -3,14 +3,16 @@
 use itertools::Itertools;
 
 use super::Language::{self, Cpp, Python, Rust};
+use super::NAMESPACE;
+use super::part::Part;
 use super::reach::is_loop;
-use crate::pattern::Kind;
-use crate::pattern::detectors::recurrence;
 use crate::pattern::formula::{Definition, Domain, Expr, Op, Progression, Ty, Writer};
 use crate::pattern::law::Subject;
 use crate::pattern::variable::{Coding, Variable};
 
-const INDENT: &str = "    ";
+pub(super) const INDENT: &str = "    ";
+/// Tests of the domain share a line up to this length.
+const LONGEST_TEST: usize = 76;
 
 /// What is done with the value at the end of a branch.
 #[derive(Clone, PartialEq)]
@@ -36,23 +38,62 @@ pub(super) struct Functions<'a> {
 }
 
 impl Functions<'_> {
-    pub fn define(&mut self, subject: Subject, formula: &Expr, kind: Kind) -> String {
+    /// The functions for a law. The last has the law's name, and fails outside its domain.
+    pub fn define(&mut self, part: &Part) -> Vec<String> {
+        let (subject, formula) = (part.law.subject, part.formula);
         self.writer.own = (subject.name, subject.ty);
-        let (body, is_looped) =
-            match recurrence::axis_of(formula).filter(|_| kind == Kind::Recurrence) {
-                Some(axis) => (self.run_up(formula, axis), false),
-                None if is_loop(formula) => {
-                    let (head, steps) = (
-                        self.pick("while True", "while (true)", "loop"),
-                        self.statements(formula, &Ending::Loop),
-                    );
-                    (self.block(head, &steps), true)
-                }
-                None => (self.statements(formula, &Ending::Return), false),
-            };
-        let conversions = (0..self.axes.len()).filter_map(|axis| self.conversion(axis, formula));
+        let (mut defined, mut formula) = (Vec::new(), formula.clone());
+        // A recursion may pass through points that a caller must not ask about.
+        if formula.is_recursive() && !is_loop(&formula) && part.running_axis().is_none() {
+            let name = if subject.ty == Ty::Bool { "unchecked_losing" } else { "unchecked_value" };
+            self.writer.own.0 = name;
+            let body = self.statements(&formula, &Ending::Return);
+            defined.push(self.function(Subject { name, ..subject }, &formula, body));
+            formula = self.at_own_point();
+        }
+        let steps = match part.running_axis() {
+            Some(axis) => self.run_up(&formula, axis),
+            None if defined.is_empty() && is_loop(&formula) => {
+                let steps = self.statements(&formula, &Ending::Loop);
+                self.block(self.pick("while True", "while (true)", "loop"), &steps)
+            }
+            None => self.statements(&formula, &Ending::Return),
+        };
+        let (tests, limit) = part.tests(self.axes, self.language);
+        let reach = limit.map(|limit| (limit, format!("{}_REACH", subject.name.to_uppercase())));
+        if let Some((limit, name)) = &reach {
+            self.writer.name(Expr::Int(*limit), name);
+            defined.push(match self.language {
+                Python => format!("{name} = {limit}"),
+                Cpp => format!("const Number {name} = {limit};"),
+                Rust => format!("const {name}: Int = {limit};"),
+            });
+        }
+        let body = [self.guards(&tests), steps].concat();
+        self.writer.forget(reach.iter().len());
+        let read = Expr::all(tests.into_iter().chain([formula]));
+        defined.push(self.function(subject, &read, body));
+        defined
+    }
+
+    /// Statements that fail unless every test holds.
+    fn guards(&mut self, tests: &[Expr]) -> Vec<String> {
+        let (and, end) = (self.pick("and", "&&", "&&"), self.pick("", ";", ";"));
+        let needs = self.writer.dialect.function("law_needs");
+        let write = |test: &Expr| (self.writer.write(test), self.writer.conjunct(test));
+        let lines = tests.iter().map(write).coalesce(|line, next| {
+            let both = format!("{} {and} {}", line.1, next.1);
+            if both.len() <= LONGEST_TEST { Ok((both.clone(), both)) } else { Err((line, next)) }
+        });
+        lines.map(|(line, _)| format!("{needs}({line}){end}")).collect()
+    }
+
+    /// A whole function, whose `body` evaluates `read`.
+    fn function(&self, subject: Subject, read: &Expr, body: Vec<String>) -> String {
+        let conversions = (0..self.axes.len()).filter_map(|axis| self.conversion(axis, read));
         let body = conversions.map(|conversion| conversion.statement).chain(body).collect_vec();
-        self.block(&self.heading(subject, formula, is_looped), &body).join("\n")
+        let is_looped = body.iter().any(|line| line == "loop {");
+        self.block(&self.heading(subject, read, is_looped), &body).join("\n")
     }
 
     /// What turns an argument into the list that a formula reads, if it needs one.
@@ -70,16 +111,18 @@ impl Functions<'_> {
         let (function, more) = match &self.axes[axis].coding {
             _ if !formula.has(&is_read) => return None,
             Coding::Letters(alphabet) => ("letter_places", format!(", \"{alphabet}\"")),
-            Coding::Sorted if formula.has(&minds_order) => ("sorted", String::new()),
             Coding::Tuple if self.language == Python => ("list", String::new()),
+            Coding::Sorted if formula.has(&minds_order) => {
+                (self.pick("sorted", "in_order", "in_order"), String::new())
+            }
             _ => return None,
         };
         let name = &self.axes[axis];
         let parameter = self.writer.free_name(&format!("given_{name}"));
-        let list = format!("{function}({parameter}{more})");
+        let list = format!("{}({parameter}{more})", self.writer.dialect.function(function));
         let statement = match self.language {
             Python => format!("{name} = {list}"),
-            Cpp => format!("const List {name} = {list};"),
+            Cpp => format!("const Numbers {name} = {list};"),
             Rust => format!("let {name}: &[Int] = &{list};"),
         };
         Some(Conversion { parameter, statement })
@@ -87,11 +130,35 @@ impl Functions<'_> {
 
     /// `losing`, from the values.
     pub fn define_losing(&mut self, values: Subject) -> String {
-        let everything = (0..self.axes.len()).map(|axis| self.variable(axis));
-        let formula = Expr::Own(everything.collect()).equals(0);
+        let formula = self.at_own_point().equals(0);
         self.writer.own = (values.name, values.ty);
         let body = self.statements(&formula, &Ending::Return);
-        self.block(&self.heading(Subject::LOSING, &formula, false), &body).join("\n")
+        self.function(Subject::LOSING, &formula, body)
+    }
+
+    /// A C++ function in `long long`, which streams can print, around one in `__int128`.
+    pub fn narrowed(&self, subject: Subject) -> String {
+        let (parameters, args): (Vec<_>, Vec<_>) = (self.axes.iter().zip(self.domains))
+            .map(|(axis, domain)| match (&axis.coding, domain.lengths) {
+                (Coding::Letters(_), _) => (format!("const std::string& {axis}"), axis.to_string()),
+                (_, None) => (format!("long long {axis}"), axis.to_string()),
+                _ => (
+                    format!("const std::vector<long long>& {axis}"),
+                    format!("{{{axis}.begin(), {axis}.end()}}"),
+                ),
+            })
+            .unzip();
+        let call = format!("{NAMESPACE}::{}({})", subject.name, args.join(", "));
+        let (result, value) = match subject.ty {
+            Ty::Bool => ("bool", call),
+            _ => ("long long", format!("{NAMESPACE}::narrowed({call})")),
+        };
+        let head = format!("{result} {}({})", subject.name, parameters.join(", "));
+        self.block(&head, &[format!("return {value};")]).join("\n")
+    }
+
+    fn at_own_point(&self) -> Expr {
+        Expr::Own((0..self.axes.len()).map(|axis| self.variable(axis)).collect())
     }
 
     fn pick<'t>(&self, python: &'t str, cpp: &'t str, rust: &'t str) -> &'t str {
@@ -117,38 +184,26 @@ impl Functions<'_> {
     }
 
     fn heading(&self, subject: Subject, formula: &Expr, is_looped: bool) -> String {
+        let number = self.pick("int", "Number", "Int");
         let parameters = (0..self.axes.len()).map(|axis| {
             let given = self.conversion(axis, formula).map(|conversion| conversion.parameter);
             let name = given.unwrap_or_else(|| self.axes[axis].to_string());
             let variable = self.variable(axis);
             let ty = match (&self.axes[axis].coding, &variable) {
                 (Coding::Letters(_), _) => self.pick("str", "const std::string&", "&str"),
-                (_, Expr::ListAxis(_)) => self.pick("list[int]", "const List&", "&[Int]"),
-                _ => self.pick("int", "Int", "Int"),
+                (_, Expr::ListAxis(_)) => self.pick("list[int]", "const Numbers&", "&[Int]"),
+                _ => number,
             };
             let is_moved =
                 formula.has(&|node| matches!(node, Expr::Own(args) if args[axis] != variable));
-            let is_used = is_read(formula, &variable, is_looped);
             match self.language {
-                Python => format!("{name}: {ty}"),
-                Cpp => {
-                    let mark = if is_used { "" } else { "[[maybe_unused]] " };
-                    format!("{mark}{ty} {name}")
-                }
-                Rust => {
-                    let mark = if !is_used {
-                        "_"
-                    } else if is_looped && is_moved {
-                        "mut "
-                    } else {
-                        ""
-                    };
-                    format!("{mark}{name}: {ty}")
-                }
+                Cpp => format!("{ty} {name}"),
+                Rust if is_looped && is_moved => format!("mut {name}: {ty}"),
+                _ => format!("{name}: {ty}"),
             }
         });
         let (name, parameters) = (subject.name, parameters.format(", "));
-        let result = if subject.ty == Ty::Bool { "bool" } else { self.pick("int", "Int", "Int") };
+        let result = if subject.ty == Ty::Bool { "bool" } else { number };
         match self.language {
             Python => format!("def {name}({parameters}) -> {result}"),
             Cpp => format!("{result} {name}({parameters})"),
@@ -160,7 +215,7 @@ impl Functions<'_> {
         let parts = self.writer.name_parts(formula);
         let branches = self.branches(formula, ending);
         self.writer.forget(parts.len());
-        let (start, end) = (self.pick("", "Int ", "let "), self.pick("", ";", ";"));
+        let (start, end) = (self.pick("", "Number ", "let "), self.pick("", ";", ";"));
         let define = |Definition { name, value }| format!("{start}{name} = {value}{end}");
         parts.into_iter().map(define).chain(branches).collect()
     }
@@ -210,7 +265,11 @@ impl Functions<'_> {
             let values = moved.iter().map(|(_, arg)| self.writer.write(arg)).join(", ");
             return match (moved.len(), self.language) {
                 (1, _) | (_, Python) => format!("{names} = {values}{end}"),
-                (_, Cpp) => format!("std::tie({names}) = std::make_tuple({values});"),
+                (_, Cpp) => {
+                    let axes = moved.iter().map(|&(axis, _)| &self.axes[axis]).enumerate();
+                    let steps = axes.map(|(place, axis)| format!("{axis} = next_args[{place}]"));
+                    format!("Number next_args[] = {{{values}}}; {};", steps.format(", "))
+                }
                 (_, Rust) => format!("({names}) = ({values});"),
             };
         }
@@ -226,7 +285,7 @@ impl Functions<'_> {
 
     /// Computes every value of a recurrence up to the one asked for.
     fn run_up(&mut self, formula: &Expr, axis: usize) -> Vec<String> {
-        let (list, end) = (self.writer.free_name("values"), self.writer.free_name("end"));
+        let (list, end) = (self.writer.free_name("values"), self.writer.free_name("last_index"));
         let (n, low) = (&self.axes[axis], self.domains[axis].low);
         self.writer.history = Some(list.clone());
         let steps = self.statements(formula, &Ending::Append(list.clone()));
@@ -238,8 +297,8 @@ impl Functions<'_> {
                 format!("return {list}[-1]"),
             ],
             Cpp => [
-                format!("List {list};"),
-                format!("for (Int {end} = std::exchange({n}, {low}); {n} <= {end}; {n}++)"),
+                format!("Numbers {list}; const Number {end} = {n};"),
+                format!("for ({n} = {low}; {n} <= {end}; {n}++)"),
                 format!("return {list}.back();"),
             ],
             Rust => [
@@ -254,12 +313,12 @@ impl Functions<'_> {
     /// The constant lists and progressions that the functions so far refer to.
     pub fn constants(&self) -> Vec<String> {
         let tables = self.writer.tables.iter().enumerate().map(|(place, items)| {
-            let (name, count) = (Writer::numbered("TABLE", place), items.len());
+            let (name, count) = (Writer::numbered("LAW_TABLE", place), items.len());
             let items =
                 super::commented(&items.iter().map(|item| format!("{item},")).join(" "), INDENT);
             match self.language {
                 Python => format!("{name} = [\n{items}\n]"),
-                Cpp => format!("const List {name} = {{\n{items}\n}};"),
+                Cpp => format!("const Numbers {name} = {{\n{items}\n}};"),
                 Rust => format!("static {name}: [Int; {count}] = [\n{items}\n];"),
             }
         });
@@ -273,6 +332,7 @@ impl Functions<'_> {
     }
 
     fn terms(&self, name: &str, progression: &Progression) -> String {
+        let name = self.writer.dialect.function(name);
         let first = progression.terms[..progression.given].iter().format(", ");
         let step = Writer::step(progression, |lag| match self.language {
             Python => format!("t[-{lag}]"),
@@ -285,8 +345,8 @@ impl Functions<'_> {
                  t.append({step})\n    return [term for term in t if term <= limit]"
             ),
             Cpp => format!(
-                "List {name}(Int limit) {{\n    List t = {{{first}}};\n    while (t.back() < limit) t.push_back({step});\n    \
-                 while (!t.empty() && t.back() > limit) t.pop_back();\n    return t;\n}}"
+                "Numbers {name}(Number n) {{\n    Numbers t = {{{first}}};\n    while (t.back() < n) t.push_back({step});\n    \
+                 while (!t.empty() && t.back() > n) t.pop_back();\n    return t;\n}}"
             ),
             Rust => format!(
                 "fn {name}(limit: Int) -> Vec<Int> {{\n    let mut t: Vec<Int> = vec![{first}];\n    \
@@ -294,12 +354,4 @@ impl Functions<'_> {
             ),
         }
     }
-}
-
-/// Whether code names a variable. A loop does not name an argument that stays as it is.
-fn is_read(formula: &Expr, variable: &Expr, is_looped: bool) -> bool {
-    let is_named =
-        |arg: &&Expr| !(is_looped && matches!(formula, Expr::Own(_)) && *arg == variable);
-    formula == variable
-        || formula.children().iter().filter(is_named).any(|arg| is_read(arg, variable, is_looped))
 }

@@ -13,11 +13,13 @@ const MOST_STEPS: u32 = 200_000;
 const NARROW: f64 = 9e18;
 const WIDE: f64 = 1.7e38;
 
+/// How large arguments may be, as powers of ten.
 #[derive(Clone, Copy)]
 pub(super) struct Reach {
-    /// Arguments may go up to ten to this power.
-    pub digits: u32,
-    /// Whether it takes 128 bits.
+    /// Up to here no step passes 128 bits. It is 0 if even small arguments may.
+    pub exact: u32,
+    pub quick: u32,
+    /// Whether it takes more than 64 bits.
     pub is_wide: bool,
 }
 
@@ -39,18 +41,21 @@ pub(super) fn is_loop(formula: &Expr) -> bool {
 
 pub(super) fn of(formula: &Expr, kind: Kind, domains: &[Domain]) -> Reach {
     if kind == Kind::Recurrence {
-        return Reach { digits: RECURRENCE, is_wide: false };
+        return Reach { exact: RECURRENCE, quick: RECURRENCE, is_wide: false };
     }
-    let within = |digits: u32| {
+    let bounds = |digits: u32| {
         let mut bounds = Bounds::new(domains, 10f64.powi(digits as i32));
         // Any other recursion about halves its arguments.
         let is_deep = formula.is_recursive() && !is_loop(formula);
         bounds.include(formula, if is_deep { digits as usize * 10 / 3 + 2 } else { 0 });
-        let is_quick =
-            !bounds.is_too_slow && (!is_loop(formula) || ends_soon(formula, domains, digits));
-        (bounds.peak < WIDE && is_quick).then_some(Reach { digits, is_wide: bounds.peak >= NARROW })
+        bounds
     };
-    (1..=FULL).rev().find_map(within).unwrap_or(Reach { digits: 1, is_wide: true })
+    let is_quick = |&digits: &u32| {
+        !bounds(digits).is_too_slow && (!is_loop(formula) || ends_soon(formula, domains, digits))
+    };
+    let exact = (1..=FULL).rev().find(|&digits| bounds(digits).peak < WIDE).unwrap_or(0);
+    let quick = (1..=exact).rev().find(is_quick).unwrap_or(1);
+    Reach { exact, quick, is_wide: bounds(exact).peak >= NARROW }
 }
 
 /// Runs a loop at small, middling and large settings of each axis.

@@ -55,15 +55,16 @@ pub(in crate::pattern) struct Bounds<'a> {
     pub item: Range,
     /// The greatest size of any step so far.
     pub peak: f64,
-    /// Whether a step takes more than the code for primes can do quickly.
+    /// Whether a step counts more primes than code can quickly.
     pub is_too_slow: bool,
 }
 
 impl<'a> Bounds<'a> {
-    /// The longest list that emitted code is sure to handle.
-    const LONGEST: f64 = 1e6;
+    /// No longer list fits in memory.
+    const LONGEST: f64 = 1e9;
     const MOST_SIEVED: f64 = 2e7;
-    const MOST_FACTORED: f64 = 9e18;
+    /// The functions for primes, nim products and balanced bits take 63 bits.
+    const MOST_PASSED: f64 = 9e18;
 
     pub fn new(domains: &'a [Domain], limit: f64) -> Self {
         let zero = Range::new(0.0, 0.0);
@@ -84,9 +85,11 @@ impl<'a> Bounds<'a> {
             Expr::Item => self.item,
             Expr::Place => Range::new(0.0, Self::LONGEST),
             Expr::Axis(axis) | Expr::ListAxis(axis) => {
-                let low = self.domains[*axis].low as f64;
-                let low = if low < 0.0 { -self.limit } else { low };
-                Range { low, high: self.limit.max(low), length: Self::LONGEST }
+                let Domain { low, lengths, .. } = self.domains[*axis];
+                let low = if low < 0 { -self.limit } else { low as f64 };
+                let fixed = lengths.filter(|(least, most)| least == most);
+                let length = fixed.map_or(Self::LONGEST, |(length, _)| length as f64);
+                Range { low, high: self.limit.max(low), length }
             }
             Expr::Table(items) => Range {
                 length: items.len() as f64,
@@ -111,6 +114,13 @@ impl<'a> Bounds<'a> {
                 self.item = outer;
                 mapped
             }
+            // Rounding down to a multiple makes no number larger.
+            Expr::Apply(Op::Mul, sides) if let Some(number) = rounded(sides) => {
+                let (number, step) =
+                    (self.of(number), self.of(&sides[0]).union(self.of(&sides[1])));
+                let low = if number.low < 0.0 { number.low - step.size() } else { 0.0 };
+                Range::new(low, number.high.max(0.0))
+            }
             Expr::Apply(op, args) => {
                 let args: Vec<Range> = args.iter().map(|arg| self.of(arg)).collect();
                 self.note_work(*op, &args);
@@ -126,8 +136,10 @@ impl<'a> Bounds<'a> {
         let high = args.first().map_or(0.0, |arg| arg.high);
         match op {
             Op::PrimeCount => self.is_too_slow |= high > Self::MOST_SIEVED,
-            Op::IsPrime | Op::Factors | Op::Exponents => {
-                self.is_too_slow |= high > Self::MOST_FACTORED
+            Op::IsPrime | Op::Factors | Op::Exponents | Op::NimMul | Op::Balanced
+                if args.iter().any(|arg| arg.high > Self::MOST_PASSED) =>
+            {
+                self.peak = f64::INFINITY
             }
             Op::FloorPhi => self.peak = self.peak.max(5.0 * high * high),
             Op::IsFib | Op::Zeckendorf => self.peak = self.peak.max(3.0 * high),
@@ -135,6 +147,14 @@ impl<'a> Bounds<'a> {
             _ => {}
         }
     }
+}
+
+/// The `a` of the factors `a / b` and `b`.
+fn rounded(sides: &[Expr]) -> Option<&Expr> {
+    [(&sides[0], &sides[1]), (&sides[1], &sides[0])].into_iter().find_map(|pair| match pair {
+        (Expr::Apply(Op::Div, args), step) if args[1] == *step => Some(&args[0]),
+        _ => None,
+    })
 }
 
 fn applied(op: Op, args: &[Range]) -> Range {

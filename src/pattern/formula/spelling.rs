@@ -17,6 +17,15 @@ impl Dialect {
     pub fn is_code(self) -> bool {
         !matches!(self, Self::Claim | Self::Prose)
     }
+
+    /// What a function is called. Python has no namespace to paste, so there the code's own
+    /// functions start with `_`, and a program's names do not replace them.
+    pub fn function(self, name: &str) -> String {
+        let standard =
+            ["abs", "gcd", "isqrt", "len", "list", "max", "min", "prod", "sorted", "sum"];
+        let is_marked = self == Self::Python && !standard.contains(&name);
+        format!("{}{name}", if is_marked { "_" } else { "" })
+    }
 }
 
 /// How tightly a piece of text holds together, from the loosest.
@@ -181,21 +190,29 @@ impl Op {
             (Self::If, Cpp) => Template("{0} ? {1} : {2}", Grip::Choice),
             (Self::If, _) => Template("if {0} { {1} } else { {2} }", Grip::Choice),
             (Self::Index, Rust) => Template("{0!}[{1!} as usize]", Atom),
-            (Self::In, _) => Template("contains({1}, {0})", Atom),
-            (Self::NotIn, _) => Template("!contains({1}, {0})", Grip::Power),
-            (Self::Min, Cpp) => Call("std::min<Int>"),
-            (Self::Max, Cpp) => Call("std::max<Int>"),
-            // These names would clash with the standard library's, which contestants import whole.
+            (Self::Index, _) => Template("{0!}.at({1})", Atom),
+            (Self::In, _) => Template("has_item({1}, {0})", Atom),
+            (Self::NotIn, _) => Template("!has_item({1}, {0})", Grip::Power),
+            // Contestants' macros take the usual names, and no namespace keeps a macro out.
+            (Self::Min, _) => Call("lesser_of"),
+            (Self::Max, _) => Call("greater_of"),
             (Self::Abs, _) => Call("absolute"),
             (Self::Gcd, _) => Call("common_divisor"),
             (Self::Popcount, _) => Call("one_bits"),
+            (Self::Lowbit, _) => Call("lowest_bit"),
+            (Self::Digits, _) => Call("digits_of"),
+            (Self::Len, _) => Call("item_count"),
+            (Self::Sum, _) => Call("sum_of"),
+            (Self::Product, _) => Call("product_of"),
+            (Self::Sorted, _) => Call("in_order"),
+            (Self::Reversed, _) => Call("backwards"),
             (Self::Count, _) => Call("occurrences"),
             (Self::Pow, _) => Call("raised"),
-            (Self::Last, _) => Call("last"),
+            (Self::Last, _) => Call("last_item"),
             (Self::EveryOther, _) => Call("every_other"),
-            (Self::Rest, _) => Call("rest"),
-            (Self::Smallest, _) => Call("smallest"),
-            (Self::Largest, _) => Call("largest"),
+            (Self::Rest, _) => Call("all_but_first"),
+            (Self::Smallest, _) => Call("least_item"),
+            (Self::Largest, _) => Call("greatest_item"),
             _ => return None,
         })
     }

@@ -25,7 +25,7 @@ impl Text {
 }
 
 pub(in crate::pattern) struct Writer<'a> {
-    dialect: Dialect,
+    pub dialect: Dialect,
     /// Each as an atom.
     axes: Vec<String>,
     /// The name and type of the law's own function.
@@ -57,7 +57,7 @@ impl<'a> Writer<'a> {
         Self { dialect, axes, own, bounds, history: None, tables, progressions, named: Vec::new() }
     }
 
-    /// `TABLE`, `TABLE2`, `TABLE3` and so on.
+    /// `terms`, `terms2`, `terms3` and so on.
     pub fn numbered(stem: &str, place: usize) -> String {
         if place == 0 { stem.into() } else { format!("{stem}{}", place + 1) }
     }
@@ -98,6 +98,11 @@ impl<'a> Writer<'a> {
         new.map(define).collect()
     }
 
+    /// Writes `part` as `name`, until it is [forgotten](Self::forget).
+    pub fn name(&mut self, part: Expr, name: &str) {
+        self.named.push((part, name.into()));
+    }
+
     /// Drops the latest names.
     pub fn forget(&mut self, count: usize) {
         self.named.truncate(self.named.len() - count);
@@ -110,6 +115,11 @@ impl<'a> Writer<'a> {
     /// The formula, fit to stand on one side of `==`.
     pub fn side(&mut self, expr: &Expr) -> String {
         self.text(expr).held(Grip::Sum)
+    }
+
+    /// The formula, fit to stand on one side of `and`.
+    pub fn conjunct(&mut self, expr: &Expr) -> String {
+        self.text(expr).held(Grip::And)
     }
 
     /// The rule of a progression, where `earlier` writes the term so many places back.
@@ -149,7 +159,7 @@ impl<'a> Writer<'a> {
 
     fn apply(&mut self, op: Op, args: &[Expr]) -> Text {
         match op.spelling(self.dialect) {
-            Spelling::Call(name) => Text::atom(self.call(name, args)),
+            Spelling::Call(name) => Text::atom(self.call(&self.dialect.function(name), args)),
             Spelling::Template(template, grip) => Text(self.fill(template, args), grip),
             Spelling::Infix(sign, grip) => {
                 let left = self.operand(&args[0], op, grip, true);
@@ -214,6 +224,12 @@ impl<'a> Writer<'a> {
                 let items = args.iter().map(|arg| self.write(arg)).join(", ");
                 Text::atom(self.list(&items))
             }
+            // Beside a number or a power, `^` reads as a power.
+            (Op::Xor, _) if !self.dialect.is_code() => {
+                let terms = args.iter().flat_map(xor_terms).cloned().collect_vec();
+                let is_powerlike = |term| matches!(term, &Expr::Int(_) | &Expr::Apply(Op::Pow, _));
+                terms.iter().any(is_powerlike).then(|| Text::atom(self.call("xor", &terms)))?
+            }
             (Op::Map, [list, body]) => Text::atom(self.map(list, body)),
             (Op::If, [test, then, otherwise]) if !has_braces && otherwise.as_choice().is_some() => {
                 let (then, test) = (self.text(then).held(Grip::Or), self.text(test).held(Grip::Or));
@@ -237,7 +253,7 @@ impl<'a> Writer<'a> {
 
     fn list(&self, items: &str) -> String {
         match self.dialect {
-            Dialect::Cpp => format!("List{{{items}}}"),
+            Dialect::Cpp => format!("Numbers{{{items}}}"),
             _ => format!("[{items}]"),
         }
     }
@@ -258,7 +274,7 @@ impl<'a> Writer<'a> {
             }
             Dialect::Cpp => {
                 let (i, x) = (named(&i, Expr::Place), named(&x, Expr::Item));
-                let parameters = format!("Int {i}, Int {x}").replace(" _", "");
+                let parameters = format!("Number {i}, Number {x}").replace(" _", "");
                 format!("mapped({items}, [&]({parameters}) {{ return {text}; }})")
             }
             _ if uses(Expr::Place) => format!("[{text} for ({i}, {x}) in enumerate({items})]"),
@@ -268,7 +284,7 @@ impl<'a> Writer<'a> {
 
     fn table(&mut self, items: &Arc<[i64]>) -> String {
         if self.dialect.is_code() && items.len() > MOST_INLINE {
-            return Self::numbered("TABLE", place_in(&mut self.tables, items));
+            return Self::numbered("LAW_TABLE", place_in(&mut self.tables, items));
         }
         if self.dialect == Dialect::Prose && items.len() > MOST_SPOKEN {
             let shown = items[..MOST_SPOKEN / 2].iter().format(", ");
@@ -284,7 +300,7 @@ impl<'a> Writer<'a> {
             return format!("[{term} for {term} in [{all}] if {term} <= {limit}]");
         }
         let name = Self::numbered("terms", place_in(&mut self.progressions, progression));
-        format!("{name}({})", self.write(limit))
+        format!("{}({})", self.dialect.function(&name), self.write(limit))
     }
 
     fn own(&mut self, args: &[Expr]) -> String {
@@ -298,6 +314,13 @@ impl<'a> Writer<'a> {
             (Some(list), Some(lag), _) => format!("{list}[{list}.len() - {lag}]"),
             _ => self.call(self.own.0, args),
         }
+    }
+}
+
+fn xor_terms(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Apply(Op::Xor, args) => args.iter().flat_map(xor_terms).collect(),
+        _ => vec![expr],
     }
 }
 

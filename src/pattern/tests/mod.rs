@@ -49,7 +49,13 @@ fn code_states_its_status_and_reach() {
 # Test, as found by grundy.
 
 
+def _law_needs(holds: bool) -> None:
+    if not holds:
+        raise ValueError(\"the position is outside the law's domain\")
+
+
 def sg(n: int) -> int:
+    _law_needs(n >= 0)
     return n % 7 // 2
 
 
@@ -74,6 +80,30 @@ fn code_states_what_all_the_cells_have_in_common() {
     let cells = iproduct!(0..20, 0..20).filter(|(a, b)| a <= b).map(|(a, b)| ([a, b], b - a));
     let code = find(&numbers(["a", "b"], cells)).code(Language::Python).unwrap();
     assert!(code.contains("For positions with a >= 0, b >= 0, b >= a."), "{code}");
+}
+
+#[test]
+fn code_holds_its_arguments_to_its_reach_where_they_could_overflow() {
+    let cubes = find(&sequence(0..=99, |n| n * n * n));
+    let code = cubes.code(Language::Cpp).unwrap();
+    assert!(code.contains("SG_REACH = 1000000000000;") && code.contains("n <= SG_REACH"), "{code}");
+    assert!(!cubes.code(Language::Python).unwrap().contains("REACH"));
+}
+
+#[test]
+fn there_is_no_code_for_a_table_with_holes() {
+    let cells = iproduct!(0..20, 0..20).filter(|(a, b)| (a + b) % 2 == 0);
+    let findings = find(&numbers(["a", "b"], cells.map(|(a, b)| ([a, b], a + b))));
+    assert!(findings.code(Language::Python).unwrap_err().to_string().contains("such as (1, 0)"));
+}
+
+#[test]
+fn a_xor_with_a_number_cannot_be_read_as_a_power() {
+    let findings = find(&square(0..=15, |a, b| a ^ b ^ 5));
+    let law = findings.best().unwrap();
+    for text in [law.claim(), law.sentence()] {
+        assert!(text.contains("xor(") && !text.contains('^'), "{text}");
+    }
 }
 
 #[test]
@@ -104,7 +134,7 @@ fn axes_and_titles_cannot_break_the_code() {
         .map(|(a, b)| (vec![Value::Int(a), Value::Int(b)], Entry::Number(a.min(b))));
     let findings = find(&table_of("two\nlines\\", &["min", "type"], Quantity::Sg, cells));
     let code = findings.code(Language::Cpp).unwrap();
-    assert!(code.contains("Int sg(Int min_, Int type_)"), "{code}");
+    assert!(code.contains("Number sg(Number min_, Number type_)"), "{code}");
     assert!(code.lines().take_while(|line| !line.is_empty()).all(|line| line.starts_with("//")));
     assert!(!code.contains('\\'));
 }

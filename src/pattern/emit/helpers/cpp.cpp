@@ -1,220 +1,256 @@
 // Functions that emitted C++ may call. Only those that it does call are copied into it.
+// Names are single letters or unusual, since any common word may be a contestant's macro.
 #include <algorithm>
 #include <string>
 #include <vector>
-using Int = long long;
-using List = std::vector<Int>;
+using Number = long long;
+using Numbers = std::vector<Number>;
 
-Int floor_mod(Int a, Int b) { return (a % b + b) % b; }
-
-Int floor_div(Int a, Int b) { return a / b - (a % b < 0); }
-
-Int absolute(Int n) { return n < 0 ? -n : n; }
-
-Int raised(Int base, Int power) { return power > 0 ? base * raised(base, power - 1) : 1; }
-
-Int common_divisor(Int a, Int b) { return b == 0 ? a : common_divisor(b, a % b); }
-
-Int one_bits(Int n) { return n > 0 ? 1 + one_bits(n & (n - 1)) : 0; }
-
-Int bit_length(Int n) { return n > 0 ? 1 + bit_length(n / 2) : 0; }
-
-Int lowbit(Int n) { return n & -n; }
-
-// How many times p divides n.
-Int valuation(Int n, Int p) { return n > 0 && n % p == 0 ? 1 + valuation(n / p, p) : 0; }
-
-Int ilog(Int n, Int base) { return n >= base ? 1 + ilog(n / base, base) : 0; }
-
-Int isqrt(Int n) {
-    Int root = n;
-    for (Int next = n - n / 2; next < root; next = (root + n / root) / 2) root = next;
-    return root;
+struct OutsideTheDomain {};
+void law_needs(bool holds) {
+    if (!holds) throw OutsideTheDomain();
 }
 
-bool is_square(Int n) { return n >= 0 && isqrt(n) * isqrt(n) == n; }
+long long narrowed(Number n) {
+    law_needs(n == static_cast<long long>(n));
+    return static_cast<long long>(n);
+}
+
+Number floor_mod(Number a, Number b) { return a % b < 0 ? a % b + b : a % b; }
+
+Number floor_div(Number a, Number b) { return a / b - (a % b < 0); }
+
+Number lesser_of(Number a, Number b) { return a < b ? a : b; }
+
+Number greater_of(Number a, Number b) { return a < b ? b : a; }
+
+Number absolute(Number n) { return n < 0 ? -n : n; }
+
+Number raised(Number a, Number k) {
+    return k > 0 ? (k % 2 == 1 ? a : 1) * raised(k > 1 ? a * a : 1, k / 2) : 1;
+}
+
+Number common_divisor(Number a, Number b) { return b == 0 ? a : common_divisor(b, a % b); }
+
+Number one_bits(Number n) { return n > 0 ? 1 + one_bits(n & (n - 1)) : 0; }
+
+Number bit_length(Number n) { return n > 0 ? 1 + bit_length(n / 2) : 0; }
+
+Number lowest_bit(Number n) { return n & -n; }
+
+// How many times p divides n.
+Number valuation(Number n, Number p) { return n > 0 && n % p == 0 ? 1 + valuation(n / p, p) : 0; }
+
+Number ilog(Number n, Number radix) { return n >= radix ? 1 + ilog(n / radix, radix) : 0; }
+
+Number isqrt(Number n) {
+    Number r = n;
+    for (Number nearer = n - n / 2; nearer < r; nearer = (r + n / r) / 2) r = nearer;
+    return r;
+}
+
+bool is_square(Number n) { return n >= 0 && isqrt(n) * isqrt(n) == n; }
 
 // n times the golden ratio, rounded down.
-Int floor_phi(Int n) { return (n + isqrt(5 * n * n)) / 2; }
+Number floor_phi(Number n) { return (n + isqrt(5 * n * n)) / 2; }
 
-List digits(Int n, Int base) {
-    List all = n < base ? List{} : digits(n / base, base);
-    all.push_back(n % base);
-    return all;
+Numbers digits_of(Number n, Number radix) {
+    Numbers found = n < radix ? Numbers{} : digits_of(n / radix, radix);
+    found.push_back(n % radix);
+    return found;
 }
 
 // The Fibonacci numbers, no two of them neighbours, that add up to n.
-List zeckendorf(Int n) {
+Numbers zeckendorf(Number n) {
     if (n <= 0) return {};
-    Int low = 1;
-    for (Int high = 2; high <= n; low = high - low) high += low;
-    List terms = zeckendorf(n - low);
-    terms.push_back(low);
-    return terms;
+    Number a = 1;
+    for (Number b = 2; b <= n; a = b - a) b += a;
+    Numbers found = zeckendorf(n - a);
+    found.push_back(a);
+    return found;
 }
 
-bool is_fib(Int n) { return n >= 0 && zeckendorf(n).size() <= 1; }
+bool is_fib(Number n) { return n >= 0 && zeckendorf(n).size() <= 1; }
 
-// The nim product of two numbers of 2 * half bits.
-Int nim_mul(Int a, Int b, int half = 32) {
+// The nim product of two numbers of 2 * k bits.
+Number nim_mul(Number a, Number b, Number k = 32) {
     if (a < 2 || b < 2) return a * b;
-    Int unit = Int(1) << half, a1 = a / unit, a0 = a % unit, b1 = b / unit, b0 = b % unit;
-    Int low = nim_mul(a0, b0, half / 2), both = nim_mul(a0 ^ a1, b0 ^ b1, half / 2);
-    Int high = nim_mul(nim_mul(a1, b1, half / 2), unit / 2, half / 2);
-    return ((both ^ low) * unit) ^ low ^ high;
+    Number u = Number(1) << k, a1 = a / u, a0 = a % u, b1 = b / u, b0 = b % u;
+    Number lows = nim_mul(a0, b0, k / 2), both = nim_mul(a0 ^ a1, b0 ^ b1, k / 2);
+    Number highs = nim_mul(nim_mul(a1, b1, k / 2), u / 2, k / 2);
+    return ((both ^ lows) * u) ^ lows ^ highs;
 }
 
-Int times_mod(Int a, Int b, Int modulus) { return Int(__int128(a) * b % modulus); }
+Number times_mod(Number a, Number b, Number m) { return Number(__int128(a) * b % m); }
 
 // Miller-Rabin, with bases that make it exact below 2^64.
-bool is_prime(Int n) {
+bool is_prime(Number n) {
     if (n < 2) return false;
-    Int odd = (n - 1) / lowbit(n - 1);
-    const Int bases[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
-    for (Int base : bases) {
-        if (n % base == 0) return n == base;
-        Int x = 1;
-        for (Int rest = odd; rest > 0; rest /= 2, base = times_mod(base, base, n))
-            if (rest % 2 == 1) x = times_mod(x, base, n);
-        if (x == 1) continue;
-        for (Int power = odd; power < n - 1 && x != n - 1; power *= 2) x = times_mod(x, x, n);
-        if (x != n - 1) return false;
+    Number odd_part = (n - 1) / lowest_bit(n - 1);
+    const Number witnesses[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+    for (Number a : witnesses) {
+        if (n % a == 0) return n == a;
+        Number r = 1;
+        for (Number k = odd_part; k > 0; k /= 2, a = times_mod(a, a, n))
+            if (k % 2 == 1) r = times_mod(r, a, n);
+        if (r == 1) continue;
+        for (Number k = odd_part; k < n - 1 && r != n - 1; k *= 2) r = times_mod(r, r, n);
+        if (r != n - 1) return false;
     }
     return true;
 }
 
-List sorted(List items) {
-    std::sort(items.begin(), items.end());
+// The brackets keep out a macro `sort(items)`.
+Numbers in_order(Numbers items) {
+    (std::sort)(items.begin(), items.end());
     return items;
 }
 
 // The prime factors, ascending, by Pollard's rho.
-List factors(Int n) {
+Numbers factors(Number n) {
     if (n < 2) return {};
     if (is_prime(n)) return {n};
-    Int part = common_divisor(n, 2);
-    for (Int shift = 1; part == 1 || part == n; shift++) {
-        auto step = [&](Int x) { return (times_mod(x, x, n) + shift) % n; };
-        Int slow = 2, fast = 2;
+    Number d = common_divisor(n, 2);
+    for (Number c = 1; d == 1 || d == n; c++) {
+        auto stepped = [&](Number a) { return (times_mod(a, a, n) + c) % n; };
+        Number tortoise = 2, hare = 2;
         do {
-            slow = step(slow), fast = step(step(fast));
-            part = common_divisor(absolute(slow - fast), n);
-        } while (part == 1);
+            tortoise = stepped(tortoise), hare = stepped(stepped(hare));
+            d = common_divisor(absolute(tortoise - hare), n);
+        } while (d == 1);
     }
-    List all = factors(part);
-    for (Int prime : factors(n / part)) all.push_back(prime);
-    return sorted(all);
+    Numbers found = factors(d);
+    for (Number p : factors(n / d)) found.push_back(p);
+    return in_order(found);
 }
 
-List exponents(Int n) {
-    List all;
-    Int before = 1;
-    for (Int prime : factors(n)) {
-        if (prime != before) all.push_back(valuation(n, prime));
-        before = prime;
+Numbers exponents(Number n) {
+    Numbers found;
+    Number before = 1;
+    for (Number p : factors(n)) {
+        if (p != before) found.push_back(valuation(n, p));
+        before = p;
     }
-    return all;
+    return found;
 }
 
 // How many primes there are up to n, by a sieve.
-Int prime_count(Int n) {
-    std::vector<bool> crossed(std::max<Int>(n, 0) + 1);
-    Int primes = 0;
-    for (Int p = 2; p <= n; p++) {
+Number prime_count(Number n) {
+    law_needs(n <= 1000000000);
+    std::vector<bool> crossed(greater_of(n, 0) + 1);
+    Number found = 0;
+    for (Number p = 2; p <= n; p++) {
         if (crossed[p]) continue;
-        primes++;
-        for (Int multiple = p * p; multiple <= n; multiple += p) crossed[multiple] = true;
+        found++;
+        for (Number m = p * p; m <= n; m += p) crossed[m] = true;
     }
-    return primes;
+    return found;
 }
 
-Int len(const List& items) { return Int(items.size()); }
+Number item_count(const Numbers& items) { return Number(items.size()); }
 
-Int last(const List& items) { return items.back(); }
+Number last_item(const Numbers& items) { return items.at(items.size() - 1); }
 
-Int occurrences(const List& items, Int item) { return std::count(items.begin(), items.end(), item); }
-
-bool contains(const List& items, Int item) { return std::count(items.begin(), items.end(), item) > 0; }
-
-Int smallest(const List& items) { return *std::min_element(items.begin(), items.end()); }
-
-Int largest(const List& items) {
-    Int most = 0;
-    for (Int item : items) most = std::max(most, item);
-    return most;
+Number occurrences(const Numbers& items, Number wanted) {
+    Number found = 0;
+    for (Number a : items) found += a == wanted;
+    return found;
 }
 
-Int sum(const List& items) {
-    Int total = 0;
-    for (Int item : items) total += item;
-    return total;
+Number items_before(const Numbers& items, Number wanted) {
+    Number i = 0;
+    while (i < item_count(items) && items[i] != wanted) i++;
+    return i;
 }
 
-Int product(const List& items) {
-    Int total = 1;
-    for (Int item : items) total *= item;
-    return total;
+bool has_item(const Numbers& items, Number wanted) {
+    return items_before(items, wanted) < item_count(items);
 }
 
-Int xor_all(const List& items) {
-    Int total = 0;
-    for (Int item : items) total ^= item;
-    return total;
+Number least_item(const Numbers& items) {
+    Number so_far = items.at(0);
+    for (Number a : items) so_far = a < so_far ? a : so_far;
+    return so_far;
+}
+
+Number greatest_item(const Numbers& items) {
+    Number so_far = 0;
+    for (Number a : items) so_far = a > so_far ? a : so_far;
+    return so_far;
+}
+
+Number sum_of(const Numbers& items) {
+    Number so_far = 0;
+    for (Number a : items) so_far += a;
+    return so_far;
+}
+
+Number product_of(const Numbers& items) {
+    Number so_far = 1;
+    for (Number a : items) so_far *= a;
+    return so_far;
+}
+
+Number xor_all(const Numbers& items) {
+    Number so_far = 0;
+    for (Number a : items) so_far ^= a;
+    return so_far;
 }
 
 // Replaces each item by a function of its place and itself.
-template <class Function>
-List mapped(List items, Function function) {
-    for (Int i = 0; i < len(items); i++) items[i] = function(i, items[i]);
+template <class Mapping>
+Numbers mapped(Numbers items, Mapping mapping) {
+    for (Number i = 0; i < item_count(items); i++) items[i] = mapping(i, items[i]);
     return items;
 }
 
-List reversed(const List& items) { return List(items.rbegin(), items.rend()); }
+Numbers backwards(const Numbers& items) { return Numbers(items.rbegin(), items.rend()); }
 
-List rest(const List& items) { return List(items.begin() + !items.empty(), items.end()); }
+Numbers all_but_first(const Numbers& items) {
+    return Numbers(items.begin() + !items.empty(), items.end());
+}
 
-List every_other(const List& items) {
-    List kept;
-    for (Int i = 0; i < len(items); i += 2) kept.push_back(items[i]);
+Numbers every_other(const Numbers& items) {
+    Numbers kept;
+    for (Number i = 0; i < item_count(items); i += 2) kept.push_back(items[i]);
     return kept;
 }
 
 // The first item, and then each less the one before.
-List gaps(List items) {
-    for (Int i = len(items) - 1; i > 0; i--) items[i] -= items[i - 1];
+Numbers gaps(Numbers items) {
+    for (Number i = item_count(items) - 1; i > 0; i--) items[i] -= items[i - 1];
     return items;
 }
 
-List pair_xors(const List& items) {
-    List all;
-    for (Int i = 0; i < len(items); i++)
-        for (Int j = 0; j < i; j++) all.push_back(items[i] ^ items[j]);
-    return all;
+Numbers pair_xors(const Numbers& items) {
+    Numbers found;
+    for (Number i = 0; i < item_count(items); i++)
+        for (Number j = 0; j < i; j++) found.push_back(items[i] ^ items[j]);
+    return found;
 }
 
-Int carryless_sum(List items, Int base) {
-    if (largest(items) == 0) return 0;
-    Int digit = 0;
-    for (Int& item : items) digit = (digit + item % base) % base, item /= base;
-    return carryless_sum(items, base) * base + digit;
+Number carryless_sum(Numbers items, Number radix) {
+    if (greatest_item(items) == 0) return 0;
+    Number d = 0;
+    for (Number& a : items) d = (d + a % radix) % radix, a /= radix;
+    return carryless_sum(items, radix) * radix + d;
 }
 
-// Whether the 1 bits in each binary place number a multiple of the modulus.
-bool bits_balance(const List& items, Int modulus) {
-    for (int bit = 0; bit < 63; bit++) {
-        Int ones = 0;
-        for (Int item : items) ones += (item >> bit) & 1;
-        if (ones % modulus != 0) return false;
+// Whether the 1 bits in each binary place number a multiple of m.
+bool bits_balance(const Numbers& items, Number m) {
+    for (Number k = 0; k < 63; k++) {
+        Number so_far = 0;
+        for (Number a : items) so_far += (a >> k) & 1;
+        if (so_far % m != 0) return false;
     }
     return true;
 }
 
-List letter_places(const std::string& text, const std::string& alphabet) {
-    List places;
-    for (char letter : text) places.push_back(alphabet.find(letter));
-    return places;
-}
-
-Int items_before(const List& items, Int wanted) {
-    return std::find(items.begin(), items.end(), wanted) - items.begin();
+Numbers letter_places(const std::string& letters, const std::string& known) {
+    Numbers found;
+    for (char c : letters) {
+        law_needs(known.find(c) != std::string::npos);
+        found.push_back(known.find(c));
+    }
+    return found;
 }

@@ -3,23 +3,27 @@
 use super::Language;
 
 pub(super) struct Helper {
-    pub name: &'static str,
-    pub source: &'static str,
+    pub name: String,
+    pub source: String,
 }
 
 /// Every helper of a language, each after those that it calls.
-pub(super) fn all(language: Language) -> impl DoubleEndedIterator<Item = Helper> {
-    let (text, gap) = match language {
-        Language::Python => (include_str!("python.py"), "\n\n\n"),
-        Language::Cpp => (include_str!("cpp.cpp"), "\n\n"),
-        Language::Rust => (include_str!("rust.rs"), "\n\n"),
-    };
-    // The first block only makes the file whole for its linter.
-    let blocks: Vec<_> = text.trim_end().split(gap).skip(1).collect();
-    blocks.into_iter().filter_map(|source| {
+pub(super) fn all(language: Language) -> Vec<Helper> {
+    match language {
+        Language::Python => parsed(include_str!("python.py"), "\n\n\n"),
+        Language::Cpp => parsed(include_str!("cpp.cpp"), "\n\n"),
+        Language::Rust => parsed(include_str!("rust.rs"), "\n\n"),
+    }
+}
+
+fn parsed(text: &str, gap: &str) -> Vec<Helper> {
+    let helper = |source: &str| {
         let heading = source.lines().find(|line| !line.starts_with("//") && line.contains('('))?;
-        Some(Helper { name: heading.split('(').next()?.rsplit(' ').next()?, source })
-    })
+        let name = heading.split('(').next()?.rsplit(' ').next()?;
+        Some(Helper { name: name.into(), source: source.into() })
+    };
+    // A checkout may have CRLF. The first block only makes the file whole for its linter.
+    text.trim_end().replace('\r', "").split(gap).skip(1).filter_map(helper).collect()
 }
 
 /// Whether code uses a name, and not just a method of that name.
@@ -38,14 +42,25 @@ pub(in crate::pattern) fn calls(code: &str, name: &str) -> bool {
     mentions(code, name, "(")
 }
 
-/// The sources of the helpers that `code` needs.
-pub(super) fn needed_by(code: &str, language: Language) -> Vec<&'static str> {
-    let mut needed: Vec<&'static str> = Vec::new();
-    for Helper { name, source } in all(language).rev() {
-        if needed.iter().copied().chain([code]).any(|user| calls(user, name)) {
+/// The sources of the helpers that some pieces of code need.
+pub(super) fn needed_by(code: &[&str], language: Language) -> Vec<String> {
+    let mut needed: Vec<String> = Vec::new();
+    for Helper { name, source } in all(language).into_iter().rev() {
+        let mut users = needed.iter().map(String::as_str).chain(code.iter().copied());
+        if users.any(|user| calls(user, &name)) {
             needed.push(source);
         }
     }
     needed.reverse();
     needed
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_checkout_with_crlf_gives_the_same_helpers() {
+        let helpers = super::parsed("head\r\n\r\nfn a() {\r\n}\r\n\r\nfn b() {}\r\n", "\n\n");
+        let sources: Vec<_> = helpers.iter().map(|helper| &helper.source).collect();
+        assert_eq!(sources, ["fn a() {\n}", "fn b() {}"]);
+    }
 }

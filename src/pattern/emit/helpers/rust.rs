@@ -1,6 +1,11 @@
 // Functions that emitted Rust may call. Only those that it does call are copied into it.
 type Int = i64;
 
+#[track_caller]
+fn law_needs(holds: bool) {
+    assert!(holds, "the position is outside the law's domain");
+}
+
 fn floor_mod(a: Int, b: Int) -> Int {
     a.rem_euclid(b)
 }
@@ -9,11 +14,11 @@ fn floor_div(a: Int, b: Int) -> Int {
     a.div_euclid(b)
 }
 
-fn min(a: Int, b: Int) -> Int {
+fn lesser_of(a: Int, b: Int) -> Int {
     a.min(b)
 }
 
-fn max(a: Int, b: Int) -> Int {
+fn greater_of(a: Int, b: Int) -> Int {
     a.max(b)
 }
 
@@ -41,7 +46,7 @@ fn bit_length(n: Int) -> Int {
     (Int::BITS - n.leading_zeros()).into()
 }
 
-fn lowbit(n: Int) -> Int {
+fn lowest_bit(n: Int) -> Int {
     n & -n
 }
 
@@ -71,11 +76,11 @@ fn floor_phi(n: Int) -> Int {
     (n + (5 * n * n).isqrt()) / 2
 }
 
-fn digits(n: Int, base: Int) -> Vec<Int> {
+fn digits_of(n: Int, base: Int) -> Vec<Int> {
     if n < base {
         vec![n]
     } else {
-        [digits(n / base, base), vec![n % base]].concat()
+        [digits_of(n / base, base), vec![n % base]].concat()
     }
 }
 
@@ -137,7 +142,7 @@ fn is_prime(n: Int) -> bool {
     })
 }
 
-fn sorted(items: &[Int]) -> Vec<Int> {
+fn in_order(items: &[Int]) -> Vec<Int> {
     let mut items = items.to_vec();
     items.sort_unstable();
     items
@@ -157,7 +162,7 @@ fn factors(n: Int) -> Vec<Int> {
             part = common_divisor((slow - fast).abs(), n);
         }
     }
-    sorted(&[factors(part), factors(n / part)].concat())
+    in_order(&[factors(part), factors(n / part)].concat())
 }
 
 fn exponents(n: Int) -> Vec<Int> {
@@ -166,6 +171,7 @@ fn exponents(n: Int) -> Vec<Int> {
 
 /// How many primes there are up to `n`, by a sieve.
 fn prime_count(n: Int) -> Int {
+    law_needs(n <= 1_000_000_000);
     let (n, mut primes) = (n.max(0) as usize, 0);
     let mut crossed = vec![false; n + 1];
     for p in 2..=n {
@@ -177,11 +183,11 @@ fn prime_count(n: Int) -> Int {
     primes
 }
 
-fn len(items: &[Int]) -> Int {
+fn item_count(items: &[Int]) -> Int {
     items.len() as Int
 }
 
-fn last(items: &[Int]) -> Int {
+fn last_item(items: &[Int]) -> Int {
     items[items.len() - 1]
 }
 
@@ -189,23 +195,23 @@ fn occurrences(items: &[Int], wanted: Int) -> Int {
     items.iter().filter(|&&item| item == wanted).count() as Int
 }
 
-fn contains(items: &[Int], item: Int) -> bool {
+fn has_item(items: &[Int], item: Int) -> bool {
     items.contains(&item)
 }
 
-fn smallest(items: &[Int]) -> Int {
+fn least_item(items: &[Int]) -> Int {
     items.iter().fold(items[0], |least, &item| least.min(item))
 }
 
-fn largest(items: &[Int]) -> Int {
+fn greatest_item(items: &[Int]) -> Int {
     items.iter().fold(0, |most, &item| most.max(item))
 }
 
-fn sum(items: &[Int]) -> Int {
+fn sum_of(items: &[Int]) -> Int {
     items.iter().sum()
 }
 
-fn product(items: &[Int]) -> Int {
+fn product_of(items: &[Int]) -> Int {
     items.iter().product()
 }
 
@@ -218,11 +224,11 @@ fn mapped(items: &[Int], function: impl Fn(Int, Int) -> Int) -> Vec<Int> {
     (0..).zip(items).map(|(i, &item)| function(i, item)).collect()
 }
 
-fn reversed(items: &[Int]) -> Vec<Int> {
+fn backwards(items: &[Int]) -> Vec<Int> {
     items.iter().rev().copied().collect()
 }
 
-fn rest(items: &[Int]) -> Vec<Int> {
+fn all_but_first(items: &[Int]) -> Vec<Int> {
     items.iter().skip(1).copied().collect()
 }
 
