@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::Family;
 use crate::game::Fingerprint;
 use crate::lang::Value;
-use crate::table::json_cell;
+use crate::table::{defused, json_cell};
 use crate::text::csv_line;
 
 /// What each row's key starts with: the format of the rows.
@@ -170,5 +170,5 @@ impl RowFormat {
 }
 
 fn record(cells: &[String]) -> String {
-    csv_line(cells) + "\n"
+    csv_line(cells.iter().map(|cell| defused(cell))) + "\n"
 }

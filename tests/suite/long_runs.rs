@@ -117,6 +117,21 @@ fn a_sweep_adds_to_its_output_beside_a_checkpoint() {
 }
 
 #[test]
+fn a_sweep_writes_no_formula_and_no_number_that_json_would_round() {
+    let folder = Folder::new();
+    folder.write("game.ron", r#"(name: "=1+1", state: ["n"], moves: [(to: "n - 1")])"#);
+    for _ in 0..2 {
+        folder.run("sweep game.ron -o rows.csv").ok();
+        assert!(folder.read("rows.csv").contains("\n0,'=1+1,proved,"));
+    }
+    let before = include_str!("../formats/sweep-1-large.jsonl");
+    let sweep = "sweep subtraction take=[[1,2,1e18],[1]] --heaps 50 -o rows.json";
+    folder.write("rows.json", before).run(sweep).ok();
+    let large = "1000000000000000000";
+    assert_eq!(folder.read("rows.json"), before.replace(large, &format!("\"{large}\"")));
+}
+
+#[test]
 fn a_sweep_refuses_what_it_cannot_classify() {
     grundy("sweep wythoff").fails(2, &["one heap"]);
     grundy("sweep 0.xx n=5..9").fails(2, &["run from 0"]);
