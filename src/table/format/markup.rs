@@ -8,10 +8,10 @@ use super::sheet::{Block, Field, Page, Sheet};
 use super::{Out, escape};
 use crate::table::{Axis, Entry, Table};
 
-/// The text of an `article` is 69 digits wide, and columns stand 2.4 digits apart.
-pub(super) const LATEX_PAGE: Page = Page { width: Some(70), gap: 3 };
+/// The text of an `article` is 66 digits wide after its indent, and columns stand 2.4 digits apart.
+pub(super) const LATEX_PAGE: Page = Page { width: Some(66), gap: 3 };
 /// A `tabular` cannot break across pages, so a longer one starts again.
-const LATEX_ROWS: usize = 40;
+const LATEX_ROWS: usize = 30;
 
 pub(super) struct Markdown<'a, 'b> {
     out: &'a mut Out<'b>,
