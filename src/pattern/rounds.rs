@@ -208,9 +208,9 @@ impl<'a> Inquiry<'a> {
         let wording = Wording { axes, subject: evidence.subject };
         match evidence.judge(fit, fitted.len(), clock.budget)? {
             Ruling::Holds(status) => {
-                let conditions = self.core.scope.conditions(axes);
                 let mut scope = self.core.scope.clone();
                 scope.tried.clone_from(&evidence.cells.domains);
+                let conditions = scope.conditions(axes);
                 let extent = Extent::Whole(fit.guess.formula.clone(), scope);
                 self.laws.push(Law { conditions, extent, ..wording.law(fit, fitted, status) });
             }

@@ -1,6 +1,7 @@
 //! The positions that a table seems to be the start of, and so those that its law speaks of.
 
 use itertools::{Itertools, iproduct};
+use num_integer::gcd;
 
 use super::cells::widen;
 use super::formula::{Arg, Domain, Expr, Op, Point};
@@ -13,6 +14,8 @@ pub(super) struct Scope {
     /// Those that every cell obeys.
     orders: Vec<Order>,
     pub spacing: Spacing,
+    /// For each axis, the greatest step that its lists' lengths keep to.
+    length_steps: Vec<usize>,
     /// The domains of the table and the fresh cells together.
     pub tried: Vec<Domain>,
 }
@@ -104,7 +107,17 @@ impl Scope {
         let orders = between.chain(within).chain(lists.iter().map(|&axis| Order::Distinct(axis)));
         let orders =
             orders.filter(|order| points.clone().all(|point| order.holds(point))).collect();
-        Self { orders, spacing: Spacing::of(&points.collect_vec()), ..Self::from(domains) }
+        let length_step = |(axis, domain): (usize, &Domain)| {
+            let least = domain.lengths.map_or(1, |(least, _)| least);
+            points.clone().fold(0, |step, point| gcd(step, point[axis].items().len() - least))
+        };
+        let length_steps = domains.iter().enumerate().map(length_step).collect();
+        Self {
+            orders,
+            length_steps,
+            spacing: Spacing::of(&points.collect_vec()),
+            ..Self::from(domains)
+        }
     }
 
     /// Whether a point is in order wherever all the cells are, and keeps to their strides.
@@ -124,14 +137,22 @@ impl Scope {
         });
         let orders = self.telling_orders(axes).filter_map(|order| order.describe(axes));
         let spacing = self.spacing.conditions(axes, &self.domains);
-        spacing.into_iter().chain(lengths).chain(orders).collect()
+        let strides = axes.iter().enumerate().filter_map(|(place, axis)| {
+            let (step, residue) = self.length_stride(place)?;
+            Some(format!("len({axis}) % {step} == {residue}"))
+        });
+        spacing.into_iter().chain(lengths).chain(strides).chain(orders).collect()
     }
 
     /// The same as tests for code, each safe to run once those before it hold. `most` gives the
     /// greatest size of the numbers on an axis, if they have one.
     pub fn tests(&self, axes: &[Variable], most: impl Fn(usize) -> Option<i64>) -> Vec<Expr> {
         let each = (0..axes.len()).flat_map(|axis| self.tests_of(axis, &axes[axis], most(axis)));
-        each.chain(self.telling_orders(axes).map(Order::test)).collect()
+        let strides = (0..axes.len()).filter_map(|axis| {
+            let (step, residue) = self.length_stride(axis)?;
+            Some((Op::Len.of(Expr::ListAxis(axis)) % step as i64).equals(residue as i64))
+        });
+        each.chain(strides).chain(self.telling_orders(axes).map(Order::test)).collect()
     }
 
     fn tests_of(&self, axis: usize, variable: &Variable, most: Option<i64>) -> Vec<Expr> {
@@ -162,6 +183,12 @@ impl Scope {
         let strays = is_kept(&Expr::Item).map(|test| Op::Map.of2(list, test.choose(0, 1)));
         let no_strays = strays.map(|strays| Op::Sum.of(strays).equals(0));
         opening.into_iter().chain(upper).chain(no_strays).collect()
+    }
+
+    /// The step and the residue of an axis's lengths, if no length between was tried.
+    fn length_stride(&self, axis: usize) -> Option<(usize, usize)> {
+        let (step, (least, most)) = (*self.length_steps.get(axis)?, self.tried[axis].lengths?);
+        (step > 1 && (most - least) % step == 0).then(|| (step, least % step))
     }
 
     fn telling_orders(&self, axes: &[Variable]) -> impl Iterator<Item = Order> {

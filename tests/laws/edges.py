@@ -56,6 +56,11 @@ EDGES = {
     "even-items": of_lists(
         product(range(0, 16, 2), repeat=3), ([8, 98, 2], 104), ([8, 9, 2], None)
     ),
+    "even-lengths": of_lists(
+        (items for length in (2, 4) for items in product(range(5), repeat=length)),
+        ([1, 2, 4, 8, 16, 32], 63),
+        ([1, 2, 4], None),
+    ),
     "empty-list": of_lists(
         (items for length in range(4) for items in product(range(6), repeat=length)),
         ([1, 2, 4, 8, 16], 31),
