@@ -83,6 +83,7 @@ fn game_files() -> Vec<Job> {
 }
 
 fn data_files() -> Vec<Job> {
+    const DATA: &str = "pattern --data input --effort 0";
     let tree = |n| format!("{}\n{}", n + 1, each(n, |i| format!("{} {}\n", i.div_ceil(2), i + 1)));
     let heaps = |n| each(n, |i| format!("{}\n", i * 7919 % 100_003 + 1));
     let payoffs = |n| each(n, |i| format!("{},{},{}\n", i % 1000, 1000 - i % 1000, i * 7 % 1000));
@@ -91,6 +92,21 @@ fn data_files() -> Vec<Job> {
         reading("Numbers of a `@FILE`, as one list", 100_000, "solve misere-nim @input", heaps),
         reading("Numbers of a `@FILE`, as a sum", 30_000, "solve nim @input", heaps),
         reading("Rows of a matrix file", 10_000, "matrix input", payoffs),
+        reading("Rows of a matrix in brackets", 10_000, "matrix input", |n| {
+            format!("[{}]", each(n, |i| format!("[{}, {}], ", i % 1000, 1000 - i % 1000)))
+        }),
+        reading("Values of `--data`, on one line", 100_000, DATA, |n| {
+            each(n, |i| format!("{}, ", i % 7))
+        }),
+        reading("Values of `--data`, as CSV", 100_000, DATA, |n| {
+            format!("n,sg\n{}", each(n, |i| format!("{i},{}\n", i % 7)))
+        }),
+        reading("Values of `--data`, as `sg[3] = 2`", 100_000, DATA, |n| {
+            each(n, |i| format!("sg[{i}] = {}\n", i % 7))
+        }),
+        reading("Rows of a `--data` grid", 30_000, DATA, |n| {
+            format!("a\\b | 0 1 2\n{}", each(n, |i| format!("{i} | {} 0 1\n", i % 7)))
+        }),
         reading("Edges of a problem's input", 300_000, "problem tree-cut input", tree),
         resuming(
             "Rows of a sweep that is read again",

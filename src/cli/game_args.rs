@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::checkpoint::CheckpointArgs;
+use super::file_args::FileArgs;
 use crate::game::Result;
 use crate::rules::{GameFile, Setting};
 use crate::solver::Engine;
@@ -24,9 +25,8 @@ pub(super) struct GameArgs {
     /// auto, graph, memo, search, or a name from `grundy plugins`
     #[arg(long, default_value = "auto", value_parser = |name: &str| Ok::<_, String>(Engine::from(name)))]
     pub engine: Engine,
-    /// Whether the first line of a @FILE is a header [default: told from the file]
-    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
-    pub header: Option<bool>,
+    #[command(flatten)]
+    pub file: FileArgs,
     #[command(flatten)]
     pub saving: CheckpointArgs,
 }
@@ -52,7 +52,7 @@ impl GameArgs {
     /// Reads a `name=expr` argument.
     pub fn setting(&self, text: &str) -> Result<Setting> {
         let setting: Setting = text.parse()?;
-        Ok(self.header.into_iter().fold(setting, Setting::with_header))
+        Ok(setting.with_read_options(self.file.options()))
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use itertools::Itertools;
 
+use super::file_args::{FileArgs, named, one_of};
 use super::{Session, Status};
 use crate::game::{Error, Result};
-use crate::matrix::{DecimalMark, Labels, Matrix, Precision, ReadOptions, ReportFormat};
+use crate::matrix::{Matrix, Precision, ReportFormat};
 use crate::rules::Setting;
 
 /// Solve a zero-sum game: its value and optimal mixed strategies
@@ -31,20 +32,8 @@ pub(super) struct Args {
     /// Find exact fractions however long it takes [default: where it is quick]
     #[arg(long)]
     exact: bool,
-    /// Which choices have labels in the file; needed only if the labels are numbers
-    #[arg(long, conflicts_with = "payoff", value_parser = one_of(&[
-        ("none", Labels::None),
-        ("rows", Labels::Rows),
-        ("columns", Labels::Columns),
-        ("both", Labels::Both),
-    ]))]
-    labels: Option<Labels>,
-    /// The file's decimal mark; needed only if all its marks could set off thousands
-    #[arg(long, value_name = "MARK", conflicts_with = "payoff", value_parser = one_of(&[
-        ("point", DecimalMark::Point),
-        ("comma", DecimalMark::Comma),
-    ]))]
-    decimal: Option<DecimalMark>,
+    #[command(flatten)]
+    file: FileArgs,
     /// How to write the answer [default: by the extension of -o, or text]
     #[arg(long, value_parser = one_of(&FORMATS))]
     format: Option<ReportFormat>,
@@ -57,17 +46,6 @@ pub(super) struct Args {
 
 const FORMATS: [(&str, ReportFormat); 3] =
     [("text", ReportFormat::Text), ("csv", ReportFormat::Csv), ("json", ReportFormat::Json)];
-
-fn named<T: Copy>(choices: &[(&str, T)], name: &str) -> Option<T> {
-    choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name)).map(|choice| choice.1)
-}
-
-fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [(&'static str, T)],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|choice| choice.0))
-        .try_map(|name| named(choices, &name).ok_or("there is no such choice"))
-}
 
 impl Args {
     pub fn run(self, session: &Session) -> Result<Status> {
@@ -84,15 +62,16 @@ impl Args {
     }
 
     fn game(&self, session: &Session) -> Result<Matrix> {
+        let options = self.file.options();
         if let Some(payoff) = &self.payoff {
             let settings = self.inputs.iter().map(|input| input.to_string_lossy().parse());
+            let settings = settings.map_ok(|setting: Setting| setting.with_read_options(options));
             let settings: Vec<Setting> = settings.collect::<Result<_>>()?;
             return Matrix::from_payoff(payoff, &settings, &session.budget);
         }
         let [file] = &self.inputs[..] else {
             return Err(Error::bad_input("give one file, or --payoff EXPR with two axes"));
         };
-        let options = ReadOptions { labels: self.labels, decimal: self.decimal };
         let game = Matrix::open(file, options, &session.budget)?;
         let [height, width] = [game.rows(), game.columns()].map(|player| player.choices.len());
         session.note(&format!("read {height} by {width} payoffs"));

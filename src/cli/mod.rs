@@ -3,6 +3,7 @@
 mod check;
 mod checkpoint;
 mod completions;
+mod file_args;
 mod game_args;
 mod games;
 mod graph;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{BoolishValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::{GameArgs, Session, Status, TableArgs};
 use crate::game::Result;
@@ -29,14 +29,14 @@ pub(super) struct Args {
     #[arg(long, value_parser = super::table::quantities())]
     show: Option<Quantity>,
     /// Read the values from a file, or from standard input for -, in place of a game
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "show", "start", "misere", "engine", "header", "checkpoint"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["game", "show", "start", "misere", "engine", "checkpoint"])]
     data: Option<PathBuf>,
     /// The index of the first value, where the data gives none [default: 0]
     #[arg(long, value_name = "N", conflicts_with = "game", allow_negative_numbers = true)]
     first: Option<i64>,
     /// Read each line of the data as a row of a table with two axes
-    #[arg(long, conflicts_with = "game")]
-    grid: bool,
+    #[arg(long, conflicts_with = "game", value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    grid: Option<bool>,
     /// Print the law as a function
     #[arg(long, value_name = "LANGUAGE", value_parser = languages(), ignore_case = true, conflicts_with = "format")]
     emit: Option<Language>,
@@ -78,7 +78,7 @@ impl Args {
         if let Some(path) = &self.data {
             let data = Data::open(
                 path,
-                DataOptions { first: self.first, grid: self.grid },
+                DataOptions { first: self.first, grid: self.grid, file: self.how.file.options() },
                 &session.budget,
             )?;
             session.note(data.reading());

@@ -10,10 +10,11 @@ mod writing;
 
 pub(crate) use locked::{CHECKPOINT_MAGIC, LockedFile};
 pub(crate) use reading::{input_name, read_text};
-pub use sheet::DecimalMark;
 pub(crate) use sheet::{
-    NumberLine, Row, Sheet, has_thousands_commas, is_blank, is_comment, number_lines,
+    CLOSERS, Cells, Flag, Nesting, OPENERS, Page, Row, Sheet, counts_up, is_blank, is_comment,
+    is_number, label,
 };
+pub use sheet::{DecimalMark, Labels, ReadOptions};
 #[cfg(feature = "plot")]
 pub(crate) use writing::write_whole;
 #[cfg(feature = "cli")]

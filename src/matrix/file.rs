@@ -2,163 +2,167 @@
 
 use std::path::Path;
 
-use super::{DecimalMark, Fraction, Matrix, Player};
-use crate::files::{Row, Sheet, input_name, read_text};
+use itertools::Itertools;
+
+use super::{Fraction, Labels, Matrix, Player, ReadOptions};
+use crate::files::{
+    Cells, Flag, Nesting, Page, Sheet, counts_up, input_name, is_number, label, read_text,
+};
 use crate::game::{Budget, Error, Result};
 use crate::lang::Value;
 
-const MOST_FILE_BYTES: u64 = 256 << 20;
+pub(super) const MOST_FILE_BYTES: u64 = 256 << 20;
 
-/// What to assume about a file. Whatever is `None` is worked out, or refused if in doubt.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// Which choices have labels.
-    pub labels: Option<Labels>,
-    /// The decimal mark.
-    pub decimal: Option<DecimalMark>,
-}
-
-/// Which choices have labels in a file. This needs saying only if the labels are numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Labels {
-    /// Every number is a payoff.
-    None,
-    /// The first cell of each row is its label.
-    Rows,
-    /// The first row labels the columns.
-    Columns,
-    /// Both, with anything in the corner.
-    Both,
-}
+const ZERO_SUM: &str = "the game is zero-sum: give only the row player's payoffs";
 
 impl Matrix {
     /// Reads a file, or standard input if the path is `-`.
     ///
-    /// Commas, semicolons, tabs or spaces separate the cells. There may be titles, `#` comments,
-    /// and labels for the rows and the columns.
+    /// It may be CSV, a table in text, Markdown or LaTeX, or a list of rows in brackets. There may
+    /// be titles, `#` comments, and labels for the rows and the columns.
     pub fn open(path: &Path, options: ReadOptions, budget: &Budget) -> Result<Self> {
-        read(&read_sheet(path, options.decimal, budget)?, options.labels, budget)
+        read(&input_name(path), &read_text(path, MOST_FILE_BYTES)?, options, budget)
     }
 
     /// Reads the text of such a file.
     pub fn parse(text: &str, options: ReadOptions, budget: &Budget) -> Result<Self> {
-        read(&Sheet::parse("the matrix", text, options.decimal, budget)?, options.labels, budget)
+        read("the matrix", text, options, budget)
     }
 }
 
-pub(super) fn read_sheet(path: &Path, mark: Option<DecimalMark>, budget: &Budget) -> Result<Sheet> {
-    let name = input_name(path);
-    Sheet::parse(&name, &read_text(path, MOST_FILE_BYTES)?, mark, budget)
-}
-
-fn read(sheet: &Sheet, labels: Option<Labels>, budget: &Budget) -> Result<Matrix> {
+fn read(name: &str, text: &str, options: ReadOptions, budget: &Budget) -> Result<Matrix> {
+    let page = Page::new(name, text, Cells::Fractions, budget)?;
+    let mut sheet = Sheet::of(&page, options, budget)?;
+    sheet.require_cells()?;
+    remove_sizes(&mut sheet)?;
     let width = sheet.rectangle_width()?;
-    let mut rows: Vec<Row> = sheet.rows().collect();
-    let labels = match labels {
-        Some(labels) => labels,
-        None => {
-            refuse_totals(sheet.header(), &rows)?;
-            find_labels(sheet.header(), &rows)?
-        }
+    let first = usize::from(width > 1 && find_labels(&mut sheet)?);
+    refuse_both_players(&sheet, first, options)?;
+    let rows = match first {
+        0 => Player::numbered("row", sheet.rows.len()),
+        _ => Player::new("row", sheet.column(0).map(choice)),
     };
-    let first = usize::from(matches!(labels, Labels::Rows | Labels::Both));
-    let header = match (labels, sheet.header()) {
-        (Labels::Columns | Labels::Both, None) => Some(rows.remove(0)),
-        (_, header) => header,
+    let columns = match &sheet.header {
+        None => Player::numbered("column", width - first),
+        Some(names) => Player::new("column", names[first..].iter().copied().map(choice)),
     };
-    let row_player = match first {
-        0 => Player::numbered("row", rows.len()),
-        _ => Player::new("row", rows.iter().map(|&row| label(row, 0))),
-    };
-    let count = width - first;
-    let column_player = match header.filter(|header| header.width() >= count) {
-        None => Player::numbered("column", count),
-        Some(header) => Player::new(
-            "column",
-            (header.width() - count..header.width()).map(|c| label(header, c)),
-        ),
-    };
-    Matrix::from_fn(row_player, column_player, budget, |row, column| {
-        rows[row].fraction(first + column).map(Fraction).map_err(|error| {
-            let may_be_labels = first + column == 0 && !rows.iter().any(|row| row.is_number(0));
-            error.with_notes(may_be_labels.then(|| "if these are labels, say --labels rows".into()))
+    Matrix::from_fn(rows, columns, budget, |row, column| {
+        let cell = sheet.rows[row][first + column];
+        sheet.fraction(cell).map(Fraction).map_err(|error| match cell.split_once([',', ';']) {
+            Some(_) if !is_number(cell) => error.with_note(format!("if it is a pair, {ZERO_SUM}")),
+            _ if first + column == 0 && !sheet.column(0).any(is_number) => {
+                error.with_note(format!("if these are labels, say {}", Flag::Labels(Labels::Rows)))
+            }
+            _ => error,
         })
     })
 }
 
-fn label(row: Row, column: usize) -> Value {
-    let text = row.label(column);
-    match text.parse::<i64>() {
-        Ok(number) if number.to_string() == text => Value::Int(number),
-        _ => Value::Text(text),
+fn choice(cell: &str) -> Value {
+    match cell.parse::<i64>() {
+        Ok(number) if number.to_string() == cell => Value::Int(number),
+        _ => Value::Text(label(cell)),
     }
 }
 
-/// A spreadsheet's last row or column of totals would pass for one more choice.
-fn refuse_totals(header: Option<Row>, rows: &[Row]) -> Result<()> {
-    const TOTALS: [&str; 8] =
-        ["total", "totals", "grand total", "sum", "min", "max", "合计", "总计"];
-    let last_labels =
-        [rows.last().map(|&row| (row, 0)), header.map(|row| (row, row.width().saturating_sub(1)))];
-    for (row, column) in last_labels.into_iter().flatten() {
-        let text = row.text(column);
-        if TOTALS.contains(&text.to_lowercase().as_str()) {
-            return Err(row
-                .error(column, format_args!("`{text}` may be a summary and not a choice"))
-                .with_note(
-                    "remove it or, if it is a choice, say which labels there are with --labels",
-                ));
-        }
+/// Takes out a first line `n` or `rows columns`.
+fn remove_sizes(sheet: &mut Sheet) -> Result<()> {
+    let [top, below @ ..] = &sheet.rows[..] else { return Ok(()) };
+    let Some(width) = below.first().map(|row| row.len()) else { return Ok(()) };
+    let sizes = top.iter().map(|cell| cell.parse::<usize>().ok()).collect_vec();
+    let has_rows =
+        |height| sizes == [Some(height), Some(width)] || sizes == [Some(height)] && height == width;
+    let is_bare = sheet.nesting == Nesting::Lines && sheet.options.header != Some(false);
+    if is_bare && below.len() % 2 == 0 && has_rows(below.len() / 2) && below.len() > 2 {
+        return Err(second_matrix(sheet, below[below.len() / 2][0]));
+    }
+    let has_sizes = is_bare && has_rows(below.len()) && (below.len() > 1 || top.len() != width);
+    let seen = (!has_sizes || top.len() != width).then_some(has_sizes);
+    sheet.take_header(seen, "the size of the matrix").map(drop)
+}
+
+fn second_matrix(sheet: &Sheet, cell: &str) -> Error {
+    let cause = "a second matrix may start here, with the other player's payoffs";
+    sheet
+        .doubt(cell, cause, &[("all lines are rows of one", Flag::Header(false))])
+        .with_note(ZERO_SUM)
+}
+
+/// Refuses two matrices, and cells like `58,42`, which may be the payoffs of both players.
+fn refuse_both_players(sheet: &Sheet, first: usize, options: ReadOptions) -> Result<()> {
+    let rows = &sheet.rows;
+    let gaps = rows.iter().tuple_windows().positions(|(row, next)| sheet.is_apart(row, next));
+    if let Ok(gap) = gaps.exactly_one()
+        && gap > 0
+        && 2 * (gap + 1) == rows.len()
+        && options.header.is_none()
+        && (first == 0 || rows[0][0] == rows[gap + 1][0])
+    {
+        return Err(second_matrix(sheet, rows[gap + 1][0]));
+    }
+    let mut payoffs = rows.iter().flat_map(|row| &row[first..]);
+    if options.decimal.is_none() && payoffs.all(|cell| cell.contains(',') && is_number(cell)) {
+        let cause = "this is ambiguous: every cell may be one number, or a pair for both players";
+        return Err(sheet.decimal_doubt(rows[0][first], cause.into()).with_note(ZERO_SUM));
     }
     Ok(())
 }
 
-fn find_labels(header: Option<Row>, rows: &[Row]) -> Result<Labels> {
-    let is_label = |row: &Row| could_be_label(row.text(0)) && !row.is_number(0);
-    if let Some(header) = header {
-        // Below a blank corner stand labels, even if they are numbers.
-        let labelled = is_corner(header.text(0)) || rows.iter().all(is_label);
-        return Ok(if labelled && rows[0].width() > 1 { Labels::Both } else { Labels::Columns });
+/// Makes the first row the header if its corner shows that it is one, and tells whether the rows
+/// have labels.
+fn find_labels(sheet: &mut Sheet) -> Result<bool> {
+    if sheet.options.labels.is_some() {
+        return Ok(sheet.has_row_labels());
     }
-    let (top, below) = (rows[0], &rows[1..]);
-    let corner = top.text(0);
-    if below.is_empty() || top.width() == 1 {
-        return Ok(if is_label(&top) && top.width() > 1 { Labels::Rows } else { Labels::None });
+    let cells = sheet.page.cells;
+    let is_name = |cell: &str| !cell.is_empty() && !cells.is_value(cell);
+    let (top, height) = (sheet.rows[0].clone(), sheet.rows.len());
+    let is_top_numbered = counts_up(top[1..].iter().copied());
+    if sheet.header.is_none() && height > 1 && !cells.is_value(top[0]) {
+        let are_names = sheet.column(0).skip(1).all(is_name);
+        let are_numbered = is_top_numbered && counts_up(sheet.column(0).skip(1));
+        if top[0].is_empty() && (are_names || are_numbered) {
+            sheet.header = Some(sheet.rows.remove(0));
+        } else if !are_names || is_top_numbered && height > 2 {
+            let readings = [
+                ("the first row and the first column are labels", Flag::Labels(Labels::Both)),
+                ("only the first column is", Flag::Labels(Labels::Rows)),
+            ];
+            let cause = format!("`{}` is not a number, and may be a corner", label(top[0]));
+            return Err(sheet.doubt(top[0], cause, &readings));
+        }
     }
-    if below.iter().all(is_label) && !top.is_number(0) {
-        let names_columns = is_corner(corner) || !is_label(&top);
-        return Ok(if names_columns { Labels::Both } else { Labels::Rows });
+    refuse_false_choices(sheet)?;
+    let has_labels =
+        sheet.has_row_labels() || sheet.keys == Some(1) || sheet.column(0).all(is_name);
+    match sheet.numbered_edges().filter(|_| !has_labels) {
+        Some(labels) => Err(sheet.labels_doubt("numbers that count up may be labels", labels)),
+        None => Ok(has_labels),
     }
-    if !is_label(&top) && !corner.is_empty() {
-        return Ok(Labels::None);
-    }
-    // The top row and the first column are numbers, and the corner is not.
-    let numbered = counts_up(top.texts().skip(1)) && counts_up(below.iter().map(|row| row.text(0)));
-    if corner.contains('\\') || (corner.is_empty() && numbered) {
-        return Ok(Labels::Both);
-    }
-    let fault: Option<Error> = top.fraction(0).err();
-    fault.map_or(Ok(Labels::None), |fault| {
-        Err(fault.with_note("if the first row and the first column are labels, say --labels both"))
-    })
 }
 
-/// Whether this is blank, or names both players as `x\y` does.
-fn is_corner(text: &str) -> bool {
-    text.is_empty() || text.contains('\\')
-}
-
-/// Whether this is a name, and no failed attempt at a number.
-fn could_be_label(text: &str) -> bool {
-    let failures = ["nan", "inf", "-inf", "infinity", "-infinity", "n/a", "na", "null"];
-    let is_garbled = text.chars().all(|c| c.is_ascii_digit() || " .,;()-$€£¥".contains(c));
-    !is_garbled && !text.starts_with('#') && !failures.contains(&text.to_lowercase().as_str())
-}
-
-/// Whether these are two or more whole numbers that count up from 0 or 1.
-fn counts_up<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
-    let numbers: Option<Vec<usize>> = texts.map(|text| text.parse().ok()).collect();
-    matches!(numbers.as_deref(), Some(all @ [first @ (0 | 1), _, ..])
-        if all.iter().copied().eq(*first..first + all.len()))
+/// Refuses a last row or column of totals, and a row that may have been commented out.
+fn refuse_false_choices(sheet: &Sheet) -> Result<()> {
+    const SUMMARIES: &str = "total totals sum sums mean average avg min max minimum maximum minima \
+        maxima maximin minimax maxmin minmax rowmin colmax 合计 总计";
+    let is_summary = |cell: &&str| {
+        let mut words = cell.split(|c: char| !c.is_alphabetic());
+        words.any(|word| SUMMARIES.split(' ').any(|summary| summary.eq_ignore_ascii_case(word)))
+    };
+    let is_comment =
+        |cell: &&str| cell.strip_prefix('#').is_some_and(|rest| rest.parse::<u64>().is_err());
+    let ends =
+        [sheet.column(0).last(), sheet.header.as_ref().and_then(|names| names.last().copied())];
+    let summary = ends.into_iter().flatten().find(is_summary).map(|cell| (cell, "a summary"));
+    let comment = sheet.column(0).filter(|cell| !sheet.page.cells.is_value(cell)).find(is_comment);
+    let Some((cell, what)) = summary.or(comment.map(|cell| (cell, "a comment"))) else {
+        return Ok(());
+    };
+    let labels = match sheet.header {
+        None => Labels::Rows,
+        _ if sheet.has_row_labels() || !is_number(sheet.rows[0][0]) => Labels::Both,
+        _ => Labels::Columns,
+    };
+    let cause = format!("`{}` may be {what} and not a choice: remove it", label(cell));
+    Err(sheet.doubt(cell, cause, &[("it is a choice", Flag::Labels(labels))]))
 }

@@ -30,13 +30,12 @@ mod tests;
 mod wide;
 
 pub use equilibrium::Equilibrium;
-pub use file::{Labels, ReadOptions};
 pub use fraction::Fraction;
 pub use game::{Matrix, Player};
 pub use report::ReportFormat;
 pub use solve::Precision;
 
-pub use crate::files::DecimalMark;
+pub use crate::files::{DecimalMark, Labels, ReadOptions};
 
 /// What a [`Fraction`] holds, and all arithmetic is done in.
 type Ratio = num_rational::BigRational;

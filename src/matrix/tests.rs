@@ -106,7 +106,8 @@ fn obeys_the_budget() {
 
 /// The choices of both players, and the payoffs.
 fn read(text: &str, labels: Option<Labels>) -> Result<String, String> {
-    let game = Matrix::parse(text, ReadOptions { labels, decimal: None }, &Budget::new());
+    let game =
+        Matrix::parse(text, ReadOptions { labels, ..ReadOptions::default() }, &Budget::new());
     let game = game.map_err(|error| error.to_string())?;
     let [rows, columns] = [game.rows(), game.columns()]
         .map(|player| player.choices.iter().map(|choice| choice.bare()).join(","));
@@ -138,7 +139,7 @@ fn reads_labels() {
 fn refuses_what_is_faulty_or_in_doubt() {
     for (text, expected) in [
         ("", "is empty"),
-        ("1,2\n3\n", "row 2, column 2: this cell is missing"),
+        ("1,2\n3\n", "row 2, column 1: a cell is missing"),
         ("1,2\nx,4\n", "row 2, column 1: `x` is not a number"),
         ("x,2\n3,4\n", "row 1, column 1: `x` is not a number"),
         ("NaN,2\nNaN,4\n", "row 1, column 1: `NaN` is not a number"),

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::files::ReadOptions;
 use crate::game::{Error, Result};
 use crate::lang::syntax::{Name, Snippet, is_name, lookalike_advice};
 
@@ -16,7 +17,7 @@ pub struct Setting {
     pub(crate) value: Snippet,
     /// False in a `view`: a game file reads no other file.
     pub(crate) may_read_files: bool,
-    pub(crate) header: Option<bool>,
+    pub(crate) file: ReadOptions,
 }
 
 impl Setting {
@@ -31,14 +32,20 @@ impl Setting {
             name: Name { text: name.trim().to_owned(), place: snippet.place(0..name.len()) },
             value: snippet.slice(text.len() - value.len()..text.len()),
             may_read_files,
-            header: None,
+            file: ReadOptions::default(),
         })
     }
 
     /// Says whether the first line of a `@FILE` is a header, which is otherwise told from the file.
     #[must_use]
     pub fn with_header(self, header: bool) -> Self {
-        Self { header: Some(header), ..self }
+        Self { file: ReadOptions { header: Some(header), ..self.file }, ..self }
+    }
+
+    /// Says all that is assumed about a `@FILE`.
+    #[must_use]
+    pub fn with_read_options(self, file: ReadOptions) -> Self {
+        Self { file, ..self }
     }
 
     /// The name that it sets.

@@ -1,6 +1,11 @@
 //! Files as people save them.
 
-use crate::program::{Folder, Ran};
+use grundy::Budget;
+use grundy::matrix::{DecimalMark, Labels, Matrix, ReadOptions};
+use grundy::pattern::{Data, DataOptions};
+use itertools::Itertools;
+
+use crate::program::{Folder, Ran, grundy};
 
 const GAME: &str = "// A comment.\nGame(\n\tstate: [\"n\"],\n\tmoves: [(to: \"n - 2\")],\n)\n";
 
@@ -61,19 +66,119 @@ fn a_list_that_could_be_misread_is_refused() {
     for (heaps, says) in [
         ("3\n1,500\n", "thousands"),
         ("1,000", "thousands"),
-        ("3;\"1,500\"", "thousands"),
         ("1.000\n3\n", "`1.000`"),
         ("1.23457E+11\n", "plain digits"),
         ("#N/A\n4\n", "`#N/A`"),
         ("NaN\n4\n", "`NaN`"),
         ("50%\n4\n", "`50%`"),
         ("３\n4\n", "full-width"),
-        ("int xs[] = {1,\n2};", "`int`"),
         ("id,heap\n1,3\n2,4\n", "2 columns"),
-        (",heap\n0,3\n1,4\n", "2 columns"),
         ("three\nfour\n", "only words"),
     ] {
         nim_sum(heaps).fails(2, &[says, "heaps:"]);
+    }
+}
+
+/// What the reader makes of a text, for a `kind` and flags as `data_files.txt` writes them.
+fn reading(kind: &str, flags: &str, text: &str) -> Result<String, String> {
+    let said = |name: &str| flags.split(' ').find_map(|flag| flag.strip_prefix(name));
+    let mut file = ReadOptions::default();
+    file.header = said("--header=").map(|word| word == "yes");
+    file.decimal = said("--decimal=")
+        .map(|word| if word == "comma" { DecimalMark::Comma } else { DecimalMark::Point });
+    file.labels = [Labels::None, Labels::Rows, Labels::Columns, Labels::Both]
+        .into_iter()
+        .find(|labels| said("--labels=") == Some(&format!("{labels:?}").to_lowercase()));
+    let mut options = DataOptions::default();
+    (options.file, options.grid) = (file, said("--grid").map(str::is_empty));
+    let ty = match kind {
+        "matrix" => {
+            let game = Matrix::parse(text, file, &Budget::new()).map_err(|e| e.to_string())?;
+            let [rows, columns] = [game.rows(), game.columns()].map(|side| side.choices.len());
+            let row = |row| (0..columns).map(|column| game.payoff(row, column)).join(" ");
+            return Ok((0..rows).map(row).join("; "));
+        }
+        "data" => {
+            let data =
+                Data::parse("f", text, options, &Budget::new()).map_err(|e| e.to_string())?;
+            let cell =
+                |cell: grundy::Cell| format!("{}:{}", cell.point().iter().join(","), cell.entry());
+            return Ok(data.table().cells().map(cell).join(" "));
+        }
+        "list" => "[int]",
+        "pairs" => "[(int, int)]",
+        "lists" => "[[int]]",
+        _ => "graph",
+    };
+    let folder = Folder::new();
+    let game = format!(r#"(state: ["x: {ty}"], moves: [])"#);
+    let ran =
+        folder.write("g.ron", game).write("f", text).run(&format!("solve g.ron x=@f {flags}"));
+    let position = ran.out.lines().find_map(|line| line.split_once("x = "));
+    position.map(|(_, value)| value.to_owned()).ok_or(ran.err)
+}
+
+/// A line of `data_files.txt`.
+pub struct Case {
+    kind: String,
+    pub text: String,
+    readings: Vec<String>,
+    /// The reading of its section.
+    usual: String,
+}
+
+pub fn cases() -> Vec<Case> {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/data_files.txt");
+    let (file, mut cases) = (std::fs::read_to_string(path).unwrap(), Vec::new());
+    for section in file.split("\n== ").skip(1) {
+        let mut lines = section.lines().filter(|line| !line.is_empty());
+        let (kind, usual) = lines.next().unwrap().split_once(' ').unwrap();
+        for mut parts in lines.map(|line| line.split(" ⇒ ")) {
+            let text =
+                parts.next().unwrap().replace('¶', "\n").replace('⇥', "\t").replace('⍽', "\u{a0}");
+            let readings = parts.pad_using(1, |_| "same").map(String::from).collect();
+            cases.push(Case { kind: kind.into(), text, readings, usual: usual.into() });
+        }
+    }
+    cases
+}
+
+#[test]
+fn each_form_is_read_or_refused_with_its_cause() {
+    let mut faults = Vec::new();
+    for Case { kind, text, readings, usual } in &cases() {
+        for wanted in readings {
+            let flagged = wanted.split_once(": ").filter(|_| wanted.starts_with("--"));
+            let (flags, wanted) = flagged.unwrap_or(("", wanted));
+            let wanted = if wanted == "same" { usual } else { wanted };
+            match (reading(kind, flags, text), wanted.strip_prefix('!')) {
+                (Ok(found), None) if found == wanted => {}
+                (Err(error), Some(cause)) if error.contains(cause) => {}
+                (found, _) => faults.push(format!("{kind} {flags}: {text:?}\n    gave {found:?}")),
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn our_own_tables_are_read_back() {
+    for table in [
+        "kayles n=3..47",
+        "kayles n=0..40 --show outcome",
+        "wythoff a=0..5 b=a..12",
+        "wythoff a=2..5 b=0..4 --show outcome",
+        "subtraction take=1,3,4 n=0..5",
+        "misere-nim 'heaps=[[1], [1, 2], [2, 2, 3]]'",
+    ] {
+        let read = |format| {
+            let text = grundy(&format!("table {table} --format {format}")).ok();
+            reading("data", "", &text).unwrap_or_else(|error| panic!("{text}{error}"))
+        };
+        let cells = read("csv");
+        for format in ["text", "markdown", "latex", "json"] {
+            assert_eq!(read(format), cells, "{table} as {format}");
+        }
     }
 }
 

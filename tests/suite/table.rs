@@ -46,7 +46,7 @@ fn lists_may_drop_their_brackets_or_come_from_a_file() {
         .run("table subtraction take=@take.txt n=5 --format csv");
     assert_eq!(read.ok(), "sg\n3\n");
     folder
-        .write("take.txt", "1\n3.5\n")
+        .write("take.txt", "2\n3.5\n")
         .run("table subtraction take=@take.txt")
         .fails(2, &["take.txt:2:1"]);
     let nosy = r#"(params: {"t": [1]}, state: ["n"], moves: [], view: ["t=@take.txt", "n=1"])"#;
@@ -107,9 +107,9 @@ fn check_says_when_play_does_not_end() {
 }
 
 #[test]
-fn data_in_even_rows_draws_a_hint_of_a_grid() {
+fn data_that_may_be_a_grid_is_refused() {
     let ran = Folder::new().feed("pattern --data - --effort 0", "0 1 2\n1 0 3\n2 3 0\n");
-    assert!(ran.err.contains("3 lines are rows with two axes, say --grid"), "{ran:?}");
+    ran.fails(2, &["ambiguous"]);
 }
 
 #[test]

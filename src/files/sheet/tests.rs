@@ -5,14 +5,16 @@ use super::*;
 
 /// The header and the rows, with each number as an exact fraction.
 fn read(text: &str) -> Result<String> {
-    let sheet = Sheet::parse("data.csv", text, None, &Budget::new())?;
-    let width = sheet.rectangle_width()?;
-    let header = sheet.header().map(|row| format!("<{}>", row.texts().join("|")));
-    let cell = |row: Row, column| match column {
-        0 if !row.is_number(0) => Ok(row.label(0)),
-        _ => row.fraction(column).map(|value| value.to_string()),
+    let budget = Budget::new();
+    let page = Page::new("data.csv", text, Cells::Fractions, &budget)?;
+    let sheet = Sheet::of(&page, ReadOptions::default(), &budget)?;
+    sheet.rectangle_width()?;
+    let header = sheet.header.as_ref().map(|row| format!("<{}>", row.join("|")));
+    let cell = |(column, cell): (usize, &&str)| match column {
+        0 if !is_number(cell) => Ok(label(cell)),
+        _ => sheet.fraction(cell).map(|value| value.to_string()),
     };
-    let rows = sheet.rows().map(|row| (0..width).map(|column| cell(row, column)).try_collect());
+    let rows = sheet.rows.iter().map(|row| row.iter().enumerate().map(cell).try_collect());
     let rows: Vec<Vec<String>> = rows.collect::<Result<_>>()?;
     Ok(header.into_iter().chain(rows.iter().map(|row| row.join("|"))).join(" "))
 }
@@ -42,7 +44,7 @@ fn reads_files_as_people_save_them() {
         ("1.234,2\n", "617/500|2"),
         ("1/3,−2,+1e2,2.5E-1,50%,.5,1\u{a0}000\n", "1/3|-2|100|1/4|1/2|1/2|1000"),
         ("Plan 1\t5\t3\nPlan 2\t1\t2\n", "Plan 1|5|3 Plan 2|1|2"),
-        ("a b\n\"x \"\"y\"\"\" 1 2\n", "<a|b> x \"y\"|1|2"),
+        ("a b\n\"x \"\"y\"\"\" 1 2\n", "<|a|b> x \"y\"|1|2"),
         (",\"a\nb\",c\nx,1,2\n", "<|a\nb|c> x|1|2"),
     ] {
         assert_eq!(read(text).unwrap(), expected, "{text:?}");
@@ -54,20 +56,20 @@ fn names_the_place_and_cause_of_a_fault() {
     for (text, expected) in [
         ("", "data.csv is empty"),
         ("\n,,\n# nothing\n", "data.csv is empty"),
-        ("a,b\n", "row 1, column 1: `a` is not a number"),
-        ("1,2\n\n3\n", "row 3, column 2: this cell is missing"),
-        ("1,2\n3,4,5\n", "row 2, column 3: this cell is one too many"),
-        ("1;2\n3,4\n5,6\n", "row 2, column 2: this cell is one too many"),
+        ("a,b\n", "row 1, column 1: the file has only words"),
+        ("1,2\n\n3\n", "row 3, column 1: a cell is missing"),
+        ("1,2\n3,4,5\n", "row 2, column 3: this is extra"),
+        ("1;2\n3,4\n5,6\n", "row 2, column 2: this is extra"),
         ("1,x\n3,4\n", "row 1, column 2: `x` is not a number"),
         ("1,,3\n", "row 1, column 2: this cell is empty"),
         ("1,NaN\n", "row 1, column 2: `NaN` is not a number"),
         ("1,1/0\n", "row 1, column 2: `1/0` is not a number"),
         ("1,1e999999999\n", "row 1, column 2: `1e999999999` is not a number"),
-        ("1,2\n3,\"4\n", "row 2, column 2: this quote is never closed"),
+        ("1,2\n3,\"4\n", "row 2, column 1: a quote or a bracket on this line is never closed"),
         ("1;1,234\n", "row 1, column 2: `1,234` is ambiguous"),
         ("1;1.234\n", "row 1, column 2: `1.234` is ambiguous"),
-        ("1,5;2\n3;2.5\n", "row 2, column 2: `2.5` and `1,5` in row 1 have different"),
-        ("a,b\n1,5,2,5\n", "row 1, column 3: this header has 2 names"),
+        ("1,5;2\n3;2.5\n", "row 2, column 2: `2.5` and `1,5` have different"),
+        ("a,b\n1,5,2,5\n", "row 1, column 2: a cell is missing"),
     ] {
         let error = read(text).unwrap_err();
         assert!(error.message().starts_with(expected), "{text:?}: {error}");
@@ -79,22 +81,13 @@ fn a_spreadsheet_error_is_no_comment() {
     assert_eq!(read("1,2\n#N/A,4\n").unwrap(), "1|2 #N/A|4");
 }
 
-#[test]
-fn whole_numbers_are_told_from_others() {
-    let sheet = Sheet::parse("data", "3.0 -4 2.5 1e19", None, &Budget::new()).unwrap();
-    let row = sheet.rows().next().unwrap();
-    assert_eq!((row.integer(0).unwrap(), row.integer(1).unwrap()), (3, -4));
-    assert!(row.integer(2).unwrap_err().message().ends_with("not a whole number"));
-    assert!(row.integer(3).unwrap_err().message().ends_with("64 bits"));
-}
-
 proptest! {
     #![proptest_config(crate::game::seeded(2000))]
 
     #[test]
     fn any_text_is_read_or_refused_with_a_place(text in "[0-2,;.\"#e/ \t\n\ra−\u{a0}-]{0,30}") {
         if let Err(error) = read(&text) {
-            prop_assert!(error.to_string().contains("row "), "{error}");
+            prop_assert!(error.to_string().contains("data.csv"), "{error}");
         }
     }
 }

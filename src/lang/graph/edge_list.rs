@@ -1,14 +1,14 @@
-//! Reading a graph from a file with an edge on each line.
+//! Reading a graph from an edge list, from lists of neighbours, or from graph6.
 
-use std::sync::Arc;
+use std::ops::Range;
 
 use itertools::Itertools;
+use petgraph::graph6::from_graph6_representation;
 
 use super::Graph;
 use super::stored::check_size;
-use crate::files::{NumberLine, number_lines};
-use crate::game::{Budget, Error, Reservation, Result};
-use crate::text::Source;
+use crate::files::{Cells, Flag, Labels, Page, ReadOptions, Row, Sheet};
+use crate::game::{Budget, Error, Result};
 
 /// A graph read from a file.
 #[derive(Debug)]
@@ -18,123 +18,162 @@ pub(crate) struct EdgeList {
     pub reading: String,
 }
 
-/// What the first line says, if it is read as a header.
-struct Header {
-    order: u32,
-    size: Option<u32>,
-}
-
-/// Reads an edge list. `header` overrides the guess of whether its first line is a header.
+/// Reads a text, which messages call `name`.
 pub(crate) fn read_edge_list(
-    source: &Arc<Source>,
-    header: Option<bool>,
+    name: &str,
+    text: &str,
+    options: ReadOptions,
     budget: &Budget,
 ) -> Result<EdgeList> {
-    let (title, mut lines) = number_lines(source);
-    let Some(first) = lines.next() else {
-        return Err(Error::bad_input(format!("{} holds no edges", source.name))
-            .with_note("write an edge on each line as two vertex numbers, as in `1 2`"));
-    };
-    // Two words are the names of the columns, unless they are a short title.
-    let names = title.filter(|title| title.width() == 2);
-    let is_shared =
-        |mark| first.text.contains(mark) && names.is_some_and(|n| n.text.contains(mark));
-    let has_names = [',', ';', '\t'].into_iter().any(is_shared);
-    // `--header yes` may mean those words, and so says nothing of the line below them.
-    let header = header.filter(|&yes| !yes || names.is_none());
-    let may_be_header = !has_names && header != Some(false);
-    let candidate = if may_be_header { Some(header_in(first)?) } else { None };
-    let first_edge = match candidate {
-        Some(Header { order, size }) => size.map(|size| (order, size)),
-        None => Some(edge_in(first)?),
-    };
-    let mut memory = budget.empty_reservation();
-    let mut edges = edges_in(lines.clone(), &mut memory, budget)?;
-    let above = |order: u32| edges.iter().position(|&(u, v)| u.max(v) > order);
-    let header = candidate.filter(|&Header { order, size }| {
-        header.is_some()
-            || size.is_none_or(|size| size as usize == edges.len() && above(order).is_none())
-    });
-    if let (Some(names), Some(Header { size: Some(_), .. })) = (names, &header) {
-        return Err(first.error("this may be a header `n m`, or an edge").with_note(format!(
-            "if it is a header, start line {} with #; if it is an edge, say --header no",
-            names.number
-        )));
-    }
-
-    let mut vertices = 0..0;
-    let mut reading = match &header {
-        Some(Header { order, size }) => {
-            if let Some(size) = size.filter(|&size| size as usize != edges.len()) {
-                let found = edges.len();
-                return Err(
-                    first.error(format!("the header says {size} edges, but {found} follow"))
-                );
-            }
-            if let Some(line) = above(*order).and_then(|place| lines.nth(place)) {
-                return Err(line.error(format!("a vertex is above the header's count, {order}")));
-            }
-            check_size((*order).into())?;
-            let from = u32::from(!edges.iter().any(|&(u, v)| u.min(v) == 0));
-            vertices = from..from + order;
-            format!("line {} is a header, and vertices count from {from}", first.number)
-        }
+    let (graph, how) = match graph6(name, text, budget)? {
+        Some(graph) => (graph, "graph6, whose vertices count from 0".into()),
         None => {
-            edges.extend(first_edge);
-            match names.filter(|_| has_names) {
-                Some(line) => format!("line {} names the columns", line.number),
-                None => format!("line {} is an edge, not a header", first.number),
-            }
+            let page = Page::new(name, text, Cells::Integers, budget)?;
+            from_sheet(Sheet::of(&page, options, budget)?, name, budget)?
         }
     };
-    check_size(vertices.len() as u128 + edges.len() as u128)?;
-    let written = edges.len();
-    let graph = Graph::new(vertices, edges);
     let (order, size) = (graph.vertices().len(), graph.edges().len());
-    reading = format!("{}: {reading}; {order} vertices, {size} edges", source.name);
-    if size < written {
-        reading += &format!(" ({written} with repeats, which count once)");
-    }
-    Ok(EdgeList { graph, reading })
+    Ok(EdgeList { graph, reading: format!("{name}: {how}; {order} vertices, {size} edges") })
 }
 
-fn edges_in<'a>(
-    lines: impl Iterator<Item = NumberLine<'a>>,
-    memory: &mut Reservation,
-    budget: &Budget,
-) -> Result<Vec<(u32, u32)>> {
-    let mut edges = Vec::new();
-    for line in lines {
-        budget.check()?;
-        check_size(edges.len() as u128)?;
-        // The first line may join them later.
-        memory.grow(&mut edges, 2)?;
-        edges.push(edge_in(line)?);
+fn from_sheet(mut sheet: Sheet, name: &str, budget: &Budget) -> Result<(Graph, String)> {
+    // networkx writes `{}` for an edge with no attributes.
+    sheet.rows.iter_mut().for_each(|row| row.retain(|cell| *cell != "{}"));
+    sheet.rows.retain(|row| !row.is_empty());
+    sheet.remove_row_labels();
+    if sheet.rows.is_empty() {
+        return Err(Error::bad_input(format!("{name} holds no edges"))
+            .with_note("write an edge on each line as two vertex numbers, as in `1 2`"));
     }
-    Ok(edges)
+    let header = take_header(&mut sheet)?;
+    let count = sheet.rows.iter().map(Row::len).sum::<usize>();
+    check_size(count as u128 / 2)?;
+    let _memory = budget.reserve(32 * count as u64)?;
+    let (mut vertices, mut edges) = (Vec::new(), Vec::new());
+    let lists_neighbours = sheet.keys == Some(1) && sheet.rows.iter().any(|row| row.len() != 2);
+    for row in &sheet.rows {
+        if row.len() != 2 && !lists_neighbours {
+            return Err(no_edge(&sheet, row));
+        }
+        let from = vertex(&sheet, row[0])?;
+        vertices.extend(lists_neighbours.then_some(from));
+        for cell in &row[1..] {
+            let to = vertex(&sheet, cell)?;
+            // Lists of neighbours give each edge from both its ends.
+            edges
+                .push((if lists_neighbours || from < to { (from, to) } else { (to, from) }, *cell));
+        }
+    }
+    let how = match header {
+        Some(header) => {
+            let all = numbering(&sheet, &header, &edges)?;
+            let (line, from) = (sheet.page.line_of(header[0]), all.start);
+            vertices.extend(all);
+            format!("line {line} is a header, and vertices count from {from}")
+        }
+        None => format!("line {} is an edge, not a header", sheet.page.line_of(sheet.rows[0][0])),
+    };
+    edges.sort_by_key(|edge| edge.0);
+    if let Some((_, ((u, v), cell))) =
+        edges.iter().tuple_windows().find(|(one, next)| one.0 == next.0)
+    {
+        return Err(sheet
+            .error(cell, format_args!("the edge {u} {v} is repeated"))
+            .with_note("a graph has no parallel edges and no directions: give each edge once"));
+    }
+    Ok((Graph::new(vertices, edges.into_iter().map(|edge| edge.0)), how))
 }
 
-fn vertex(line: NumberLine, field: &str) -> Result<u32> {
-    u32::try_from(line.integer(field)?).map_err(|_| {
-        line.error_at(field, format_args!("a vertex is a number from 0 to {}", u32::MAX))
-    })
+/// Takes out the first row if it is `n` or `n m`, and before it a `1` that counts the tests.
+fn take_header<'a>(sheet: &mut Sheet<'a>) -> Result<Option<Row<'a>>> {
+    let may_count = sheet.keys.is_none() && sheet.options.header != Some(false);
+    if may_count && matches!(&sheet.rows[..], [tests, _, _, ..] if tests[..] == ["1"]) {
+        sheet.rows.remove(0);
+    }
+    let seen = match sheet.rows[0].len() {
+        2 if may_count => sheet.opens_with_sizes(),
+        width => Some(may_count && width == 1),
+    };
+    let what = format!("the counts `n m`, and {} edges follow", sheet.rows.len() - 1);
+    sheet.take_header(seen, &what)
 }
 
-fn edge_in(line: NumberLine) -> Result<(u32, u32)> {
-    if let Some((u, v)) = line.fields().collect_tuple() {
-        return Ok((vertex(line, u)?, vertex(line, v)?));
+/// The vertices that a header promises, once the edges are seen to keep that promise.
+fn numbering(sheet: &Sheet, header: &Row, edges: &[((u32, u32), &str)]) -> Result<Range<u32>> {
+    let (mut order, found) = (vertex(sheet, header[0])?, edges.len());
+    if header.len() > 2 {
+        return Err(sheet.error(header[2], "a header is `n` or `n m`"));
     }
-    line.fields().try_for_each(|field| line.integer(field).map(drop))?;
-    let found = line.width();
-    let advice = "leave out weights and row numbers, and give each edge its own line";
-    Err(line
-        .error(format_args!("an edge is two numbers, and this line has {found}"))
-        .with_notes((found > 2).then(|| advice.to_owned())))
+    match header.get(1).map(|cell| vertex(sheet, cell)).transpose()? {
+        Some(size) if size as usize == found => {}
+        Some(size) if order as usize == found => order = size,
+        Some(size) => {
+            let cause = format!("the header says {size} edges, but {found} follow");
+            return Err(sheet.error(header[1], cause));
+        }
+        None => {}
+    }
+    if let Some((_, cell)) = edges.iter().find(|((u, v), _)| *u.max(v) > order) {
+        return Err(sheet
+            .error(cell, format_args!("a vertex is above the header's count, {order}"))
+            .with_note("a file holds one graph, under a line `n` or `n m`: vertices, then edges"));
+    }
+    check_size(u128::from(order) + found as u128)?;
+    let ends = || edges.iter().flat_map(|((u, v), _)| [*u, *v]);
+    let from = u32::from(!ends().contains(&0));
+    let may_count_edges = header.len() == 1 && order as usize == found;
+    if may_count_edges
+        && sheet.options.header.is_none()
+        && ends().max() < (from + order).checked_sub(1)
+    {
+        let cause = "this is ambiguous: it may count the vertices, or the edges";
+        return Err((sheet.doubt(header[0], cause, &[("it counts vertices", Flag::Header(true))]))
+            .with_note("if it counts edges, write the number of vertices before it"));
+    }
+    Ok(from..from + order)
 }
 
-fn header_in(line: NumberLine) -> Result<Header> {
-    match line.fields().exactly_one() {
-        Ok(order) => Ok(Header { order: vertex(line, order)?, size: None }),
-        Err(_) => edge_in(line).map(|(order, size)| Header { order, size: Some(size) }),
+fn vertex(sheet: &Sheet, cell: &str) -> Result<u32> {
+    u32::try_from(sheet.integer(cell)?)
+        .map_err(|_| sheet.error(cell, format_args!("a vertex is a number from 0 to {}", u32::MAX)))
+}
+
+fn no_edge(sheet: &Sheet, row: &Row) -> Error {
+    let cause = format!("an edge is two numbers, and this line has {}", row.len());
+    let rows = [("the first is a row number", Flag::Labels(Labels::Rows))];
+    sheet
+        .doubt(row[0], cause, if row.len() == 3 { &rows } else { &[] })
+        .with_note("leave out weights and attributes; write an adjacency list as `1: 2 3`")
+        .with_note("for an adjacency matrix or a parent array, list the edges")
+}
+
+/// The graph of a text in nauty's graph6, and `None` for any other text.
+fn graph6(name: &str, text: &str, budget: &Budget) -> Result<Option<Graph>> {
+    let lines = text.split(['\n', '\r']).map(|line| line.trim().trim_start_matches(">>graph6<<"));
+    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let Some(line) = lines.next() else { return Ok(None) };
+    let is_coded =
+        |line: &str| !line.is_empty() && line.bytes().all(|byte| (63..=126).contains(&byte));
+    if line.strip_prefix([':', '&']).is_some_and(is_coded) {
+        return Err(Error::bad_input(format!("{name} is in nauty's sparse6 or digraph6"))
+            .with_note("give an edge list, or graph6"));
     }
+    if !is_coded(line) || !lines.clone().all(is_coded) {
+        return Ok(None);
+    }
+    let sixes = line.bytes().map(|byte| u64::from(byte - 63));
+    let (skipped, length) = if line.starts_with('~') { (1, 4) } else { (0, 1) };
+    let order = sixes.clone().take(length).skip(skipped).fold(0, |order, six| order << 6 | six);
+    let pairs = order * order.saturating_sub(1) / 2;
+    if line.len() as u64 != length as u64 + pairs.div_ceil(6) {
+        return Err(Error::bad_input(format!("{name} holds no edges, and is not valid graph6")));
+    }
+    if lines.next().is_some() {
+        return Err(Error::bad_input(format!("{name} holds several graphs in graph6: keep one")));
+    }
+    let size = u64::from(sixes.map(u64::count_ones).fold(0, u32::saturating_add));
+    check_size((order + size).into())?;
+    let _memory = budget.reserve(32 * (line.len() as u64 + size))?;
+    let (order, edges) = from_graph6_representation::<u32>(line.into());
+    Ok(Some(Graph::new(0..order as u32, edges)))
 }

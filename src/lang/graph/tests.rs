@@ -8,7 +8,6 @@ use proptest::prelude::*;
 use super::*;
 use crate::game::{Budget, ErrorKind, Limit, Result};
 use crate::lang::{Arena, Word};
-use crate::text::Source;
 
 fn arena() -> Arena {
     Arena::new(&Budget::new())
@@ -210,43 +209,4 @@ fn sizes_are_refused_before_any_work() {
         made("path", &[-1]).unwrap_err().message(),
         "`path` needs n to be at least 0, not -1"
     );
-}
-
-fn read(text: &str, header: Option<bool>) -> Result<Graph> {
-    read_edge_list(&Source::new("g.txt", text), header, &Budget::new()).map(|list| list.graph)
-}
-
-#[test]
-fn the_first_line_of_an_edge_list_may_be_a_header() {
-    let graph = |vertices: &[u32], edges: &[_]| Graph::new(vertices.to_vec(), edges.to_vec());
-    assert_eq!(read("3\n1 2", None).unwrap(), graph(&[3], &[(1, 2)]));
-    assert_eq!(read("3 1\n0 1\n", None).unwrap(), graph(&[2], &[(0, 1)]));
-    assert_eq!(read("3 1\n0 1\n", Some(false)).unwrap(), graph(&[], &[(0, 1), (1, 3)]));
-    assert_eq!(read("3 1\n1 4\n", None).unwrap(), graph(&[], &[(1, 3), (1, 4)]));
-    assert_eq!(read("3 2\n1 2\n", None).unwrap(), graph(&[], &[(1, 2), (2, 3)]));
-    assert_eq!(read("A graph of 3\n3 1\n1 2", None).unwrap(), graph(&[3], &[(1, 2)]));
-    assert_eq!(read("sep=;\nu;v\n3;1\n1;2", None).unwrap(), graph(&[], &[(1, 2), (1, 3)]));
-    assert_eq!(read("[(1, 2),\n (2, 3)]", None).unwrap(), graph(&[], &[(1, 2), (2, 3)]));
-    assert_eq!(read("u v\n1 2", Some(true)).unwrap(), graph(&[], &[(1, 2)]));
-    let messy = "# a path\r\nsource,target\r\n\"0\",\"1\"\r\n\r\n1\t2 // last\r2;3.0,";
-    assert_eq!(read(messy, None).unwrap(), made("path", &[4]).unwrap());
-}
-
-#[test]
-fn a_bad_line_of_an_edge_list_is_named() {
-    for (text, header, message) in [
-        ("1 2\n\n2 x\n", None, "line 3 of g.txt: `x` is not a whole number of 64 bits"),
-        ("1 2\n2 3 7\n", None, "line 2 of g.txt: an edge is two numbers, and this line has 3"),
-        ("3\n1 2\n", Some(false), "line 1 of g.txt: an edge is two numbers, and this line has 1"),
-        ("3\n1 2\n2 4\n", None, "line 3 of g.txt: a vertex is above the header's count, 3"),
-        ("3 2\n1 2\n", Some(true), "line 1 of g.txt: the header says 2 edges, but 1 follow"),
-        ("#N/A,2\n", None, "line 1 of g.txt: `#N/A` is not a whole number of 64 bits"),
-        ("A, B\n3 1\n1 2\n", Some(true), "line 2 of g.txt: this may be a header `n m`, or an edge"),
-        ("1 -2\n", None, "line 1 of g.txt: a vertex is a number from 0 to 4294967295"),
-        ("l 2\n2 3\n", None, "line 1 of g.txt: `l` is not a whole number of 64 bits"),
-        ("My graph\n3 1\n1 2\n", None, "line 2 of g.txt: this may be a header `n m`, or an edge"),
-        ("# nothing\n", None, "g.txt holds no edges"),
-    ] {
-        assert_eq!(read(text, header).unwrap_err().message(), message);
-    }
 }

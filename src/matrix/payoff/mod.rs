@@ -10,8 +10,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::file::read_sheet;
+use super::file::MOST_FILE_BYTES;
 use super::{Fraction, Matrix, Player};
+use crate::files::{Cells, Page, ReadOptions, Sheet, input_name, read_text};
 use crate::game::{Budget, Error, Result};
 use crate::lang::Value;
 use crate::lang::syntax::{Form, Snippet, Syntax, parse_expression};
@@ -77,13 +78,13 @@ impl Matrix {
 /// What follows the `=` of a setting.
 enum Given<'a> {
     Expression(Syntax),
-    File(&'a Path),
+    File(&'a Path, ReadOptions),
 }
 
 impl<'a> Given<'a> {
     fn read(setting: &'a Setting) -> Result<Self> {
         match setting.value.text.strip_prefix('@') {
-            Some(path) if setting.may_read_files => Ok(Self::File(Path::new(path))),
+            Some(path) if setting.may_read_files => Ok(Self::File(Path::new(path), setting.file)),
             _ => parse_expression(&setting.value).map(Self::Expression),
         }
     }
@@ -91,15 +92,15 @@ impl<'a> Given<'a> {
     fn value<'e>(&'e self, evaluator: &mut Evaluator<'e>, budget: &Budget) -> Result<Datum> {
         let syntax = match self {
             Self::Expression(syntax) => syntax,
-            Self::File(path) => {
-                let mut numbers = Vec::new();
-                for row in read_sheet(path, None, budget)?.rows() {
-                    budget.check()?;
-                    evaluator.memory.add(2 * DATUM_BYTES * row.width() as u64)?;
-                    for column in 0..row.width() {
-                        numbers.push(Datum::Number(row.fraction(column)?));
-                    }
-                }
+            Self::File(path, options) => {
+                let text = read_text(path, MOST_FILE_BYTES)?;
+                let page = Page::new(&input_name(path), &text, Cells::Fractions, budget)?;
+                let mut sheet = Sheet::of(&page, *options, budget)?;
+                sheet.require_cells()?;
+                let items = sheet.items()?;
+                evaluator.memory.add(2 * DATUM_BYTES * items.len() as u64)?;
+                let number = |item| budget.check().and(sheet.fraction(item)).map(Datum::Number);
+                let numbers: Vec<_> = items.into_iter().map(number).try_collect()?;
                 return Ok(Datum::List(numbers.into()));
             }
         };

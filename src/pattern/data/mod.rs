@@ -1,9 +1,8 @@
 //! Numbers as another program printed them, read into a table.
 
-mod assignments;
 mod columns;
 mod datum;
-mod keyed;
+mod layout;
 mod phrases;
 #[cfg(test)]
 mod tests;
@@ -12,12 +11,11 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::files::{input_name, read_text};
+use crate::files::{Cells, Flag, Page, ReadOptions, Sheet, input_name, read_text};
 use crate::game::{Budget, Error, Result};
 use crate::lang::Value;
 use crate::lang::syntax::is_name;
 use crate::table::{Entry, Quantity, Table, TableBuilder};
-use crate::text::{Source, Span};
 use datum::{Datum, Meaning};
 
 const MOST_BYTES: u64 = 64 << 20;
@@ -31,29 +29,21 @@ pub struct DataOptions {
     /// The index of the first value, where the file gives none. It is 0 by default.
     pub first: Option<i64>,
     /// Whether lines are the rows of a table with two axes, and not parts of one sequence.
-    pub grid: bool,
+    pub grid: Option<bool>,
+    /// What else to assume about the file.
+    pub file: ReadOptions,
 }
 
 /// A table of values that were computed elsewhere.
 ///
-/// It reads numbers separated by spaces or commas, in brackets or not, an OEIS b-file, CSV,
-/// and lines like `sg[3] = 2` or `[1, 2, 3] P`.
+/// It reads a sequence, a grid, an OEIS b-file, CSV, and lines like `sg[3] = 2` or `[1, 2, 3] P`.
 #[derive(Debug)]
 pub struct Data {
     table: Table,
     reading: String,
 }
 
-/// What a file holds, in its own order.
-enum Contents {
-    /// In the lines that the file has.
-    Sequence(Vec<Vec<Datum>>),
-    Grid(Vec<Vec<Datum>>),
-    Points(Points),
-}
-
 /// Values with their indices.
-#[derive(Default)]
 struct Points {
     /// The names of the axes, if the file gives them.
     axes: Vec<String>,
@@ -62,6 +52,8 @@ struct Points {
     cells: Vec<(Vec<Value>, Datum)>,
     /// The names of the columns that were left out.
     unused: Vec<String>,
+    /// Whether the file gave the indices.
+    is_indexed: bool,
 }
 
 impl Data {
@@ -75,24 +67,20 @@ impl Data {
     /// Reads a text, which errors and the table's title call `name`.
     pub fn parse(name: &str, text: &str, options: DataOptions, budget: &Budget) -> Result<Self> {
         let _memory = budget.reserve(text.len() as u64 * BYTES_PER_BYTE)?;
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let text = phrases::as_letters(&text);
-        let points = match keyed::read(name, &text, budget)? {
-            None => assignments::read(name, &text, budget)?,
-            found => found,
+        let is_outcome = |cell: &str| Datum::spelled(cell).is_some_and(|run| !run.is_empty());
+        let page = Page::new(name, &phrases::as_letters(text), Cells::Entries(is_outcome), budget)?;
+        let sheet = Sheet::of(&page, options.file, budget)?;
+        let Points { axes, heading, cells, unused, is_indexed } = layout::read(sheet, options)?;
+        let Some((point, _)) = cells.first() else {
+            return Err(Error::bad_input(format!("{name} holds no value")));
         };
-        let contents = match points {
-            Some(points) => Contents::Points(points),
-            None => columns::read(name, &text, options.grid, budget)
-                .map_err(|error| error.with_notes(columns::cure(&text).map(String::from)))?,
-        };
-        let is_indexed = matches!(contents, Contents::Points(..));
-        let doubt = match &contents {
-            Contents::Sequence(lines) => columns::doubt(lines),
-            _ => None,
-        };
-        let Points { axes, heading, cells, unused } = contents.into_points(name, options)?;
-        let heading = heading.as_deref().or_else(|| columns::array_name(&text));
+        let is_grid = options.grid == Some(true);
+        if is_indexed && (options.first.is_some() || is_grid && point.len() != 2) {
+            let flag = if options.first.is_some() { Flag::First } else { Flag::Grid(true) };
+            return Err(Error::bad_input(format!("{name} gives its own indices"))
+                .with_note(format!("leave out {flag}")));
+        }
+        let heading = heading.as_deref();
         let meaning = heading.and_then(Meaning::of_values);
         let (points, data): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
         let (entries, truths) = datum::entries(&data, heading);
@@ -101,11 +89,13 @@ impl Data {
         let axes = axis_names(&axes, cells[0].0.len());
         let first =
             axes.iter().zip(&cells[0].0).map(|(axis, at)| format!("{axis} = {at}")).join(", ");
-        let advice =
-            if is_indexed || options.first.is_some() { "" } else { " (--first changes that)" };
+        let advice = match is_indexed || options.first.is_some() {
+            true => String::new(),
+            false => format!(" ({} changes that)", Flag::First),
+        };
         let unused = (!unused.is_empty()).then(|| format!("left out: {}", unused.join(", ")));
         let count = format!("read {} values; the first is at {first}{advice}", cells.len());
-        let reading = [Some(count), truths, unused, doubt].into_iter().flatten().join("; ");
+        let reading = [Some(count), truths, unused].into_iter().flatten().join("; ");
 
         cells.sort();
         cells.dedup();
@@ -134,43 +124,11 @@ impl Data {
     }
 }
 
-/// The error for a line of `text` that is not like the others.
-fn faulty_line(name: &str, text: &str, line: &str, expected: &str) -> Error {
-    let start = line.as_ptr() as usize - text.as_ptr() as usize;
-    let number = text[..start].matches('\n').count() + 1;
-    Error::bad_input(format!("line {number} is not {expected}, as the others are"))
-        .at(&Source::new(name, text), Span::new(start, start + line.len()))
-}
-
-impl Contents {
-    fn into_points(self, name: &str, options: DataOptions) -> Result<Points> {
-        let first = options.first.unwrap_or(0);
-        let index = |place: usize| {
-            let index = first.checked_add(place as i64).map(Value::Int);
-            index.ok_or_else(|| {
-                Error::bad_input(format!("from --first {first} on, indices do not fit in 64 bits"))
-            })
-        };
-        let cells: Result<Vec<_>> = match self {
-            Self::Points(..) if options.first.is_some() || options.grid => {
-                return Err(Error::bad_input(format!("{name} gives its own indices"))
-                    .with_note("leave out --first and --grid"));
-            }
-            Self::Points(points) => return Ok(points),
-            Self::Sequence(lines) => (lines.into_iter().flatten())
-                .enumerate()
-                .map(|(n, entry)| Ok((vec![index(n)?], entry)))
-                .collect(),
-            Self::Grid(rows) => (rows.into_iter().enumerate())
-                .flat_map(|(a, row)| {
-                    row.into_iter()
-                        .enumerate()
-                        .map(move |(b, entry)| Ok((vec![index(a)?, index(b)?], entry)))
-                })
-                .collect(),
-        };
-        Ok(Points { cells: cells?, ..Points::default() })
-    }
+fn entry(sheet: &Sheet, cell: &str) -> Result<Datum> {
+    let is_word = cell.len() > 1 && cell.chars().all(char::is_alphabetic);
+    let words = is_word.then(|| "an outcome is P or N, lose or win, or second or first".into());
+    let number = || sheet.integer(cell).map(Datum::Number).map_err(|error| error.with_notes(words));
+    Datum::of_word(cell).map_or_else(number, Ok)
 }
 
 /// The file's own names where they can all serve in a claim, and else `n`, or `a`, `b` and so on.

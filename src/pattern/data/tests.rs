@@ -52,7 +52,7 @@ fn tables_of_two_axes_read_alike() {
     ] {
         assert_eq!(plain(text), expected, "{text}");
     }
-    let grid = DataOptions { grid: true, first: None };
+    let grid = DataOptions { grid: Some(true), ..DataOptions::default() };
     assert_eq!(read("0 1\n1 -2", grid).unwrap(), expected);
     assert_eq!(read("01\n12", grid).unwrap(), "a,b 0,0:0 0,1:1 1,0:1 1,1:2");
 }
@@ -132,7 +132,8 @@ fn positions_may_be_lists_or_words() {
 #[test]
 fn the_reading_names_the_first_index() {
     let reading = |text, first| {
-        let data = Data::parse("-", text, DataOptions { first, grid: false }, &Budget::new());
+        let data =
+            Data::parse("-", text, DataOptions { first, ..DataOptions::default() }, &Budget::new());
         data.map_or_else(|error| error.message().into(), |data| data.reading().to_owned())
     };
     assert_eq!(
@@ -147,9 +148,6 @@ fn the_reading_names_the_first_index() {
 #[test]
 fn the_reading_names_what_else_the_file_might_mean() {
     for (text, doubt) in [
-        ("6\n0 1 0 1 2 3", "if the first number, 6, only counts the others"),
-        ("PNN\nNPN\nNNP", "if these 3 lines are rows with two axes, say --grid"),
-        ("0\n1 0\n2 3 0\n3 2 1 0", "if these 4 lines are rows with two axes, say --grid"),
         ("n,bad\n0,1\n1,0\n2,0", "`bad` is read as sg, so 0 is a loss"),
         ("n=0 sg=0 ms=4\nn=1 sg=2 ms=9", "left out: ms"),
     ] {
@@ -164,23 +162,15 @@ fn faults_are_named_and_never_skipped() {
         ("", "values.txt is empty"),
         ("0 1 x 1 2 3", "`x` is not a number"),
         ("0, 1, 2.5, 1", "`2.5` is not a whole number"),
-        ("0 0\n1 1\n2\n3 1\n4 2", "row 3, column 2"),
-        ("sg[0] = 0\nsg[1] = 1\nsg[2] =\nsg[3] = 1", "line 3 is not an index"),
-        ("sg[0] = 0.5\nsg[1] = 1\nsg[2] = 0\nsg[3] = 1", "line 1 is not an index"),
+        ("0 0\n1 1\n2\n3 1\n4 2", "row 3, column 1: a cell is missing"),
+        ("sg[0] = 0\nsg[1] = 1\nsg[2] =\nsg[3] = 1", "row 3, column 1: a cell is missing"),
+        ("sg[0] = 0.5\nsg[1] = 1\nsg[2] = 0\nsg[3] = 1", "`0.5` is not a whole number"),
         ("sg[0] = 0\nsg[1] = 1\nsg[1] = 2", "gives both 1 and 2 for the index 1"),
         ("n,sg\n0,P\n1,1", "mixes numbers"),
         ("n,outcome\n?,P\n1,N\n2,N\n3,P", "row 2, column 1"),
-        ("[] ?\n[1] 1\n[2] 2\n[1, 1] 0", "line 1 is not a position"),
-        ("[] 0\n[1] 1\n[2]\n[1, 1] 0", "line 3 is not a position"),
+        ("[] ?\n[1] 1\n[2] 2\n[1, 1] 0", "`?` is not a number"),
+        ("[] 0\n[1] 1\n[2]\n[1, 1] 0", "row 3, column 1: a cell is missing"),
     ] {
         assert!(plain(text).contains(cause), "{text}: {}", plain(text));
     }
-}
-
-#[test]
-fn labelled_rows_are_refused_with_their_cure() {
-    let refusal = |text| read(text, DataOptions::default()).unwrap_err().to_string();
-    assert!(refusal("0: 0 1 2\n1: 1 0 3\n2: 2 3 0").contains("without their labels"));
-    assert!(refusal("\t0\t1\n0\t0\t1\n1\t1\t0").contains("without their labels"));
-    assert!(refusal("a\\b | 0 1\n----+----\n  0 | 0 1\n  1 | 1 0").contains("--format csv"));
 }

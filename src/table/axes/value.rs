@@ -47,7 +47,7 @@ pub(super) fn read(
             return Err(place.error("a game file cannot read other files"));
         }
         Some("") => return Err(place.error("a file's name comes right after the `@`")),
-        Some(path) => known(value_file::read(path, wanted, setting.header, scope.budget, notes)?),
+        Some(path) => known(value_file::read(path, wanted, setting.file, scope.budget, notes)?),
         None => match (expression(setting, wanted, scope), bare_words(text, wanted)) {
             (Ok((found, syntax)), words) if words.is_none() || shape(&found, wanted).is_some() => {
                 (found, Source::Expression(syntax))

@@ -1,0 +1,44 @@
+//! The flags that settle how a data file is read.
+
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+
+use crate::matrix::{DecimalMark, Labels, ReadOptions};
+
+/// Each is needed only where a file is refused as ambiguous.
+#[derive(Clone, clap::Args)]
+pub(super) struct FileArgs {
+    /// Whether a data file opens with a count or a size [default: told from the file]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+    /// Which labels a data file has; needed only if they are numbers
+    #[arg(long, value_parser = one_of(&[
+        ("none", Labels::None),
+        ("rows", Labels::Rows),
+        ("columns", Labels::Columns),
+        ("both", Labels::Both),
+    ]))]
+    labels: Option<Labels>,
+    /// A data file's decimal mark; needed only if all its marks could mean something else
+    #[arg(long, value_name = "MARK", value_parser = one_of(&[
+        ("point", DecimalMark::Point),
+        ("comma", DecimalMark::Comma),
+    ]))]
+    decimal: Option<DecimalMark>,
+}
+
+impl FileArgs {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions { header: self.header, labels: self.labels, decimal: self.decimal }
+    }
+}
+
+pub(super) fn named<T: Copy>(choices: &[(&str, T)], name: &str) -> Option<T> {
+    choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name)).map(|choice| choice.1)
+}
+
+pub(super) fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0))
+        .try_map(|name| named(choices, &name).ok_or("there is no such choice"))
+}
