@@ -97,3 +97,9 @@ pub use table::{
     Axis, Cell, Entry, Format, Inspection, Layout, Quantity, Summary, Table, Tabulator, Verdict,
     View,
 };
+
+// Hosts move these between threads.
+const _: fn() = || {
+    fn is_send<T: Send>() {}
+    is_send::<(Tabulator, Table, Sum<'_>, Solver<Rules>)>();
+};

@@ -21,9 +21,9 @@ use super::{Error, Play, Result};
 ///     }
 /// }
 /// ```
-pub trait Game: Sync {
+pub trait Game: Send + Sync {
     /// A position. Engines keep one of each that they reach, so small ones are best.
-    type Position: Clone + Eq + Hash + Debug + Send + Sync;
+    type Position: Clone + Eq + Hash + Debug + Send + Sync + 'static;
 
     /// Reports each move from `position`, always in the same order.
     ///
@@ -83,6 +83,12 @@ pub trait Game: Sync {
     /// The position as people should read it.
     fn describe(&self, position: &Self::Position) -> String {
         format!("{position:?}")
+    }
+
+    /// The rules of a game file, which a solver can compile and show to plugins.
+    #[doc(hidden)]
+    fn as_rules(&self) -> Option<crate::rules::AsRules<'_, Self::Position>> {
+        None
     }
 }
 

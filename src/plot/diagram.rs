@@ -51,11 +51,7 @@ impl Diagram {
     /// Draws the play from `root`, which is one position or a sum, in at most `most` positions
     /// and five times as many arrows. If that is not all, each position keeps only a few moves,
     /// the winning ones first. The values are always those of the whole game.
-    pub fn new<G: Game + 'static>(
-        solver: &mut Solver<G>,
-        root: &[G::Position],
-        most: usize,
-    ) -> Result<Self> {
+    pub fn new<G: Game>(solver: &mut Solver<G>, root: &[G::Position], most: usize) -> Result<Self> {
         let mut draw = |fan: usize| -> Result<Self> {
             let mut survey = Survey {
                 solver: &mut *solver,
@@ -131,7 +127,7 @@ struct Survey<'a, G: Game> {
     ranks: HashMap<G::Position, usize>,
 }
 
-impl<G: Game + 'static> Survey<'_, G> {
+impl<G: Game> Survey<'_, G> {
     /// The node of a sum, unless it is new and there is no room.
     fn node(&mut self, parts: Parts<G::Position>) -> Result<Option<NodeIndex>> {
         let mut parts = self.solver.without_ended(parts)?;

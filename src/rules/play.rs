@@ -245,6 +245,13 @@ fn label(pieces: &[LabelPiece<Expr>], machine: &mut Machine) -> Result<String> {
     pieces.iter().map(piece).collect()
 }
 
+/// Proof that a game is some [`Rules`], and so that `P` is their [`Position`].
+pub struct AsRules<'a, P> {
+    pub(crate) rules: &'a Rules,
+    pub(crate) as_position: fn(&P) -> &Position,
+    pub(crate) from_position: fn(Position) -> P,
+}
+
 impl Game for Rules {
     type Position = Position;
 
@@ -317,6 +324,11 @@ impl Game for Rules {
 
     fn heap_bytes(&self, position: &Position) -> usize {
         position.heap_bytes()
+    }
+
+    #[inline]
+    fn as_rules(&self) -> Option<AsRules<'_, Position>> {
+        Some(AsRules { rules: self, as_position: |at| at, from_position: |at| at })
     }
 
     fn describe(&self, position: &Position) -> String {

@@ -22,7 +22,7 @@ impl Worth {
     }
 }
 
-impl<G: Game + 'static> Solver<G> {
+impl<G: Game> Solver<G> {
     /// What a sum of positions, each with its number of copies, is worth in the game's own terms.
     pub(crate) fn worth_of_sum(&mut self, parts: &[(G::Position, u64)]) -> Result<Worth> {
         match (self.game().play(), parts) {

@@ -8,7 +8,7 @@ use crate::engine::{Audit, GraphEngine, Valuation};
 use crate::game::{Budget, Game, Result};
 
 /// How many moves `auto` lets the `graph` engine keep before it hands the job over.
-pub(super) const SMALL_JOB: usize = 4000;
+const SMALL_JOB: usize = 4000;
 
 /// The way that a [`Solver`](super::Solver) finds its answers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,6 +59,64 @@ impl fmt::Display for Engine {
     }
 }
 
+/// Who may answer a solver's questions. They are asked in the order of the fields.
+#[derive(Clone, Debug)]
+pub(super) struct Route {
+    pub plugins: Plugins,
+    /// The most moves that the `graph` engine may keep, if it is asked.
+    graph: Option<usize>,
+    pub search: Searches,
+    pub memo: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Plugins {
+    None,
+    Any,
+    /// This one, and no engine after it.
+    Only(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Searches {
+    Never,
+    /// Where `memo` may be slow, and for as long as the game seems to suit a search.
+    OnTrial,
+    Always,
+}
+
+impl Route {
+    /// The route for about this many questions.
+    pub fn new(engine: &Engine, questions: u64) -> Self {
+        let memo =
+            Self { plugins: Plugins::None, graph: None, search: Searches::Never, memo: true };
+        match engine {
+            Engine::Auto if questions > SMALL_JOB as u64 => Self { plugins: Plugins::Any, ..memo },
+            Engine::Auto => Self {
+                plugins: Plugins::Any,
+                graph: Some(SMALL_JOB),
+                search: Searches::OnTrial,
+                ..memo
+            },
+            Engine::Graph => Self { graph: Some(usize::MAX), memo: false, ..memo },
+            Engine::Memo => memo,
+            Engine::Search => Self { search: Searches::Always, ..memo },
+            Engine::Plugin(name) => Self { plugins: Plugins::Only(name.clone()), ..memo },
+        }
+    }
+
+    /// Whether all that no plugin answers goes straight to `memo`.
+    #[inline]
+    pub fn starts_at_memo(&self) -> bool {
+        self.graph.is_none() && self.search == Searches::Never
+    }
+
+    /// Whether it may be quicker to ask if a position has some value than to ask for its value.
+    pub fn may_spare_values(&self) -> bool {
+        self.plugins != Plugins::None || self.search != Searches::Never
+    }
+}
+
 /// The engines and plugins that have answered, in the order of their first answers.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Used(pub Vec<&'static str>);
@@ -73,7 +131,7 @@ impl Used {
 }
 
 /// One valuation on the engines that serve any game: `graph` while it may, and then `memo`.
-pub(super) struct Ladder<P, V: Valuation> {
+pub(super) struct EngineChain<P, V: Valuation> {
     graph: Option<GraphEngine<P, V>>,
     memo: Option<Memo<P, V>>,
     pub audit: Audit,
@@ -84,15 +142,10 @@ pub(super) struct Ladder<P, V: Valuation> {
 /// For each so many positions that these engines solve, one is spot-checked.
 pub(super) const AUDIT_SHARE: u64 = 64;
 
-impl<P: Clone + Eq + Hash, V: Valuation> Ladder<P, V> {
-    pub fn new(engine: &Engine, budget: &Budget) -> Self {
-        let graph = |most_moves| Some(GraphEngine::new(budget, most_moves));
-        let memo = Some(Memo::new(budget));
-        let (graph, memo) = match engine {
-            Engine::Graph => (graph(usize::MAX), None),
-            Engine::Auto => (graph(SMALL_JOB), memo),
-            _ => (None, memo),
-        };
+impl<P: Clone + Eq + Hash, V: Valuation> EngineChain<P, V> {
+    pub fn new(route: &Route, budget: &Budget) -> Self {
+        let graph = route.graph.map(|most_moves| GraphEngine::new(budget, most_moves));
+        let memo = route.memo.then(|| Memo::new(budget));
         Self { graph, memo, audit: Audit::new(budget), unkeyed: None }
     }
 
@@ -171,7 +224,7 @@ impl<P: Clone + Eq + Hash, V: Valuation> Ladder<P, V> {
     }
 }
 
-/// The answer of a [`Ladder`] that cannot decline: the valuation takes splits, or there are none.
+/// The answer of an [`EngineChain`] that cannot decline: the valuation takes splits, or there are none.
 pub(super) fn certain<T>(answer: Option<T>) -> T {
     answer.expect("only a split makes every engine decline")
 }

@@ -1,9 +1,9 @@
 //! The answers of the engines, for each kind of play. No plugin is asked here.
 
-use super::choice::{AUDIT_SHARE, Ladder, Used, certain};
+use super::choice::{AUDIT_SHARE, EngineChain, Route, Used, certain};
 use super::searching::Searching;
-use super::together::{FormSum, Together};
-use super::{Engine, Solver, refusal};
+use super::together::{FormSum, FormSums};
+use super::{Solver, refusal};
 use crate::engine::search::Wanted;
 use crate::engine::valuation::{MISERE, Normal, Remoteness, Scored, Winner};
 use crate::engine::{Audit, Forms, Loopy, LoopyValue};
@@ -12,12 +12,12 @@ use crate::game::{Budget, Error, Game, Nimber, Outcome, Play, Result};
 /// What the engines have computed for one game.
 pub(super) struct Engines<P> {
     pub mex: Normal,
-    pub values: Ladder<P, Normal>,
-    pub misere: Ladder<P, Winner>,
-    scores: Ladder<P, Scored>,
-    turns: Ladder<P, Remoteness>,
-    forms: Ladder<P, Forms>,
-    together: Together,
+    pub values: EngineChain<P, Normal>,
+    pub misere: EngineChain<P, Winner>,
+    scores: EngineChain<P, Scored>,
+    turns: EngineChain<P, Remoteness>,
+    forms: EngineChain<P, Forms>,
+    together: FormSums,
     loopy: Loopy<P>,
     /// The test of a loopy game's `canonical`, and its small positions solved without that.
     loopy_audit: (Audit, Option<Loopy<P>>),
@@ -25,15 +25,15 @@ pub(super) struct Engines<P> {
 }
 
 impl<P: Clone + Eq + std::hash::Hash + Sync> Engines<P> {
-    pub fn new(engine: &Engine, budget: &Budget) -> Self {
+    pub fn new(route: &Route, budget: &Budget) -> Self {
         Self {
             mex: Normal::default(),
-            values: Ladder::new(engine, budget),
-            misere: Ladder::new(engine, budget),
-            scores: Ladder::new(engine, budget),
-            turns: Ladder::new(engine, budget),
-            forms: Ladder::new(engine, budget),
-            together: Together::new(engine, budget),
+            values: EngineChain::new(route, budget),
+            misere: EngineChain::new(route, budget),
+            scores: EngineChain::new(route, budget),
+            turns: EngineChain::new(route, budget),
+            forms: EngineChain::new(route, budget),
+            together: FormSums::new(route, budget),
             loopy: Loopy::new(budget),
             loopy_audit: (Audit::new(budget), None),
             search: Searching::NotYet,
@@ -41,7 +41,7 @@ impl<P: Clone + Eq + std::hash::Hash + Sync> Engines<P> {
     }
 }
 
-impl<G: Game + 'static> Solver<G> {
+impl<G: Game> Solver<G> {
     /// Tests `canonical` in every position, until this many moves have been made without it.
     pub(crate) fn auditing(mut self, moves: usize) -> Self {
         let Engines { values, misere, scores, forms, loopy_audit, .. } = &mut self.engines;
@@ -109,7 +109,7 @@ impl<G: Game + 'static> Solver<G> {
     /// Answers a job that is not the `graph` engine's, if there is a faster way than the generic
     /// `memo`. In misère play 0 stands for a loss, and any other value for a win.
     fn large_job(&mut self, position: &G::Position) -> Result<Option<Nimber>> {
-        if self.engine == Engine::Graph {
+        if !self.route.memo {
             return Ok(None);
         }
         self.compiled_value(position)

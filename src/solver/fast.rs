@@ -1,19 +1,16 @@
 //! What a solver can do only for a game file: ask plugins, and run compiled rules.
-//!
-//! Such a game is told by a downcast. A hook in [`Game`] would be plainer, but that trait is
-//! public and lies below `rules`, and a second solver type would double the API.
 
-use std::any::Any;
 use std::borrow::Cow;
 
+use super::choice::{Plugins, Searches};
 use super::engines::Engines;
-use super::{At, Engine, SMALL_JOB, Solver};
+use super::{At, Engine, Solver};
 use crate::engine::memo::PackedMemo;
 use crate::engine::valuation::MISERE;
 use crate::game::{Budget, Error, Game, Nimber, Outcome, Play, Region, Result, ValueBox};
 use crate::lang::Value;
 use crate::plugins::{FastPath, Query, Registry};
-use crate::rules::{Position, Rules};
+use crate::rules::{AsRules, Position, Rules};
 use crate::text::did_you_mean;
 
 /// The most parts of a misère sum that are written out for a plugin.
@@ -50,18 +47,20 @@ impl<T, P: Clone> Asked<'_, T, P> {
     }
 }
 
-/// `position` as one of a game file, if it is one.
-pub(super) fn packed(position: &dyn Any) -> Option<&Position> {
-    position.downcast_ref()
+/// A game's rules and a position of it, if the game is from a file.
+#[inline]
+fn in_file<'a, G: Game>(game: &'a G, at: &'a G::Position) -> Option<(&'a Rules, &'a Position)> {
+    game.as_rules().map(|file| (file.rules, (file.as_position)(at)))
 }
 
-impl<G: Game + 'static> Solver<G> {
+impl<G: Game> Solver<G> {
     /// The value from the compiled `memo` engine, if that can run this game.
     pub(super) fn compiled_value(&mut self, position: &G::Position) -> Result<Option<Nimber>> {
-        let Some((memo, root)) = self.packed_memo()?.zip(packed(position)) else {
+        let Some(as_position) = self.game.as_rules().map(|file| file.as_position) else {
             return Ok(None);
         };
-        let value = memo.value(root)?;
+        let Some(memo) = self.packed_memo()? else { return Ok(None) };
+        let value = memo.value(as_position(position))?;
         self.used.note("memo");
         self.spot_check_compiled(position).map(|()| Some(value))
     }
@@ -71,8 +70,8 @@ impl<G: Game + 'static> Solver<G> {
         let is_scalar = self.rules().is_some_and(Rules::has_scalar_state);
         let share = AUDIT_SHARES[usize::from(!is_scalar)];
         let (game, Engines { values, mex, misere, .. }) = (&self.game, &mut self.engines);
-        let mut known = |key: &G::Position| match self.fast.memo.as_mut().zip(packed(key)) {
-            Some((memo, key)) => memo.known(key),
+        let mut known = |key: &G::Position| match self.fast.memo.as_mut().zip(in_file(game, key)) {
+            Some((memo, (_, key))) => memo.known(key),
             None => Ok(None),
         };
         if game.play() == Play::Normal && values.audit.is_due(game) {
@@ -87,15 +86,13 @@ impl<G: Game + 'static> Solver<G> {
 
     /// The value in normal play, whatever the game's own convention, with the plugins for that.
     pub(super) fn value_in_normal_play(&mut self, position: &G::Position) -> Result<Nimber> {
-        let (Some((rules, root)), Engine::Auto) =
-            (self.rules().zip(packed(position)), &self.engine)
+        let (Some((rules, root)), Plugins::Any) =
+            (in_file(&self.game, position), &self.route.plugins)
         else {
             return self.normal_value(position);
         };
         if self.fast.normal.is_none() {
-            let mut normal = Solver::new(rules.in_normal_play()?).with_budget(&self.budget);
-            normal.registry.clone_from(&self.registry);
-            self.fast.normal = Some(normal.into());
+            self.fast.normal = Some(self.beside(rules.in_normal_play()?, &self.budget).into());
         }
         let normal = self.fast.normal.as_mut().expect("it was just made");
         let value = normal.value(root)?;
@@ -103,11 +100,16 @@ impl<G: Game + 'static> Solver<G> {
         Ok(value)
     }
 
+    /// A solver with the same plugins, for other rules or under another budget.
+    pub(super) fn beside(&self, rules: Rules, budget: &Budget) -> Solver<Rules> {
+        Solver { registry: self.registry.clone(), ..Solver::new(rules).with_budget(budget) }
+    }
+
     /// Refuses at once a position that an engine would never finish. A search might.
     #[inline]
     pub(super) fn check_reach(&self, position: &G::Position) -> Result<()> {
-        match self.rules().zip(packed(position)) {
-            Some((rules, at)) if self.engine != Engine::Search => {
+        match in_file(&self.game, position) {
+            Some((rules, at)) if self.route.search != Searches::Always => {
                 rules.check_reach(at, &self.budget)
             }
             _ => Ok(()),
@@ -126,12 +128,11 @@ impl<G: Game + 'static> Solver<G> {
 
     /// Whether every value is sure to come from the `memo` engine.
     fn runs_on_memo(&mut self) -> Result<bool> {
-        let is_table = self.engine == Engine::Auto && self.cells > SMALL_JOB as u64;
-        Ok(self.engine == Engine::Memo || is_table && !self.has_plugins()?)
+        Ok(self.route.starts_at_memo() && !self.has_plugins()?)
     }
 
     pub(super) fn rules(&self) -> Option<&Rules> {
-        (&self.game as &dyn Any).downcast_ref()
+        self.game.as_rules().map(|file| file.rules)
     }
 
     /// The position itself, built if need be.
@@ -141,23 +142,19 @@ impl<G: Game + 'static> Solver<G> {
             At::Start(arguments) => arguments,
         };
         let no_start = || Error::bad_input("only a game file has a `start`");
-        let rules = self.rules().ok_or_else(no_start)?;
+        let AsRules { rules, from_position, .. } = self.game.as_rules().ok_or_else(no_start)?;
         let position = rules.start(arguments)?.ok_or_else(|| {
             let valid = rules.file().definition().valid.as_ref();
             Error::bad_input("with these values `start` is not a position of the game")
                 .with_note("a `nat` is negative there, or `valid` does not hold")
                 .with_notes(valid.map(|valid| format!("`valid` is `{}`", valid.place.text())))
         })?;
-        let position: Box<dyn Any> = Box::new(position);
-        position.downcast().map(|position| Cow::Owned(*position)).map_err(|_| no_start())
+        Ok(Cow::Owned(from_position(position)))
     }
 
     /// The fields of a position, if the game is from a file.
     pub(super) fn fields_of(&self, position: &G::Position) -> Result<Option<Vec<Value>>> {
-        self.rules()
-            .zip(packed(position))
-            .map(|(rules, position)| rules.fields_of(position))
-            .transpose()
+        in_file(&self.game, position).map(|(rules, position)| rules.fields_of(position)).transpose()
     }
 
     pub(super) fn query(&self, at: At<'_, G::Position>) -> Result<Option<Query>> {
@@ -263,12 +260,12 @@ impl<G: Game + 'static> Solver<G> {
 
     fn attach(&self) -> Result<Vec<(&'static str, Box<dyn FastPath>)>> {
         let registry = || self.registry.clone().unwrap_or_default();
-        match (&self.engine, self.rules()) {
+        match (&self.route.plugins, self.rules()) {
             (_, Some(rules)) if rules.file().definition().splits_by_turns() => Ok(Vec::new()),
-            (Engine::Auto, Some(rules)) => Ok((registry().plugins())
+            (Plugins::Any, Some(rules)) => Ok((registry().plugins())
                 .filter_map(|plugin| Some((plugin.about().name, plugin.attach(rules)?)))
                 .collect()),
-            (Engine::Plugin(name), rules) => {
+            (Plugins::Only(name), rules) => {
                 let registry = registry();
                 let plugin = registry.get(name).map_err(|_| unknown_engine(name, &registry))?;
                 let path = rules.and_then(|rules| plugin.attach(rules)).ok_or_else(|| {
@@ -284,7 +281,7 @@ impl<G: Game + 'static> Solver<G> {
 
     /// Fails if a plugin is forced, since no engine may then answer `question` in its place.
     pub(super) fn refuse_if_forced(&mut self, question: &str) -> Result<()> {
-        if !matches!(self.engine, Engine::Plugin(_)) {
+        if !matches!(self.route.plugins, Plugins::Only(_)) {
             return Ok(());
         }
         self.has_plugins()?;

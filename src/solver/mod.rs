@@ -20,7 +20,7 @@ mod worth;
 #[cfg(feature = "plot")]
 pub(crate) use self::appraisal::Appraisal;
 pub use self::choice::Engine;
-use self::choice::{SMALL_JOB, Used};
+use self::choice::{Route, Used};
 pub use self::duel::{Duel, DuelMove};
 use self::engines::Engines;
 use self::fast::Fast;
@@ -81,6 +81,7 @@ impl<'a, P> From<&'a P> for At<'a, P> {
 pub struct Solver<G: Game> {
     game: G,
     engine: Engine,
+    route: Route,
     budget: Budget,
     /// `None` stands for the standard plugins.
     registry: Option<Registry>,
@@ -91,14 +92,16 @@ pub struct Solver<G: Game> {
     used: Used,
 }
 
-impl<G: Game + 'static> Solver<G> {
+impl<G: Game> Solver<G> {
     /// A solver on the `auto` engine, with the standard plugins and the default budget.
     pub fn new(game: G) -> Self {
         let (engine, budget) = (Engine::Auto, Budget::new());
-        let (engines, fast) = (Engines::new(&engine, &budget), Fast::default());
+        let route = Route::new(&engine, 1);
+        let (engines, fast) = (Engines::new(&route, &budget), Fast::default());
         Self {
             game,
             engine,
+            route,
             budget,
             registry: None,
             cells: 1,
@@ -133,9 +136,8 @@ impl<G: Game + 'static> Solver<G> {
     }
 
     fn afresh(self) -> Self {
-        let large = self.engine == Engine::Auto && self.cells > SMALL_JOB as u64;
-        let engines = Engines::new(if large { &Engine::Memo } else { &self.engine }, &self.budget);
-        Self { engines, fast: Fast::default(), ..self }
+        let route = Route::new(&self.engine, self.cells);
+        Self { engines: Engines::new(&route, &self.budget), route, fast: Fast::default(), ..self }
     }
 
     /// The game.

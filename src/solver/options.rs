@@ -57,7 +57,7 @@ pub(super) enum Keep<'a> {
     Only(&'a [usize]),
 }
 
-impl<G: Game + 'static> Solver<G> {
+impl<G: Game> Solver<G> {
     /// Every move of a position, in the game's order.
     pub fn options(&self, position: &G::Position) -> Result<Vec<OwnedMove<G::Position>>> {
         Ok(self.choices(position, usize::MAX, Keep::Labelled)?.list)

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{At, Solver};
 use crate::game::{Error, Game, Result};
 
-impl<G: Game + 'static> Solver<G> {
+impl<G: Game> Solver<G> {
     /// Whether a sum must be played as a whole, since its parts share one turn.
     #[inline]
     pub(crate) fn is_partisan(&self, parts: &[(impl Borrow<G::Position>, u64)]) -> Result<bool> {

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::fast::{Asked, packed};
-use super::{At, Engine, Solver, Worth};
+use super::choice::Plugins;
+use super::fast::Asked;
+use super::{At, Solver, Worth};
 use crate::engine::LoopyValue;
 use crate::game::{ErrorKind, Game, Nimber, Outcome, Play, Result};
 use crate::lang::Value;
@@ -35,7 +36,7 @@ fn bulk(values: &[Value]) -> u64 {
     total
 }
 
-impl<G: Game + 'static> Solver<G> {
+impl<G: Game> Solver<G> {
     /// The value, or just the outcome if a plugin knows that and the value is out of reach.
     pub(super) fn value_within_reach(&mut self, at: At<'_, G::Position>) -> Result<Worth> {
         let finite = |value| Worth::Value(LoopyValue::Finite(value));
@@ -106,17 +107,16 @@ impl<G: Game + 'static> Solver<G> {
     fn value_if_cheap(&mut self, at: At<'_, G::Position>) -> Result<Option<Nimber>> {
         let tried = self.is_within(at, LARGEST_TRIED)?;
         let time = if self.is_within(at, SMALL)? { SPARE_TIME_IF_SMALL } else { SPARE_TIME };
-        let (Some(rules), Engine::Auto, true) = (self.rules(), &self.engine, tried) else {
+        let (Some(file), Plugins::Any, true) = (self.game.as_rules(), &self.route.plugins, tried)
+        else {
             return Ok(None);
         };
         let at = match at {
-            At::Position(position) => packed(position).map(At::Position),
-            At::Start(arguments) => Some(At::Start(arguments)),
+            At::Position(position) => At::Position((file.as_position)(position)),
+            At::Start(arguments) => At::Start(arguments),
         };
-        let Some(at) = at else { return Ok(None) };
         let spare = self.budget.portion(SPARE_MEMORY);
-        let mut solver = Solver::new(rules.clone()).with_budget(&spare);
-        solver.registry.clone_from(&self.registry);
+        let mut solver = self.beside(file.rules.clone(), &spare);
         let found = spare.briefly(time, || solver.value(at));
         self.budget.check()?;
         match found {

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::choice::SMALL_JOB;
-use super::{Engine, Solver};
+use super::Solver;
+use super::choice::Searches;
 use crate::engine::LoopyValue;
 use crate::engine::search::{Search, Wanted};
 use crate::game::{Game, Nimber, Outcome, Play, Result};
@@ -21,7 +21,7 @@ pub(super) enum Searching<P> {
     Dropped,
 }
 
-impl<G: Game + 'static> Solver<G> {
+impl<G: Game> Solver<G> {
     /// The answer of the `search` engine, if it is chosen. `auto` tries it on single positions
     /// that may have too many others below them for `memo`.
     pub(super) fn by_search(
@@ -29,8 +29,8 @@ impl<G: Game + 'static> Solver<G> {
         position: &G::Position,
         wanted: Wanted,
     ) -> Result<Option<Nimber>> {
-        let on_trial = self.engine == Engine::Auto && self.cells <= SMALL_JOB as u64;
-        if self.game.play() != Play::Normal || !(on_trial || self.engine == Engine::Search) {
+        let on_trial = self.route.search == Searches::OnTrial;
+        if self.game.play() != Play::Normal || self.route.search == Searches::Never {
             return Ok(None);
         }
         let is_dropped = matches!(self.engines.search, Searching::Dropped);
@@ -79,7 +79,7 @@ impl<G: Game + 'static> Solver<G> {
         parts: &[(G::Position, u64)],
         target: Nimber,
     ) -> Result<bool> {
-        if self.game.play() != Play::Normal || matches!(self.engine, Engine::Graph | Engine::Memo) {
+        if self.game.play() != Play::Normal || !self.route.may_spare_values() {
             return Ok(self.value_of_sum(parts)? == LoopyValue::Finite(target));
         }
         let odd = parts.iter().filter(|(_, copies)| copies % 2 == 1).map(|(part, _)| part);

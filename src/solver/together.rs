@@ -1,8 +1,7 @@
 //! Sums whose parts must be kept together: in misère play, for remoteness, and where the players
 //! have different moves.
 
-use super::Engine;
-use super::choice::{Ladder, Used, certain};
+use super::choice::{EngineChain, Route, Used, certain};
 use crate::engine::valuation::{Remoteness, Winner};
 use crate::engine::{BothSides, Compound, CompoundId, Forms, Sums};
 use crate::game::{Budget, Game, Outcome, Result};
@@ -11,15 +10,15 @@ use crate::game::{Budget, Game, Outcome, Result};
 pub(super) type FormSum = Vec<(CompoundId, u64)>;
 
 /// The forms of positions of any games, and the answers for their sums.
-pub(super) struct Together {
+pub(super) struct FormSums {
     forms: Forms,
-    outcomes: Ladder<Compound, Winner<true>>,
-    turns: Ladder<Compound, Remoteness>,
+    outcomes: EngineChain<Compound, Winner<true>>,
+    turns: EngineChain<Compound, Remoteness>,
 }
 
-impl Together {
-    pub fn new(engine: &Engine, budget: &Budget) -> Self {
-        let (outcomes, turns) = (Ladder::new(engine, budget), Ladder::new(engine, budget));
+impl FormSums {
+    pub fn new(route: &Route, budget: &Budget) -> Self {
+        let (outcomes, turns) = (EngineChain::new(route, budget), EngineChain::new(route, budget));
         Self { forms: Forms::new(budget), outcomes, turns }
     }
 
@@ -28,7 +27,7 @@ impl Together {
         &mut self,
         game: &G,
         parts: &[(G::Position, u64)],
-        known: &mut Ladder<G::Position, Forms>,
+        known: &mut EngineChain<G::Position, Forms>,
         used: &mut Used,
     ) -> Result<FormSum> {
         let mut form =

@@ -65,7 +65,7 @@ pub struct DuelMove {
     pub score: i64,
 }
 
-impl<G: Game + Clone + 'static> Duel<G> {
+impl<G: Game + Clone> Duel<G> {
     /// Starts from these positions of each solver's game.
     pub fn new(games: impl IntoIterator<Item = (Solver<G>, Vec<G::Position>)>) -> Result<Self> {
         let (mut solvers, positions): (Vec<_>, Vec<_>) = games.into_iter().unzip();

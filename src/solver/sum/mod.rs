@@ -7,8 +7,7 @@ mod part;
 mod together;
 mod turns;
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 
 use self::part::{Measure, Part, Summand};
 use super::choice::Used;
@@ -150,14 +149,14 @@ impl<'a> Sum<'a> {
     /// Adds positions of one game, each as a part. Work on the whole sum obeys the engine and
     /// the budget of the first solver.
     #[must_use]
-    pub fn with<G: Game + 'static>(
+    pub fn with<G: Game>(
         mut self,
         solver: &'a mut Solver<G>,
         positions: impl IntoIterator<Item = impl Into<At<'a, G::Position>>>,
     ) -> Self {
-        let solver = Rc::new(RefCell::new(solver));
+        let solver = Arc::new(Mutex::new(solver));
         for at in positions {
-            let (solver, place) = (Rc::clone(&solver), self.parts.len());
+            let (solver, place) = (Arc::clone(&solver), self.parts.len());
             self.parts.push(Box::new(Summand { solver, at: at.into(), place }));
         }
         Self { played: None, ..self }

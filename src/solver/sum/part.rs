@@ -1,7 +1,6 @@
 //! One part of a sum, with the type of its game erased.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use itertools::Itertools;
 
@@ -11,11 +10,11 @@ use crate::engine::valuation::Remoteness;
 use crate::game::{Budget, Error, ErrorKind, Game, Limit, Nimber, Outcome, Play, Result};
 use crate::plugins::{FoundMove, FoundMoves, Query};
 use crate::rules::Rules;
-use crate::solver::choice::Ladder;
+use crate::solver::choice::{EngineChain, Route};
 use crate::solver::fast::Asked;
 use crate::solver::options::Keep;
 use crate::solver::reach::{LARGEST_TRIED, SPARE_TIME};
-use crate::solver::together::{FormSum, Together};
+use crate::solver::together::{FormSum, FormSums};
 use crate::solver::{At, Engine, OwnedMove, Solver, Worth};
 
 /// How many moves are tried in a position that a plugin has answered for but lists no moves of.
@@ -44,9 +43,9 @@ pub(super) struct Standing {
     pub loses_misere: bool,
 }
 
-pub(super) trait Part {
+pub(super) trait Part: Send {
     fn play(&self) -> Play;
-    fn settings(&self) -> (Engine, Budget);
+    fn settings(&self) -> (Route, Budget);
     fn engines(&self) -> Vec<&'static str>;
     fn may_split(&self) -> bool;
     /// Whether the first player is to move, if the position says so.
@@ -68,7 +67,7 @@ pub(super) trait Part {
     fn standing(&self) -> Result<Standing>;
     fn option_standings(&self) -> Result<Vec<Standing>>;
     /// The part's own form, and what each of its moves leaves.
-    fn forms(&self, together: &mut Together) -> Result<(FormSum, Vec<FormSum>)>;
+    fn forms(&self, together: &mut FormSums) -> Result<(FormSum, Vec<FormSum>)>;
     /// The part as a plugin is asked about it, if there is one for its rules.
     fn query(&self) -> Result<Option<(Rules, Query)>>;
     /// The outcome of a misère sum in this part's game, and its winning moves in each part, as
@@ -78,17 +77,22 @@ pub(super) trait Part {
 }
 
 pub(super) struct Summand<'a, G: Game> {
-    pub solver: Rc<RefCell<&'a mut Solver<G>>>,
+    pub solver: Arc<Mutex<&'a mut Solver<G>>>,
     pub at: At<'a, G::Position>,
     pub place: usize,
 }
 
-impl<G: Game + 'static> Summand<'_, G> {
+impl<'a, G: Game> Summand<'a, G> {
+    /// The parts of one game share a solver, and only one of them is at work at a time.
+    fn solver(&self) -> MutexGuard<'_, &'a mut Solver<G>> {
+        self.solver.try_lock().expect("the solver is not in use")
+    }
+
     fn of_itself<T>(
         &self,
         ask: impl FnOnce(&mut Solver<G>, &[(G::Position, u64)]) -> Result<T>,
     ) -> Result<T> {
-        let solver = &mut **self.solver.borrow_mut();
+        let solver = &mut **self.solver();
         let position = solver.build(self.at)?.into_owned();
         ask(solver, &[(position, 1)])
     }
@@ -100,7 +104,7 @@ impl<G: Game + 'static> Summand<'_, G> {
         keep: Keep,
         mut ask: impl FnMut(&mut Solver<G>, &OwnedMove<G::Position>) -> Result<T>,
     ) -> Result<(Vec<T>, bool)> {
-        let solver = &mut **self.solver.borrow_mut();
+        let solver = &mut **self.solver();
         let choices = solver.choices(&*solver.build(self.at)?, most, keep)?;
         let _answers = solver.budget.reserve((choices.list.len() * size_of::<T>()) as u64)?;
         let answers = choices.list.iter().map(|choice| ask(solver, choice)).try_collect()?;
@@ -136,7 +140,7 @@ impl<G: Game + 'static> Summand<'_, G> {
             return Ok(true);
         }
         let (_, budget) = self.settings();
-        let built = budget.briefly(SPARE_TIME, || self.solver.borrow().build(self.at).map(drop));
+        let built = budget.briefly(SPARE_TIME, || self.solver().build(self.at).map(drop));
         budget.check()?;
         match built {
             Err(error) if matches!(error.kind(), ErrorKind::Limit(_)) => Ok(false),
@@ -163,7 +167,7 @@ impl<G: Game + 'static> Summand<'_, G> {
 
     /// Tries the moves where each one's value is left to an engine, and may be out of reach.
     fn try_moves_briefly(&self, target: Nimber, most: usize) -> Result<Winning> {
-        let is_within = |most| self.solver.borrow().is_within(self.at, most);
+        let is_within = |most| self.solver().is_within(self.at, most);
         if is_within(ALWAYS_TRIED)? {
             return self.try_moves(target, MOST_TRIED, most);
         } else if !is_within(LARGEST_TRIED)? {
@@ -179,7 +183,7 @@ impl<G: Game + 'static> Summand<'_, G> {
     }
 
     fn plugin_move(&self, step: FoundMove) -> Result<PartMove> {
-        let solver = self.solver.borrow();
+        let solver = self.solver();
         let left = |(fields, copies): (Vec<_>, u64)| {
             let described =
                 |rules: &Rules| Ok(rules.position(&fields)?.map(|p| rules.describe(&p)));
@@ -193,13 +197,12 @@ impl<G: Game + 'static> Summand<'_, G> {
 
     /// Swaps each move for the same one as the rules give it, with their label and in their order.
     fn as_in_rules(&self, moves: Vec<PartMove>) -> Result<Vec<PartMove>> {
-        let small =
-            |at: At<'_, G::Position>| self.solver.borrow().is_within(at, MOST_LABELLED as u64);
-        if moves.is_empty()
-            || moves.iter().any(|next| next.to.is_none())
-            || !small(self.at)?
-            || !small(At::Position(&*self.solver.borrow().build(self.at)?))?
-        {
+        let small = |at: At<'_, G::Position>| self.solver().is_within(at, MOST_LABELLED as u64);
+        if moves.is_empty() || moves.iter().any(|next| next.to.is_none()) || !small(self.at)? {
+            return Ok(moves);
+        }
+        let position = self.solver().build(self.at)?;
+        if !small(At::Position(&position))? {
             return Ok(moves);
         }
         let leaves = |next: &PartMove| {
@@ -220,42 +223,42 @@ impl<G: Game + 'static> Summand<'_, G> {
     }
 }
 
-impl<G: Game + 'static> Part for Summand<'_, G> {
+impl<G: Game> Part for Summand<'_, G> {
     fn play(&self) -> Play {
-        self.solver.borrow().game.play()
+        self.solver().game.play()
     }
 
-    fn settings(&self) -> (Engine, Budget) {
-        let solver = self.solver.borrow();
-        (solver.engine.clone(), solver.budget.clone())
+    fn settings(&self) -> (Route, Budget) {
+        let solver = self.solver();
+        (solver.route.clone(), solver.budget.clone())
     }
 
     fn engines(&self) -> Vec<&'static str> {
-        self.solver.borrow().engines().to_vec()
+        self.solver().engines().to_vec()
     }
 
     fn may_split(&self) -> bool {
-        self.solver.borrow().may_split()
+        self.solver().may_split()
     }
 
     fn mover(&self) -> Result<Option<bool>> {
-        self.solver.borrow().mover(self.at)
+        self.solver().mover(self.at)
     }
 
     fn value(&self) -> Result<LoopyValue> {
-        self.solver.borrow_mut().loopy_value(self.at)
+        self.solver().loopy_value(self.at)
     }
 
     fn value_within_reach(&self) -> Result<Worth> {
-        self.solver.borrow_mut().value_within_reach(self.at)
+        self.solver().value_within_reach(self.at)
     }
 
     fn worth(&self, measure: Measure) -> Result<Worth> {
         match measure {
             Measure::Value => self.value().map(Worth::Value),
-            Measure::Outcome => self.solver.borrow_mut().outcome(self.at).map(Worth::Outcome),
+            Measure::Outcome => self.solver().outcome(self.at).map(Worth::Outcome),
             Measure::Remoteness => self.of_itself(remoteness),
-            Measure::Score => self.solver.borrow_mut().score(self.at).map(Worth::Score),
+            Measure::Score => self.solver().score(self.at).map(Worth::Score),
         }
     }
 
@@ -287,17 +290,14 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
     }
 
     fn moves_to(&self, target: Nimber, most: usize) -> Result<Winning> {
-        let asked = (self.solver.borrow_mut())
+        let asked = (self.solver())
             .ask(self.at, |path, query, budget| path.moves_to(query, target, most, budget));
         let found = match asked {
             Ok(Asked::Answered(moves)) => return self.show(moves),
             Ok(_) if self.is_left_to_engines() => {
                 return self.try_moves(target, usize::MAX, most);
             }
-            Ok(_)
-                if target != Nimber::ZERO
-                    && self.solver.borrow_mut().knows_only_outcome(self.at)? =>
-            {
+            Ok(_) if target != Nimber::ZERO && self.solver().knows_only_outcome(self.at)? => {
                 return self.try_moves_briefly(target, most);
             }
             Ok(_) => self.try_moves(target, MOST_TRIED, most),
@@ -325,9 +325,9 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
         self.of_all_options(of)
     }
 
-    fn forms(&self, together: &mut Together) -> Result<(FormSum, Vec<FormSum>)> {
-        let (engine, budget) = self.settings();
-        let mut known = Ladder::new(&engine, &budget);
+    fn forms(&self, together: &mut FormSums) -> Result<(FormSum, Vec<FormSum>)> {
+        let (route, budget) = self.settings();
+        let mut known = EngineChain::new(&route, &budget);
         let mut forms_of = |solver: &mut Solver<G>, parts: &[(G::Position, u64)]| {
             solver.refuse_if_forced("the outcome of a sum")?;
             parts.iter().try_for_each(|(part, _)| solver.check_reach(part))?;
@@ -339,7 +339,7 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
     }
 
     fn query(&self) -> Result<Option<(Rules, Query)>> {
-        let mut solver = self.solver.borrow_mut();
+        let mut solver = self.solver();
         if !solver.has_plugins()? {
             return Ok(None);
         }
@@ -348,43 +348,34 @@ impl<G: Game + 'static> Part for Summand<'_, G> {
     }
 
     fn plugin_sum(&self, parts: &[Query]) -> Result<Option<Outcome>> {
-        self.solver.borrow_mut().ask_plugins(|path, budget| path.misere_sum(parts, budget))
+        self.solver().ask_plugins(|path, budget| path.misere_sum(parts, budget))
     }
 
     fn plugin_sum_moves(&self, parts: &[Query], most: usize) -> Result<Option<Vec<FoundMoves>>> {
-        self.solver.borrow_mut().ask_plugins(|path, budget| path.misere_moves(parts, most, budget))
+        self.solver().ask_plugins(|path, budget| path.misere_moves(parts, most, budget))
     }
 }
 
-fn remoteness<G: Game + 'static>(
-    solver: &mut Solver<G>,
-    parts: &[(G::Position, u64)],
-) -> Result<Worth> {
+fn remoteness<G: Game>(solver: &mut Solver<G>, parts: &[(G::Position, u64)]) -> Result<Worth> {
     let turns = solver.remoteness_of_sum(parts)?;
     let kind = Remoteness { misere: solver.game.play() == Play::Misere };
     let outcome = turns.map_or(Outcome::Draw, |turns| Outcome::losing_if(kind.loses(turns)));
     Ok(Worth::Remoteness(turns, outcome))
 }
 
-fn has_moves<G: Game + 'static>(solver: &Solver<G>, parts: &[(G::Position, u64)]) -> Result<bool> {
+fn has_moves<G: Game>(solver: &Solver<G>, parts: &[(G::Position, u64)]) -> Result<bool> {
     let ended =
         |(part, _): &(G::Position, u64)| Ok(solver.choices(part, 0, Keep::Unlabelled)?.whole);
     parts.iter().map(ended).process_results(|mut ended| !ended.all(|ended| ended))
 }
 
-fn standing<G: Game + 'static>(
-    solver: &mut Solver<G>,
-    parts: &[(G::Position, u64)],
-) -> Result<Standing> {
+fn standing<G: Game>(solver: &mut Solver<G>, parts: &[(G::Position, u64)]) -> Result<Standing> {
     let loses_misere = solver.outcome_of_sum(parts)? == Outcome::Loss;
     let ended = !has_moves(solver, parts)?;
     Ok(Standing { ended, loses_normal: loses_normal(solver, parts)?, loses_misere })
 }
 
-fn loses_normal<G: Game + 'static>(
-    solver: &mut Solver<G>,
-    parts: &[(G::Position, u64)],
-) -> Result<bool> {
+fn loses_normal<G: Game>(solver: &mut Solver<G>, parts: &[(G::Position, u64)]) -> Result<bool> {
     let odd = parts.iter().filter(|(_, copies)| copies % 2 == 1);
     let value: Result<Nimber> = odd.map(|(part, _)| solver.value_in_normal_play(part)).sum();
     Ok(value? == Nimber::ZERO)

@@ -9,11 +9,11 @@ use crate::game::{Nimber, Outcome, Play, Result};
 use crate::plugins::Query;
 use crate::rules::Rules;
 use crate::solver::Worth;
-use crate::solver::together::{FormSum, Together};
+use crate::solver::together::{FormSum, FormSums};
 
 /// A sum reduced to forms: each part's own, and what each of its moves leaves.
 pub(super) struct Played {
-    together: Together,
+    together: FormSums,
     parts: Vec<(FormSum, Vec<FormSum>)>,
 }
 
@@ -97,8 +97,8 @@ impl Sum<'_> {
         if let Some(played) = kept {
             return Ok(played);
         }
-        let (engine, budget) = parts[0].settings();
-        let mut together = Together::new(&engine, &budget);
+        let (route, budget) = parts[0].settings();
+        let mut together = FormSums::new(&route, &budget);
         let parts = parts.iter().map(|part| part.forms(&mut together)).try_collect()?;
         Ok(kept.insert(Played { together, parts }))
     }

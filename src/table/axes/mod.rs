@@ -169,7 +169,7 @@ pub(crate) struct Walk {
     /// The value of each variable at the current point.
     pub values: Vec<Value>,
     /// What is left of each variable that is not fixed.
-    left: Vec<Box<dyn Iterator<Item = Value>>>,
+    left: Vec<Box<dyn Iterator<Item = Value> + Send>>,
     begun: bool,
 }
 

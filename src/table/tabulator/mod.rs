@@ -102,7 +102,7 @@ impl Tabulator {
     pub fn of_game<G: Game + 'static, P: Into<Option<G::Position>>>(
         solver: Solver<G>,
         axes: &[&str],
-        position: impl Fn(&[i64]) -> P + 'static,
+        position: impl Fn(&[i64]) -> P + Send + 'static,
     ) -> Result<Self> {
         let budget = solver.budget().clone();
         let settings: Vec<Setting> = axes.iter().map(|axis| axis.parse()).try_collect()?;

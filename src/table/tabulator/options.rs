@@ -30,7 +30,7 @@ pub(crate) struct CellOption {
 pub(super) struct Listing(String, Vec<CellOption>);
 
 /// `None` if there are more than `most` options.
-pub(super) fn listing<G: Game + 'static>(
+pub(super) fn listing<G: Game>(
     solver: &mut Solver<G>,
     position: &G::Position,
     most: usize,

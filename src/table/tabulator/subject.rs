@@ -11,7 +11,7 @@ use crate::table::axes::{Axes, Survey};
 use crate::table::{Entry, Quantity};
 
 /// In each method, `values` holds a value for every variable of the axes.
-pub(super) trait Subject {
+pub(super) trait Subject: Send {
     fn play(&self) -> Play;
 
     fn with_engine(self: Box<Self>, engine: Engine) -> Box<dyn Subject>;
@@ -46,7 +46,7 @@ pub(super) trait Subject {
     }
 }
 
-pub(super) fn entry_of<G: Game + 'static>(
+pub(super) fn entry_of<G: Game>(
     solver: &mut Solver<G>,
     at: At<'_, G::Position>,
     quantity: Quantity,
@@ -78,7 +78,7 @@ impl<G: Game, F: Fn(&[i64]) -> Option<G::Position>> RustSubject<G, F> {
     }
 }
 
-impl<G: Game + 'static, F: Fn(&[i64]) -> Option<G::Position> + 'static> Subject
+impl<G: Game + 'static, F: Fn(&[i64]) -> Option<G::Position> + Send + 'static> Subject
     for RustSubject<G, F>
 {
     fn play(&self) -> Play {
