@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Session, Status, TableArgs, session, table};
-use crate::game::Result;
+use crate::game::{Error, Result};
 use crate::pattern::{Finder, Findings};
 use crate::plot::{Chart, Medium, Plot, Style, page};
 use crate::table::{Quantity, Table, Tabulator};
@@ -45,14 +45,14 @@ pub(super) struct Args {
     #[arg(long, group = "kind")]
     histogram: bool,
     /// About how many pixels wide the data is drawn
-    #[arg(long, value_name = "PIXELS", default_value_t = Style::default().size)]
+    #[arg(long, value_name = "PIXELS", requires = "output", default_value_t = Style::default().size)]
     size: u32,
     /// The heading [default: the game's name]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// How long to search for the law that a page shows; 0 for no search
-    #[arg(long, value_name = "DURATION", default_value = "1s", value_parser = session::duration)]
-    effort: Duration,
+    /// How long to search for the law that a page shows; 0 for no search [default: 1s]
+    #[arg(long, value_name = "DURATION", value_parser = session::duration)]
+    effort: Option<Duration>,
 }
 
 impl Args {
@@ -61,6 +61,11 @@ impl Args {
             self.output.as_deref().map_or_else(|| Ok(terminal(session)), Medium::from_path)?;
         let style = self.style();
         style.check(medium)?;
+        if self.effort.is_some() && medium != Medium::Html {
+            return Err(Error::bad_input(
+                "--effort would be ignored: only an .html page shows a law",
+            ));
+        }
         let file = self.table.how.load(&self.table.game, session)?;
         let mut tabulator = self.table.tabulator_of(&file, session)?;
         // Outcomes are sometimes much cheaper than values. A page can switch between the two.
@@ -80,7 +85,7 @@ impl Args {
             if medium == Medium::Html {
                 plot = session
                     .working(|| plot.with_rules(file.text()).with_options(&mut tabulator))?;
-                if !self.effort.is_zero() {
+                if self.effort != Some(Duration::ZERO) {
                     plot = plot
                         .with_law(session.working(|| self.laws(&mut tabulator, &table, session))?);
                 }
@@ -97,7 +102,8 @@ impl Args {
         table: &Table,
         session: &Session,
     ) -> Result<Findings> {
-        let finder = Finder::new().with_effort(self.effort).with_budget(&session.budget);
+        let effort = self.effort.unwrap_or(Duration::from_secs(1));
+        let finder = Finder::new().with_effort(effort).with_budget(&session.budget);
         // A law of the cells that a filter keeps need not hold for others, so none are tried.
         match self.filter {
             Some(_) => finder.in_table(table),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Session, Status};
 use crate::files::{Destination, are_one_file};
-use crate::game::Result;
+use crate::game::{Error, Result};
 use crate::lang::syntax::is_name;
 use crate::rules::Setting;
 use crate::sweep::{Family, RowFormat, Shard, Sweep};
@@ -57,11 +57,14 @@ impl Args {
         let (settings, games): (Vec<_>, Vec<_>) = self.words.iter().partition(is_setting);
         let settings: Vec<Setting> = settings.into_iter().map(|text| text.parse()).try_collect()?;
         if games.is_empty() {
-            return Err(crate::game::Error::bad_input(
+            return Err(Error::bad_input(
                 "a sweep needs a game, as in `grundy sweep bash m=1..=9`",
             ));
         }
         let family = Family::load(&games, &settings, &session.budget)?;
+        if self.heaps.is_some() && family.heaps().is_some() {
+            return Err(Error::bad_input("the heaps are set twice: by --heaps, and by an axis"));
+        }
         let mut sweep =
             Sweep::new(if self.misere { family.misere() } else { family }, &session.budget);
         if let Some(heaps) = self.heaps {

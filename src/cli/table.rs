@@ -24,7 +24,7 @@ pub(super) struct Args {
     #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
     filter: Option<String>,
     /// Wrap one axis in rows of this length, to line up a period
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", conflicts_with = "summary")]
     fold: Option<NonZeroUsize>,
     /// List the runs of equal values
     #[arg(long, group = "view")]

@@ -211,7 +211,7 @@ impl GameFile {
         let lines = self.text().lines().map(str::trim).filter(|line| !line.is_empty());
         let text = lines.fold(so_far, Fingerprint::text);
         params.fold(text, |so_far, (name, value)| {
-            so_far.text(name).text(&value.to_json().to_string())
+            so_far.text(name).text(&stored_form(value).to_string())
         })
     }
 
@@ -279,5 +279,14 @@ impl GameFile {
             globals.params.push(Param { name: name.text.clone(), ty, value });
         }
         Ok(globals)
+    }
+}
+
+/// A value as checkpoints and sweep rows of format 1 digest it: JSON with every integer a number.
+fn stored_form(value: &Value) -> serde_json::Value {
+    match value {
+        Value::Int(number) => (*number).into(),
+        Value::List(items) | Value::Tuple(items) => items.iter().map(stored_form).collect(),
+        other => other.to_json(),
     }
 }

@@ -92,6 +92,11 @@ impl Family {
         self.members.is_empty()
     }
 
+    /// The most heaps to compute, if a setting gives them.
+    pub fn heaps(&self) -> Option<u64> {
+        self.heaps
+    }
+
     /// The names of the params that are axes.
     pub fn axes(&self) -> impl Iterator<Item = &str> {
         self.params.iter().filter(|param| param.is_axis).map(|param| param.name.as_str())
@@ -218,22 +223,9 @@ impl Family {
         let play = Fingerprint::new().numbers([usize::from(self.is_misere)]);
         match &self.members[index] {
             Member::Code(code) => play.text(code),
-            Member::File(file, _) => {
-                let rules = file.fingerprint(play, std::iter::empty());
-                self.given(index).fold(rules, |key, (param, value)| {
-                    key.text(&param.name).text(&keyed_form(value).to_string())
-                })
-            }
+            Member::File(file, _) => file
+                .fingerprint(play, self.given(index).map(|(param, value)| (&*param.name, value))),
         }
-    }
-}
-
-/// A value as the keys of format 1 have it: JSON in which an integer of any size is a number.
-fn keyed_form(value: &Value) -> serde_json::Value {
-    match value {
-        Value::Int(number) => (*number).into(),
-        Value::List(items) | Value::Tuple(items) => items.iter().map(keyed_form).collect(),
-        other => other.to_json(),
     }
 }
 

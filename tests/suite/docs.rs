@@ -2,7 +2,7 @@
 //!
 //! In a `console` block, a line `$ grundy ...` is followed by what it prints: standard error, then
 //! standard output. There `...` stands for any lines and `[..]` for any text within a line. A
-//! command may end in `< FILE` or `> FILE`, or begin with `echo TEXT |`. Any other block whose
+//! command may end in `> FILE`, or begin with `echo TEXT |`. Any other block whose
 //! first line is `// NAME.ext` is saved under that name, without that line unless it is RON.
 
 use std::path::{Path, PathBuf};
@@ -45,6 +45,7 @@ fn run_page(page: &Path) -> Vec<Result<(), String>> {
         if language == "console" {
             for example in format!("\n{body}").split("\n$ ").skip(1) {
                 let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+                assert!(is_portable(command), "zsh or PowerShell needs more quotes: {command}");
                 let printed = run(&folder, command);
                 let [wanted, got] =
                     [shown, &printed].map(|text| text.trim_end().lines().collect::<Vec<_>>());
@@ -60,20 +61,30 @@ fn run_page(page: &Path) -> Vec<Result<(), String>> {
     results
 }
 
+/// Whether nothing outside quotes is a pattern to zsh, or an operator to PowerShell.
+fn is_portable(command: &str) -> bool {
+    let mut quote = None;
+    let mut is_bare = |c: char| {
+        let was_bare = quote.is_none();
+        if quote.map_or("'\"".contains(c), |open| open == c) {
+            quote = was_bare.then_some(c);
+        }
+        was_bare
+    };
+    let bare: String = command.chars().filter(|&c| is_bare(c)).collect();
+    !bare.contains(['[', '*', '?', '(', '{', '$', ';', '<', '&', '`']) && !bare.contains(" @")
+}
+
 fn run(folder: &Folder, command: &str) -> String {
-    let (mut input, command) =
+    let (input, command) =
         match command.strip_prefix("echo ").and_then(|rest| rest.split_once(" | ")) {
             Some((text, command)) => (shlex::split(text).unwrap().join(" ") + "\n", command),
             None => (String::new(), command),
         };
     let mut words = shlex::split(command).unwrap();
     assert_eq!(words.remove(0), "grundy", "only grundy runs in a console block: {command}");
-    let mut redirected = |sign: &str| {
-        let at = words.iter().position(|word| word == sign)?;
-        words.drain(at..at + 2).nth(1)
-    };
-    let (from, to) = (redirected("<"), redirected(">"));
-    input.extend(from.map(|file| folder.read(&file)));
+    let to =
+        words.iter().position(|word| word == ">").and_then(|at| words.drain(at..at + 2).nth(1));
     let mut ran = folder.feed(&shlex::try_join(words.iter().map(String::as_str)).unwrap(), &input);
     if let Some(file) = to {
         folder.write(&file, std::mem::take(&mut ran.out));

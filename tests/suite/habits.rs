@@ -136,7 +136,15 @@ fn a_name_that_would_be_ignored_is_refused() {
     folder.write("fixed.ron", game(r#"params: {"m": 3}, state: ["n"]"#, "k in 1..=3"));
     folder.run("solve fixed.ron 9 m=5").fails(2, &["`m` would be ignored"]);
     assert_eq!(folder.run("table fixed.ron m=2 n=0..m --format array").ok(), "[0, 1]\n");
-    folder.run("check nim --engine memo").fails(2, &["--claim"]);
+    for (arguments, cause) in [
+        ("check nim --engine memo", "--claim"),
+        ("table nim --summary --fold 2", "--summary"),
+        ("plot nim --size 300", "--output"),
+        ("plot nim --effort 2 -o nim.png", ".html"),
+        ("sweep kayles n=0..50 --heaps 100", "twice"),
+    ] {
+        folder.run(arguments).fails(2, &[cause]);
+    }
     folder.write("hidden.ron", game(r#"state: ["n"]"#, "n in 1..=3"));
     folder.run("solve hidden.ron 5").fails(2, &["ambiguous", "another name"]);
     folder.write("rebound.ron", game(r#"state: ["n"]"#, "n in 1..=n"));
