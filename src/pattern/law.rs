@@ -144,7 +144,7 @@ impl Subject {
 #[derive(Clone, Debug)]
 pub(super) enum Extent {
     /// A formula for every point of a scope.
-    Whole(Expr, Scope),
+    Whole(Expr, Box<Scope>),
     /// A period with more values than code should hold.
     TooLong,
     /// A law for one line of the table.

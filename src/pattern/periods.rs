@@ -66,7 +66,7 @@ fn law(
         let opening = (Expr::Axis(0) - start).selects(first[..found.preperiod].iter().copied());
         let formula = Op::Lt.of2(Expr::Axis(0), periodicity.preperiod).choose(opening, formula);
         let domain = Domain { low: start, high: start + length as i64, lengths: None };
-        extent = Extent::Whole(formula.finished(Ty::Int), vec![domain].into());
+        extent = Extent::Whole(formula.finished(Ty::Int), Box::new(vec![domain].into()));
     }
     Some(Law {
         kind: Kind::Periodic,

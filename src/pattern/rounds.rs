@@ -211,7 +211,7 @@ impl<'a> Inquiry<'a> {
                 let mut scope = self.core.scope.clone();
                 scope.tried.clone_from(&evidence.cells.domains);
                 let conditions = scope.conditions(axes);
-                let extent = Extent::Whole(fit.guess.formula.clone(), scope);
+                let extent = Extent::Whole(fit.guess.formula.clone(), Box::new(scope));
                 self.laws.push(Law { conditions, extent, ..wording.law(fit, fitted, status) });
             }
             Ruling::FailsBeyond(place)

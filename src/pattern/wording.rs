@@ -37,7 +37,7 @@ impl<'a> Wording<'a> {
             conditions: Vec::new(),
             exceptions: fit.exceptions.len(),
             bits: fit.bits,
-            extent: Extent::Whole(guess.formula.clone(), domains.clone().into()),
+            extent: Extent::Whole(guess.formula.clone(), Box::new(domains.clone().into())),
         }
     }
 
