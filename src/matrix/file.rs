@@ -5,9 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::{Fraction, Labels, Matrix, Player, ReadOptions};
-use crate::files::{
-    Cells, Flag, Nesting, Page, Sheet, counts_up, input_name, is_number, label, read_text,
-};
+use crate::files::{Cells, Flag, Page, Sheet, counts_up, input_name, is_number, label, read_text};
 use crate::game::{Budget, Error, Result};
 use crate::lang::Value;
 
@@ -34,7 +32,15 @@ fn read(name: &str, text: &str, options: ReadOptions, budget: &Budget) -> Result
     let page = Page::new(name, text, Cells::Fractions, budget)?;
     let mut sheet = Sheet::of(&page, options, budget)?;
     sheet.require_cells()?;
-    remove_sizes(&mut sheet)?;
+    let half = sheet.rows.len() / 2;
+    if half > 1
+        && sheet.rows.len() % 2 == 1
+        && sheet.has_size(half)
+        && options.header != Some(false)
+    {
+        return Err(second_matrix(&sheet, sheet.rows[half + 1][0]));
+    }
+    sheet.remove_size()?;
     let width = sheet.rectangle_width()?;
     let first = usize::from(width > 1 && find_labels(&mut sheet)?);
     refuse_both_players(&sheet, first, options)?;
@@ -65,22 +71,6 @@ fn choice(cell: &str) -> Value {
     }
 }
 
-/// Takes out a first line `n` or `rows columns`.
-fn remove_sizes(sheet: &mut Sheet) -> Result<()> {
-    let [top, below @ ..] = &sheet.rows[..] else { return Ok(()) };
-    let Some(width) = below.first().map(|row| row.len()) else { return Ok(()) };
-    let sizes = top.iter().map(|cell| cell.parse::<usize>().ok()).collect_vec();
-    let has_rows =
-        |height| sizes == [Some(height), Some(width)] || sizes == [Some(height)] && height == width;
-    let is_bare = sheet.nesting == Nesting::Lines && sheet.options.header != Some(false);
-    if is_bare && below.len() % 2 == 0 && has_rows(below.len() / 2) && below.len() > 2 {
-        return Err(second_matrix(sheet, below[below.len() / 2][0]));
-    }
-    let has_sizes = is_bare && has_rows(below.len()) && (below.len() > 1 || top.len() != width);
-    let seen = (!has_sizes || top.len() != width).then_some(has_sizes);
-    sheet.take_header(seen, "the size of the matrix").map(drop)
-}
-
 fn second_matrix(sheet: &Sheet, cell: &str) -> Error {
     let cause = "a second matrix may start here, with the other player's payoffs";
     sheet
@@ -100,10 +90,24 @@ fn refuse_both_players(sheet: &Sheet, first: usize, options: ReadOptions) -> Res
     {
         return Err(second_matrix(sheet, rows[gap + 1][0]));
     }
-    let mut payoffs = rows.iter().flat_map(|row| &row[first..]);
-    if options.decimal.is_none() && payoffs.all(|cell| cell.contains(',') && is_number(cell)) {
-        let cause = "this is ambiguous: every cell may be one number, or a pair for both players";
+    let payoffs = rows.iter().flat_map(|row| &row[first..]);
+    let cause = "this is ambiguous: every cell may be one number, or a pair for both players";
+    if options.decimal.is_none()
+        && payoffs.clone().all(|cell| cell.contains(',') && is_number(cell))
+    {
         return Err(sheet.decimal_doubt(rows[0][first], cause.into()).with_note(ZERO_SUM));
+    }
+    let sum = |cell: &&str| {
+        let (one, other) = cell.split_once('/')?;
+        one.parse::<i64>().ok()?.checked_add(other.parse().ok()?)
+    };
+    if payoffs.clone().unique().nth(2).is_some()
+        && matches!(payoffs.map(sum).all_equal_value(), Ok(Some(_)))
+    {
+        return Err(sheet.error(rows[0][first], cause).with_note(ZERO_SUM));
+    }
+    if sheet.keys.is_some_and(|keys| keys > 1) {
+        return Err(sheet.error(rows[0][0], "a bar parts this row: remove what is no payoff"));
     }
     Ok(())
 }

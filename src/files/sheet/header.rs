@@ -6,6 +6,9 @@ use super::page::is_rule;
 use super::{Cells, Labels, Row, Sheet, counts_up, is_number};
 use crate::game::Result;
 
+/// How much of a row of data each title is compared with.
+const MODEL_CELLS: usize = 64;
+
 impl<'a> Sheet<'a> {
     pub(super) fn find_header(&mut self) -> Result<()> {
         let has_value = |row: &&Row| row.iter().any(|cell| self.page.cells.is_value(cell));
@@ -13,7 +16,11 @@ impl<'a> Sheet<'a> {
             let cause = "the file has only words, and should hold numbers";
             return self.rows.last().map_or(Ok(()), |row| Err(self.error(row[0], cause)));
         };
-        let count = self.rows.iter().take_while(|row| self.is_title(row, model)).count();
+        let count = self
+            .rows
+            .iter()
+            .take_while(|row| self.is_title(row, &model[..model.len().min(MODEL_CELLS)]))
+            .count();
         let mut titles = self.rows.drain(..count).collect_vec();
         self.has_titles = count > 0;
         let indent = |row: &Row| row.iter().position(|cell| !cell.is_empty()).unwrap_or(0);
@@ -46,9 +53,9 @@ impl<'a> Sheet<'a> {
     }
 
     /// Whether a row is prose or names, beside a `model` of the data. One with a typo is neither.
-    fn is_title(&self, row: &Row, model: &Row) -> bool {
+    fn is_title(&self, row: &Row, model: &[&str]) -> bool {
         let cells = self.page.cells;
-        let numbers = |row: &Row| row.iter().filter(|cell| cells.is_numeric(cell)).count();
+        let numbers = |row: &[&str]| row.iter().filter(|cell| cells.is_numeric(cell)).count();
         let is_word = |cell: &&str| !cell.is_empty() && !cells.is_value(cell);
         let (words, count) = (row.iter().copied().filter(is_word).count(), numbers(row));
         let is_prose = match row[..] {
@@ -56,7 +63,7 @@ impl<'a> Sheet<'a> {
             [word, _] => word.len() > 3 && model.len() != 2 && cells.is_value(model[0]),
             _ => words > count && (cells.is_value(model[0]) || count < numbers(model)),
         };
-        let is_unlike = !row.iter().map(is_word).eq(model.iter().map(is_word));
+        let is_unlike = !row.iter().take(MODEL_CELLS).map(is_word).eq(model.iter().map(is_word));
         match count {
             0 => words > 0 && (is_unlike || numbers(model) > 0),
             _ => is_unlike && is_word(&row[0]) && row[0] != model[0] && is_prose,

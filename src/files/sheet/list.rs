@@ -16,16 +16,18 @@ impl<'a> Sheet<'a> {
         }
         self.refuse_thousands()?;
         if let [first, .., last] = &self.rows[..]
-            && (self.options.labels.is_none() && self.nesting != Nesting::List && last.len() > 1)
-            && self.rows.iter().dropping_back(1).all(|row| row.len() == first.len().max(2))
-            && (self.header.is_some()
-                || !is_number(first[0])
-                || self.width() == 2
-                || counts_up(self.column(0))
-                || self.is_folded())
+            && (self.options.labels.is_none() && self.nesting != Nesting::List)
+            && (2..=first.len()).contains(&last.len())
+            && self.rows.iter().dropping_back(1).all(|row| row.len() == first.len())
         {
-            let cause = format!("this has {} columns, and the first may hold labels", first.len());
-            return Err(self.labels_doubt(cause, Labels::Rows));
+            let is_named = self.header.is_some() || !is_number(first[0]);
+            if is_named || first.len() == 2 || counts_up(self.column(0)) || self.is_folded() {
+                let cause = format!("it has {} columns, and the first may be labels", first.len());
+                return Err(self.labels_doubt(cause, Labels::Rows));
+            }
+            if self.has_ruler() {
+                return Err(self.labels_doubt("this row may number the columns", Labels::Columns));
+            }
         }
         self.remove_counts(1)?;
         Ok(self.rows.iter().flatten().copied().collect())
@@ -64,6 +66,36 @@ impl<'a> Sheet<'a> {
         if self.has_row_labels() {
             self.rows.iter_mut().filter(|row| row.len() > 1).for_each(|row| _ = row.remove(0));
         }
+    }
+
+    /// Whether one row numbers the other, and is not the first half of the same count.
+    pub fn has_ruler(&self) -> bool {
+        let [top, next] = &self.rows[..] else { return false };
+        let goes_on = counts_up(top.iter().chain(&next[..1]).copied());
+        top.len() == next.len() && counts_up(top.iter().copied()) && !goes_on
+    }
+
+    /// Takes out a grid's first line if that is its size: `n`, or `rows columns`.
+    pub fn remove_size(&mut self) -> Result<()> {
+        let seen = match self.has_size(self.rows.len() - 1) {
+            true if self.rows[0].len() == self.rows[1].len() => {
+                (self.rows.len() == 2).then_some(false)
+            }
+            has_size => Some(has_size),
+        };
+        self.take_header(seen, "the size of the table").map(drop)
+    }
+
+    /// Whether the first row gives this height, and the width of the rows below it.
+    pub fn has_size(&self, height: usize) -> bool {
+        let [top, next, ..] = &self.rows[..] else { return false };
+        let is_even = self.rows[1..].iter().all(|row| row.len() == next.len());
+        let is_size = match top[..] {
+            [size] => height > 1 && height == next.len() && has(&[size], height),
+            [rows, columns] => has(&[rows], height) && has(&[columns], next.len()),
+            _ => false,
+        };
+        is_size && is_even && self.nesting == Nesting::Lines
     }
 
     /// Whether each row starts with the index of its first value.
@@ -120,7 +152,8 @@ impl<'a> Sheet<'a> {
         };
         let is_short =
             first.len() <= 3 && below.first().is_some_and(|row| row.len() != first.len());
-        let stands_out = first.len() == 1 && least == 1 && self.width() > 1;
+        let stands_out =
+            first.len() == 1 && least == 1 && below.iter().take(2).any(|row| row.len() > 1);
         match rest + first.len() - 1 {
             others if !may_count || others < least => None,
             others if has(&first[..1], others) => Some(1),

@@ -135,16 +135,12 @@ impl<'a> Sheet<'a> {
     pub fn numbered_edges(&self) -> Option<Labels> {
         let (top, side) = (self.rows[0].iter().copied(), self.column(0));
         let may_be_top = self.header.is_none() && self.rows.len() > 2;
-        match () {
+        let rests_count = counts_up(top.clone().skip(1)) && counts_up(side.clone().skip(1));
+        match (may_be_top && counts_up(top.clone()), top.len() > 2 && counts_up(side)) {
             _ if self.nesting != Nesting::Lines => None,
-            _ if may_be_top
-                && counts_up(top.clone().skip(1))
-                && counts_up(side.clone().skip(1)) =>
-            {
-                Some(Labels::Both)
-            }
-            _ if top.len() > 2 && counts_up(side) => Some(Labels::Rows),
-            _ => (may_be_top && counts_up(top)).then_some(Labels::Columns),
+            (true, false) => Some(Labels::Columns),
+            (false, true) => Some(Labels::Rows),
+            _ => (may_be_top && rests_count).then_some(Labels::Both),
         }
     }
 

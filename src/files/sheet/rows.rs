@@ -20,7 +20,7 @@ pub(crate) type Row<'a> = SmallVec<[&'a str; 2]>;
 pub(crate) const OPENERS: [char; 3] = ['[', '(', '{'];
 pub(crate) const CLOSERS: [char; 3] = [']', ')', '}'];
 /// What stands between a key and its value.
-const ARROWS: [&str; 7] = ["->", "=>", "--", "→", "=", ":", "|"];
+const ARROWS: [&str; 8] = ["<->", "->", "=>", "--", "→", "=", ":", "|"];
 /// The functions that only wrap a list.
 const CALLS: [&str; 9] =
     ["np.array", "array", "tensor", "Matrix", "matrix", "EdgeView", "rbind", "vec!", "c"];
@@ -242,7 +242,10 @@ impl<'a> Sheet<'a> {
     fn push(&mut self, mut row: Row<'a>) -> Result<()> {
         self.budget.check()?;
         let Some(first) = row.first().copied() else { return Ok(()) };
-        self.keys = row.iter().rposition(|cell| is_arrow(cell));
+        self.keys = row
+            .iter()
+            .rposition(|cell| is_arrow(cell))
+            .map(|last| row[..last].iter().filter(|cell| !is_arrow(cell)).count());
         row[0] = if is_arrow(first) { &first[..0] } else { first };
         row.retain(|cell| !is_arrow(cell));
         self.memory.grow(&mut self.rows, 1)?;
@@ -301,6 +304,9 @@ impl<'a> Sheet<'a> {
         let rows = |list: Literal| if list.is_round { Nesting::Tuples } else { Nesting::Rows };
         if let Some(lists) = items.iter().map(|item| Literal::of(item)).collect::<Option<Vec<_>>>()
         {
+            if self.nesting != Nesting::Lines && !self.rows.is_empty() {
+                return Err(self.error(list.inside, "this is a second list of rows: keep one"));
+            }
             return lists.into_iter().try_for_each(|row| {
                 self.nesting = rows(row);
                 self.push(split(row.inside, Separator::Gaps))

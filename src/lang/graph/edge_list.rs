@@ -45,6 +45,13 @@ fn from_sheet(mut sheet: Sheet, name: &str, budget: &Budget) -> Result<(Graph, S
         return Err(Error::bad_input(format!("{name} holds no edges"))
             .with_note("write an edge on each line as two vertex numbers, as in `1 2`"));
     }
+    if let [_, .., last] = &sheet.rows[..]
+        && last[..] == ["0", "0"]
+    {
+        return Err(
+            sheet.error(last[0], "this may end a contest's input: remove it, or move it up")
+        );
+    }
     let header = take_header(&mut sheet)?;
     let count = sheet.rows.iter().map(Row::len).sum::<usize>();
     check_size(count as u128 / 2)?;

@@ -42,10 +42,9 @@ pub(super) fn read(sheet: &Sheet) -> Result<Points> {
     let meaning = |column: usize| name(column).and_then(Meaning::of);
     let columns = (0..width).filter(|&column| !is_name(column)).collect_vec();
     if columns.len() > if sheet.header.is_some() { MOST_COLUMNS } else { 2 * MOST_AXES + 1 } {
-        return Err(sheet.error(
-            top[0],
-            "these rows are too long for indices and a value, and have no indices above",
-        ));
+        return Err(
+            sheet.error(top[0], "these rows are long, and their labels are no plain indices")
+        );
     }
     let values = columns.iter().copied().find(|&column| meaning(column).is_some());
     let values = values.unwrap_or(width - 1);
@@ -53,6 +52,11 @@ pub(super) fn read(sheet: &Sheet) -> Result<Points> {
         && sheet.column(values).any(|cell| Some(cell) == name(values))
     {
         return Err(sheet.error(header[0], "this row has no number, and is no header either"));
+    }
+    if let Some(twice) =
+        sheet.header.iter().flatten().filter(|name| !name.is_empty()).duplicates().next()
+    {
+        return Err(sheet.error(twice, "two columns have the same name"));
     }
     let is_text = |column: usize| {
         let are_bits =

@@ -23,6 +23,15 @@ pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<Points> {
         sheet.rows.pop_if(|last| last.is_empty());
     }
     sheet.require_cells()?;
+    // The `a` of rows like `a = 3: 0 1 2` is a name.
+    if sheet.keys == Some(2)
+        && sheet.rows.iter().all(|row| row.len() > 3)
+        && !is_number(sheet.rows[0][0])
+        && sheet.column(0).all_equal()
+    {
+        sheet.rows.iter_mut().for_each(|row| _ = row.remove(0));
+        sheet.keys = Some(1);
+    }
     let (is_grid, labels) = (options.grid == Some(true), sheet.options.labels);
     take_ruler(&mut sheet, is_grid);
     let is_ruler = |row: &&Row| row[0].contains('\\') || row.contains(&"+0");
@@ -33,7 +42,9 @@ pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<Points> {
     let (corner, height, width) = (sheet.rows[0][0], sheet.rows.len(), sheet.width());
     let names = sheet.header.as_ref().filter(|names| names.len() > 1);
     let names_values = names.is_some_and(|names| names.iter().any(|n| Meaning::of(n).is_some()));
-    let is_key = |cell: &&str| is_list(cell) || Datum::spelled(cell).is_none() && !is_number(cell);
+    let is_key = |cell: &&str| {
+        is_list(cell) || Datum::spelled(cell).is_none() && !is_number(cell.trim_end_matches('+'))
+    };
     let has_keys = sheet.keys.is_some_and(|keys| keys > 1 || width == 2)
         || !is_grid && width > 1 && sheet.column(0).filter(is_key).count() > 1.max(height / 2);
     let is_indexed = !is_grid
@@ -67,7 +78,8 @@ pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<Points> {
     }
     let is_grid = options.grid.unwrap_or(sheet.nesting == Nesting::Rows && height > 1);
     if is_grid {
-        sheet.take_header(Some(false), "")?;
+        sheet.remove_size()?;
+        sheet.require_cells()?;
     } else {
         sheet.refuse_thousands()?;
         sheet.remove_counts(MOST_BY_CHANCE + 1)?;
@@ -92,9 +104,7 @@ fn take_ruler(sheet: &mut Sheet, is_grid: bool) {
             || top[1].starts_with('+')
             || top.len() > 3 && counts_up(indices.clone())
             || is_long && indices.clone().all_unique());
-    // It numbers the other row, and is not the first half of the same count.
-    let is_bare = (!is_grid && is_long && sheet.rows.len() == 2 && top.len() == next.len())
-        && (counts_up(top.iter().copied()) && !counts_up(top.iter().chain(&next[..1]).copied()));
+    let is_bare = !is_grid && is_long && sheet.has_ruler();
     if is_free && is_bare {
         sheet.rows.iter_mut().for_each(|row| row.insert(0, &row[0][..0]));
     }
@@ -115,10 +125,18 @@ fn refuse_doubts(sheet: &Sheet, options: DataOptions) -> Result<()> {
     if let Some(labels) = labels.or(sheet.is_folded().then_some(Labels::Rows)) {
         return Err(sheet.labels_doubt("the numbers in step from here may be labels", labels));
     }
-    let count = |cell: &&str| Datum::spelled(cell).map_or(1, |run| run.len() as i64);
+    let count = |cell: &&str| Datum::spelled(cell).map_or(1, |run| run.len().max(1) as i64);
     let widths = sheet.rows.iter().map(|row| row.iter().map(count).sum::<i64>()).collect_vec();
     let growth = widths.iter().tuple_windows().map(|(one, next)| next - one);
-    let is_regular = matches!(growth.dedup().exactly_one(), Ok(-1..=1)) && height > 2;
+    let growth = growth.dedup().exactly_one().ok().filter(|_| height > 2);
+    if growth == Some(-1)
+        && options.grid == Some(true)
+        && !sheet.is_right_of(sheet.rows[height - 1][0], top[0])
+    {
+        let cause = "this triangle may be aligned on either side: write `.` in each blank cell";
+        return Err(sheet.error(sheet.rows[1][0], cause));
+    }
+    let is_regular = matches!(growth, Some(-1..=1));
     if is_regular && options.grid.is_none() && widths.into_iter().max() == Some(height as i64) {
         return Err(sheet.doubt(top[0], "this is ambiguous: it may be one sequence", &AS_GRID));
     }

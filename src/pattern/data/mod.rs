@@ -125,6 +125,9 @@ impl Data {
 }
 
 fn entry(sheet: &Sheet, cell: &str) -> Result<Datum> {
+    if cell.len() > 3 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(sheet.error(cell, "these digits may be several values: part them with spaces"));
+    }
     let is_word = cell.len() > 1 && cell.chars().all(char::is_alphabetic);
     let words = is_word.then(|| "an outcome is P or N, lose or win, or second or first".into());
     let number = || sheet.integer(cell).map(Datum::Number).map_err(|error| error.with_notes(words));
