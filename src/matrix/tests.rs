@@ -146,7 +146,7 @@ fn refuses_what_is_faulty_or_in_doubt() {
         ("1,2\n#DIV/0!,4\n", "row 2, column 1: `#DIV/0!` is not a number"),
         (",3,9\n4,5,6\n2,7,8\n", "say --labels both"),
         ("(5),2\n(3),4\n", "say --labels rows"),
-        ("a,1,2\nb,3,4\nTotal,4,6\n", "row 3, column 1: `Total` may be a summary"),
+        ("a,5,2\nb,3,4\nTotal,8,6\n", "row 3, column 1: `Total` may be a summary"),
         ("a,b,Sum\n1,2,3\n", "row 1, column 3: `Sum` may be a summary"),
         ("1,1e400\n", "row 1, column 2 is beyond"),
     ] {

@@ -61,7 +61,10 @@ impl<'a> Sheet<'a> {
         let is_prose = match row[..] {
             [.., last] if model.len() == 1 && is_number(last) => false,
             [word, _] => word.len() > 3 && model.len() != 2 && cells.is_value(model[0]),
-            _ => words > count && (cells.is_value(model[0]) || count < numbers(model)),
+            _ if cells.is_value(model[0]) => {
+                words >= count && row.len() != model.len() || words > count
+            }
+            _ => words > count && count < numbers(model),
         };
         let is_unlike = !row.iter().take(MODEL_CELLS).map(is_word).eq(model.iter().map(is_word));
         match count {

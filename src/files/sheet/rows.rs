@@ -63,13 +63,17 @@ fn scan(text: &str) -> impl Iterator<Item = (usize, char, usize)> {
     })
 }
 
+fn is_balanced(text: &str) -> bool {
+    text.matches(OPENERS).count() == text.matches(CLOSERS).count()
+}
+
 fn is_arrow(cell: &str) -> bool {
     ARROWS.contains(&cell)
 }
 
 /// Cuts a line at its separators. Unless these are marks, an arrow is a cell of its own.
 fn split(line: &str, separator: Separator) -> Row<'_> {
-    let nests = line.matches(OPENERS).count() == line.matches(CLOSERS).count();
+    let nests = is_balanced(line);
     let (mut row, mut start) = (Row::new(), 0);
     for (at, c, depth) in scan(line) {
         if c.is_alphanumeric() || at < start || nests && depth > 0 {
@@ -133,11 +137,9 @@ impl<'a> Literal<'a> {
         let (unclosed, (name, at)) = (text.strip_suffix(CLOSERS)?, opening(text)?);
         let (is_round, inside) = (text[at..].starts_with('('), unclosed.get(at + 1..)?);
         // An accountant's `(5)` and R's label `[,1]` are no lists.
-        let is_sound = !(is_round && is_number(inside) && !inside.contains([',', ' ']))
-            && !inside.starts_with(',')
-            && !inside.trim().is_empty()
-            && text.matches(OPENERS).count() == text.matches(CLOSERS).count();
-        is_sound.then_some(Self { name, is_round, inside })
+        let is_single = is_round && is_number(inside) && !inside.contains([',', ' ']);
+        let has_items = !inside.starts_with(',') && !inside.trim().is_empty();
+        (has_items && !is_single && is_balanced(text)).then_some(Self { name, is_round, inside })
     }
 }
 
@@ -209,7 +211,11 @@ impl<'a> Sheet<'a> {
             (mark.is_some() || cells.len() > 1 && 2 * values > cells.len()).then_some(mark)
         };
         let sample = lines.iter().take(50).chain(lines.iter().skip(50).rev().take(50));
-        let votes = sample.filter_map(vote).counts();
+        let mut votes = sample.filter_map(vote).counts();
+        // Numbers typed by hand are lined up with tabs on one line and spaces on the next.
+        if votes.contains_key(&None) {
+            votes.remove(&Some(Separator::Mark('\t')));
+        }
         let choices = [None].into_iter().chain(marks.into_iter().rev().map(Some));
         choices.filter(|mark| votes.contains_key(mark)).max_by_key(|mark| votes[mark]).flatten()
     }
