@@ -41,6 +41,7 @@ fn read(name: &str, text: &str, options: ReadOptions, budget: &Budget) -> Result
         return Err(second_matrix(&sheet, sheet.rows[half + 1][0]));
     }
     sheet.remove_size()?;
+    sheet.remove_remarks();
     let width = sheet.rectangle_width()?;
     let first = usize::from(width > 1 && find_labels(&mut sheet)?);
     refuse_both_players(&sheet, first, options)?;

@@ -52,17 +52,21 @@ impl<'a> Sheet<'a> {
         Ok(())
     }
 
-    /// Takes out the rows' numbers, and a last column of remarks under its name.
-    pub fn remove_row_labels(&mut self) {
+    /// Takes out a last column of words under its name. Letters like `x` may stand for numbers.
+    pub fn remove_remarks(&mut self) {
         let last = self.header.as_ref().map_or(0, |names| names.len() - 1);
-        if last > 0
-            && self.width() == last + 1
-            && !self
-                .column(last)
-                .any(|cell| cell.contains(char::is_numeric) || self.page.cells.is_value(cell))
-        {
-            self.rows.iter_mut().for_each(|row| row.truncate(last));
+        let is_remark = |cell: &str| {
+            let is_number = cell.contains(char::is_numeric) || self.page.cells.is_value(cell);
+            !is_number && !(1..=2).contains(&cell.len())
+        };
+        if last > 0 && self.width() == last + 1 && self.column(last).all(is_remark) {
+            self.rows.iter_mut().chain(&mut self.header).for_each(|row| row.truncate(last));
         }
+    }
+
+    /// Takes out the rows' numbers and remarks.
+    pub fn remove_row_labels(&mut self) {
+        self.remove_remarks();
         if self.has_row_labels() {
             self.rows.iter_mut().filter(|row| row.len() > 1).for_each(|row| _ = row.remove(0));
         }
