@@ -56,6 +56,7 @@
 //! | find a table's law | [`pattern`] |
 //! | draw a table | `plot` |
 //! | add a fast path | [`plugins`] |
+//! | run it in a browser, or word its messages | [`host`], [`text`] |
 //! | classify a family of games | [`sweep`] |
 //! | find mixed strategies, or answer a contest problem | [`matrix`], [`problems`] |
 //!
@@ -64,12 +65,11 @@
 //! All are on by default. Without `jit` game files are interpreted, and Cranelift is not built.
 //! `plot` draws pictures, and `cli` is the `grundy` program.
 
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
+mod budget;
 mod engine;
-mod files;
+mod error;
 mod game;
+pub mod host;
 mod lang;
 pub mod matrix;
 pub mod pattern;
@@ -78,24 +78,28 @@ pub mod plot;
 pub mod plugins;
 pub mod problems;
 mod rules;
+mod sheet;
 mod solver;
 pub mod sweep;
 mod table;
-mod text;
+pub mod text;
 
+pub use budget::{Budget, Progress, Reservation};
 pub use engine::LoopyValue;
+pub use error::{Error, ErrorKind, Limit, Result};
 pub use game::{
-    Budget, Error, ErrorKind, Flow, Game, Limit, Move, Natural, Nimber, Outcome, Play, Progress,
-    Region, Reservation, Result, Sink, Stop, ValueBox, Values,
+    Flow, Game, Move, Natural, Nimber, Outcome, Play, Region, Sink, Stop, ValueBox, Values,
 };
 pub use lang::{Graph, Value};
 pub use rules::{BundledGame, GameFile, Likeness, Position, Rules, Setting};
+pub use sheet::{DecimalMark, Labels, ReadOptions};
 pub use solver::{
-    At, Duel, DuelMove, Engine, OwnedMove, PartMove, Remnant, Solution, Solver, Sum, Turn, Worth,
+    At, Duel, DuelMove, Engine, OptionList, OwnedMove, PartMove, PartReport, Remnant, Solution,
+    Solver, Sum, SumReport, Turn, Worth,
 };
 pub use table::{
-    Axis, Cell, Entry, Format, Inspection, Layout, Quantity, Summary, Table, Tabulator, Verdict,
-    View,
+    Axis, Cell, Entry, Format, Inspection, Layout, Openings, Quantity, Summary, Table, Tabulator,
+    Verdict, View,
 };
 
 // Hosts move these between threads.

@@ -6,9 +6,9 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::Valuation;
-use crate::game::{
-    Budget, Error, ErrorKind, Flow, Game, Limit, Move, Result, Sink, Stop, for_each_move, key_of,
-};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::game::{Flow, Game, Move, Sink, Stop, for_each_move, key_of};
 
 /// The moves that the test of small positions may go through, at most twice.
 const SMALL_TEST: usize = 10_000;

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::game::{Error, Game};
+use crate::error::Error;
+use crate::game::Game;
 
 /// How many positions are shown at each end of a long cycle.
 const SHOWN: usize = 5;

@@ -12,7 +12,9 @@ use smallvec::SmallVec;
 
 use super::Valuation;
 use super::store::Store;
-use crate::game::{Budget, Error, Flow, Game, Limit, Move, Result, Sink};
+use crate::budget::Budget;
+use crate::error::{Error, Limit, Result};
+use crate::game::{Flow, Game, Move, Sink};
 
 /// A multiset of forms: each one's number, ascending, and how many copies there are.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -9,7 +9,9 @@ use petgraph::visit::EdgeRef;
 
 use super::store::{Store, narrow};
 use super::{Valuation, cycle_error};
-use crate::game::{Budget, Game, Reservation, Result, Stop, for_each_move, key_of};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
+use crate::game::{Game, Stop, for_each_move, key_of};
 
 /// What a node of a [`MoveGraph`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

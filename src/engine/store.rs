@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, Hash};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use crate::game::{Budget, Error, Limit, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Limit, Result};
 
 /// A set that numbers its items from 0, and counts its memory against a budget.
 pub(crate) struct Store<T> {

@@ -1,7 +1,8 @@
 //! How a position's value follows from those of its options, for each question about a game
 //! without cycles.
 
-use crate::game::{MexSet, Nimber, Outcome, Result};
+use crate::error::Result;
+use crate::game::{MexSet, Nimber, Outcome};
 
 /// What the `graph` and `memo` engines compute for each position.
 pub(crate) trait Valuation {

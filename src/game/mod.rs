@@ -1,9 +1,6 @@
-//! The vocabulary: games, values, errors and the budget.
+//! The vocabulary: games, their moves and their values.
 
-mod budget;
-mod error;
 mod fingerprint;
-mod machine;
 mod mex;
 mod moves;
 mod natural;
@@ -14,8 +11,6 @@ mod seeded;
 mod value_box;
 mod values;
 
-pub use budget::{Budget, Progress, Reservation};
-pub use error::{Error, ErrorKind, Limit, Result};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use mex::MexSet;
 pub use moves::{Flow, Game, Move, Sink, Stop};

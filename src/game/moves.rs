@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::{Error, Play, Result};
+use super::Play;
+use crate::error::{Error, Result};
 
 /// An impartial game: both players have the same moves.
 ///

@@ -5,7 +5,7 @@ use std::{fmt, ops};
 
 use num_bigint::BigUint;
 
-use super::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A whole number from 0 up, of any size.
 ///

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Budget, Error, Nimber, Reservation, Result, Values};
+use super::{Nimber, Values};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Result};
 
 /// A box of positions: one range for each field of the state.
 #[derive(Clone, Debug, PartialEq, Eq)]

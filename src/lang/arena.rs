@@ -5,7 +5,8 @@
 //! never changed once written, so a slice shares its list's words. Memory is given back by
 //! cutting the arena to an earlier length, which the loops do at each turn.
 
-use crate::game::{Budget, Error, Limit, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Limit, Result};
 
 /// A value, or a handle: the run's offset in the upper half, and its length in the lower.
 pub(crate) type Word = i64;

@@ -1,6 +1,6 @@
 //! The operations on two integers.
 
-use crate::game::Error;
+use crate::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Arith {

@@ -1,7 +1,7 @@
 //! Moving values into the arena and out of it.
 
 use super::{Arena, Type, Value, Word, graph};
-use crate::game::Result;
+use crate::error::Result;
 
 pub(crate) fn store(arena: &mut Arena, value: &Value) -> Result<Word> {
     match value {

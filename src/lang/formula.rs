@@ -2,8 +2,9 @@
 
 use super::ir::{Expr, Function, Program};
 use super::syntax::Syntax;
-use super::{Checker, Globals, Host, Machine, Question, Type, Value, Workspace, convert};
-use crate::game::{Budget, Result};
+use super::{Checker, Globals, Machine, Oracle, Question, Type, Value, Workspace, convert};
+use crate::budget::Budget;
+use crate::error::Result;
 
 #[derive(Debug)]
 pub(crate) struct Formula {
@@ -47,11 +48,11 @@ impl Formula {
     pub fn value<'a>(
         &mut self,
         arguments: impl IntoIterator<Item = &'a Value>,
-        host: Option<Host>,
+        oracle: Option<Oracle>,
     ) -> Result<Value> {
         let machine = Machine::calling(&mut self.space, &self.program, &self.function, arguments)?;
         let body = &self.function.body;
-        let word = machine.with_host(host).eval(body)?;
+        let word = machine.with_oracle(oracle).eval(body)?;
         convert::load_within_budget(&self.space.arena, &body.ty, word)
             .map_err(|e| body.place.mark(e))
     }

@@ -9,7 +9,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::syntax::{Define, Form};
 use super::{Type, Value};
-use crate::game::Result;
+use crate::error::Result;
 
 /// A define is written out at each call if that takes at most this many nodes.
 const MOST_INLINED: usize = 150;

@@ -4,14 +4,14 @@ use smallvec::SmallVec;
 
 use super::arena::check_len;
 use super::ir::{Clause, Expr, Fold, Function, Kind, Program, RangeLoop, Segment, Slot};
-use super::{Arena, Type, Value, Word, compare, handle, len_of, offset_of, stack_to_add};
-use crate::game::{Budget, Error, Flow, Limit, Reservation, Result, Stop};
-
-/// How deeply a define may call itself.
-const MOST_CALL_DEPTH: usize = 200_000;
+use super::{Arena, Type, Value, Word, compare, handle, len_of, offset_of};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Limit, Result};
+use crate::game::{Flow, Stop};
+use crate::host::{MOST_CALL_DEPTH, on_new_stack, stack_to_add};
 
 /// Answers [`Kind::Ask`]: it gets the question's number and its arguments.
-pub(crate) type Host<'a> = &'a dyn Fn(usize, &Arena, &[Word]) -> Result<Word>;
+pub(crate) type Oracle<'a> = &'a dyn Fn(usize, &Arena, &[Word]) -> Result<Word>;
 
 /// The memory of an evaluation, which is kept from one to the next.
 #[derive(Debug)]
@@ -38,7 +38,7 @@ impl Workspace {
 pub(crate) struct Machine<'a> {
     pub space: &'a mut Workspace,
     functions: &'a [Function],
-    host: Option<Host<'a>>,
+    oracle: Option<Oracle<'a>>,
     /// Where the variables of the innermost call begin.
     base: usize,
     depth: usize,
@@ -57,7 +57,7 @@ impl<'a> Machine<'a> {
     pub fn new(space: &'a mut Workspace, functions: &'a [Function], slots: usize) -> Self {
         space.variables.resize(slots, 0);
         space.pending.clear();
-        Self { space, functions, host: None, base: 0, depth: 0 }
+        Self { space, functions, oracle: None, base: 0, depth: 0 }
     }
 
     /// A machine with an empty arena, ready to evaluate the body of `function`.
@@ -75,8 +75,8 @@ impl<'a> Machine<'a> {
         Ok(machine)
     }
 
-    pub fn with_host(self, host: Option<Host<'a>>) -> Self {
-        Self { host, ..self }
+    pub fn with_oracle(self, oracle: Option<Oracle<'a>>) -> Self {
+        Self { oracle, ..self }
     }
 
     #[inline]
@@ -159,9 +159,9 @@ impl<'a> Machine<'a> {
             }
             Kind::Ask(question, args) => {
                 let args = self.eval_all(args)?;
-                let host =
-                    self.host.ok_or_else(|| Error::bad_input("this cannot be asked here"))?;
-                host(*question, &self.space.arena, &args)
+                let oracle =
+                    self.oracle.ok_or_else(|| Error::bad_input("this cannot be asked here"))?;
+                oracle(*question, &self.space.arena, &args)
             }
             _ => self.eval(expr),
         }
@@ -199,7 +199,7 @@ impl<'a> Machine<'a> {
             None => self.apply(function, &args),
             Some(bytes) => {
                 let _stack = self.space.arena.budget().reserve(bytes)?;
-                stacker::grow(bytes as usize, || self.apply(function, &args))
+                on_new_stack(|| self.apply(function, &args))
             }
         };
         if gives_scalar {

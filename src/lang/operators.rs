@@ -1,7 +1,7 @@
 //! The operators on lists that run as native functions.
 
 use super::{Arena, Type, Word, compare, len_of};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 
 /// `item in list`.
 pub(super) fn contains(arena: &mut Arena, args: &[Word], types: &[Type]) -> Result<Word> {

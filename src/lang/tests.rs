@@ -2,7 +2,8 @@
 
 use super::syntax::{Snippet, parse_define, parse_expression};
 use super::{Defines, Formula, Globals};
-use crate::game::{Budget, ErrorKind, Limit, Result};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Limit, Result};
 
 const DEFINES: [&str; 9] = [
     "half(x) = x / 2",

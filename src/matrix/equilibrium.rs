@@ -6,7 +6,8 @@ use num_traits::Zero;
 use super::float::Strategies;
 use super::mix::{Mix, compare};
 use super::{Fraction, Matrix, Ratio};
-use crate::game::{Budget, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 
 /// A strategy for each player, and the bounds that the two prove on the value of the game.
 ///

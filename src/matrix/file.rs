@@ -5,9 +5,12 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::{Fraction, Labels, Matrix, Player, ReadOptions};
-use crate::files::{Cells, Flag, Page, Sheet, counts_up, input_name, is_number, label, read_text};
-use crate::game::{Budget, Error, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::host::input_name;
 use crate::lang::Value;
+use crate::sheet::{Cells, Page, ReadChoice, Sheet, counts_up, is_number, label};
+use crate::text::message;
 
 pub(super) const MOST_FILE_BYTES: u64 = 256 << 20;
 
@@ -19,7 +22,7 @@ impl Matrix {
     /// It may be CSV, a table in text, Markdown or LaTeX, or a list of rows in brackets. There may
     /// be titles, `#` comments, and labels for the rows and the columns.
     pub fn open(path: &Path, options: ReadOptions, budget: &Budget) -> Result<Self> {
-        read(&input_name(path), &read_text(path, MOST_FILE_BYTES)?, options, budget)
+        read(&input_name(path), &budget.host().read(path, MOST_FILE_BYTES)?, options, budget)
     }
 
     /// Reads the text of such a file.
@@ -58,7 +61,10 @@ fn read(name: &str, text: &str, options: ReadOptions, budget: &Budget) -> Result
         sheet.fraction(cell).map(Fraction).map_err(|error| match cell.split_once([',', ';']) {
             Some(_) if !is_number(cell) => error.with_note(format!("if it is a pair, {ZERO_SUM}")),
             _ if first + column == 0 && !sheet.column(0).any(is_number) => {
-                error.with_note(format!("if these are labels, say {}", Flag::Labels(Labels::Rows)))
+                error.with_note(message![
+                    "if these are labels, say ",
+                    (ReadChoice::Labels(Labels::Rows))
+                ])
             }
             _ => error,
         })
@@ -75,7 +81,7 @@ fn choice(cell: &str) -> Value {
 fn second_matrix(sheet: &Sheet, cell: &str) -> Error {
     let cause = "a second matrix may start here, with the other player's payoffs";
     sheet
-        .doubt(cell, cause, &[("all lines are rows of one", Flag::Header(false))])
+        .doubt(cell, cause, &[("all lines are rows of one", ReadChoice::Header(false))])
         .with_note(ZERO_SUM)
 }
 
@@ -130,8 +136,8 @@ fn find_labels(sheet: &mut Sheet) -> Result<bool> {
             sheet.header = Some(sheet.rows.remove(0));
         } else if !are_names || is_top_numbered && height > 2 {
             let readings = [
-                ("the first row and the first column are labels", Flag::Labels(Labels::Both)),
-                ("only the first column is", Flag::Labels(Labels::Rows)),
+                ("the first row and the first column are labels", ReadChoice::Labels(Labels::Both)),
+                ("only the first column is", ReadChoice::Labels(Labels::Rows)),
             ];
             let cause = format!("`{}` is not a number, and may be a corner", label(top[0]));
             return Err(sheet.doubt(top[0], cause, &readings));
@@ -169,5 +175,5 @@ fn refuse_false_choices(sheet: &Sheet) -> Result<()> {
         _ => Labels::Columns,
     };
     let cause = format!("`{}` may be {what} and not a choice: remove it", label(cell));
-    Err(sheet.doubt(cell, cause, &[("it is a choice", Flag::Labels(labels))]))
+    Err(sheet.doubt(cell, cause, &[("it is a choice", ReadChoice::Labels(labels))]))
 }

@@ -7,7 +7,8 @@ use num_traits::ToPrimitive;
 
 use super::mix::difference;
 use super::{Matrix, Ratio};
-use crate::game::{Budget, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
 
 /// On a payoff this many times the typical one, the LP solver turns slow and loses digits.
 const WIDEST: f64 = 1e5;

@@ -7,7 +7,8 @@ use num_traits::Signed;
 
 use super::Ratio;
 use super::float::to_float;
-use crate::game::{Error, Natural, Result};
+use crate::error::{Error, Result};
+use crate::game::Natural;
 
 /// An exact fraction of any size, in lowest terms.
 ///

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{Fraction, Ratio};
-use crate::game::{Budget, Error, Limit, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Limit, Result};
 use crate::lang::Value;
 
 const MOST_CELLS: usize = 4_000_000;

@@ -35,7 +35,7 @@ pub use game::{Matrix, Player};
 pub use report::ReportFormat;
 pub use solve::Precision;
 
-pub use crate::files::{DecimalMark, Labels, ReadOptions};
+pub use crate::sheet::{DecimalMark, Labels, ReadOptions};
 
 /// What a [`Fraction`] holds, and all arithmetic is done in.
 type Ratio = num_rational::BigRational;

@@ -8,7 +8,7 @@ use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Equilibrium, Fraction, Matrix, Player};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::Value;
 use crate::table::defused;
 use crate::text::{csv_line, printable};
@@ -64,7 +64,7 @@ impl Report<'_> {
         let (value, gap) = (self.solution.value(), self.solution.gap().to_f64());
         if !self.exact {
             writeln!(out, "value: {}", decimal_within(value.to_f64(), gap))?;
-            writeln!(out, "gap:   {gap:.1e} between the best replies (--exact closes it)")?;
+            writeln!(out, "gap:   {gap:.1e} between the best replies (solving exactly closes it)")?;
         } else {
             let decimal = format!(" ({})", decimal(value.to_f64(), DIGITS));
             writeln!(out, "value: {value}{}", if value.0.is_integer() { "" } else { &decimal })?;

@@ -8,7 +8,8 @@ use std::cmp::Ordering;
 use super::entry::Entry;
 use super::mix::Mix;
 use super::{Matrix, Ratio};
-use crate::game::{Budget, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
 
 /// How much more arithmetic may be done, in about nanoseconds. It is counted and not timed, so
 /// that a slow machine gives the same answer as a fast one.

@@ -10,7 +10,8 @@ use super::mix::{Mix, compare};
 use super::simplex::{Allowance, Part};
 use super::wide::Wide;
 use super::{Equilibrium, Matrix, Ratio};
-use crate::game::{Budget, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 
 /// A game of at most this many cells is always solved exactly.
 const SMALL: usize = 1000;

@@ -3,7 +3,8 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
 use super::*;
-use crate::game::{Budget, ErrorKind, Limit};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Limit};
 use crate::plugins::Dice;
 
 fn whole(number: i64) -> Ratio {

@@ -10,7 +10,8 @@ use super::law::Subject;
 use super::scope::Scope;
 use super::variable::{Variable, point_of};
 use super::{Kind, Status};
-use crate::game::{Budget, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
 use crate::table::{Entry, Table};
 
 /// Detectors see at most this many cells. The rest of a larger table only tests their laws.

@@ -14,7 +14,8 @@ use super::rounds::{self, Inquiry, Round};
 use super::variable::Variable;
 use super::wording::Wording;
 use super::{Conclusion, Findings, fresh, observations, periods};
-use crate::game::{Budget, Error, Limit, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::table::{Quantity, Table, Tabulator};
 
 /// With fewer bits of data than this, even a plain law may go unseen.
@@ -211,18 +212,14 @@ fn open<'a>(
 
 /// Runs the rounds. The inquiry into the losses comes last, if there are two.
 fn inquire(inquiries: &mut [Inquiry], rounds: Vec<Round>, clock: &Clock) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(clock.budget.threads()).build();
-    let pool = pool
-        .map_err(|cause| Error::limit(Limit::Memory, format!("cannot start threads: {cause}")))?;
+    let pool = crate::host::Pool::new(clock.budget.threads());
     clock.budget.begin("rounds of search", None);
     for round in rounds {
         let are_values_known = inquiries.len() > 1 && inquiries[0].is_explained();
         let losses = inquiries.get(1).and_then(Inquiry::plain_formula);
         let open = (inquiries.par_iter_mut().enumerate())
             .filter(|(place, inquiry)| inquiry.needs(&round, are_values_known && *place > 0));
-        pool.install(|| {
-            open.try_for_each(|(_, inquiry)| inquiry.run(&round, losses.as_ref(), clock))
-        })?;
+        pool.run(|| open.try_for_each(|(_, inquiry)| inquiry.run(&round, losses.as_ref(), clock)))?;
         clock.budget.advance(1);
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::fmt;
 use super::Law;
 use super::law::Subject;
 use super::variable::Variable;
-use crate::text::{counted, printable};
+use crate::text::{Message, counted, message, printable};
 
 /// How a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,13 +72,17 @@ impl Findings {
 
     /// What `grundy pattern --format json` prints.
     pub fn to_json(&self) -> String {
+        format!("{:#}", self.json())
+    }
+
+    fn json(&self) -> serde_json::Value {
         let conclusion = match self.conclusion {
             Conclusion::Found => "found",
             Conclusion::NoLaw => "no-law",
             Conclusion::TooLittleData => "too-little-data",
             Conclusion::Unsuitable => "unsuitable",
         };
-        let object = serde_json::json!({
+        serde_json::json!({
             "patterns": self.laws.iter().map(Law::to_json).collect::<Vec<_>>(),
             "conclusion": conclusion,
             "cells": self.cells,
@@ -86,8 +90,7 @@ impl Findings {
             "tried": self.tried,
             "warnings": self.warnings,
             "cut_short": self.is_cut_short,
-        });
-        format!("{object:#}")
+        })
     }
 
     /// Why there is no law for the values, if there is none.
@@ -113,11 +116,27 @@ impl Findings {
 
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.report().fmt(f)
+    }
+}
+
+impl serde::Serialize for Findings {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(serializer)
+    }
+}
+
+impl Findings {
+    /// The report for people.
+    pub fn report(&self) -> Message {
         /// A longer claim is left to the JSON.
         const LONGEST_CLAIM: usize = 2000;
         let write_law = |law: &Law| {
-            let claim =
-                if law.claim.len() > LONGEST_CLAIM { "see --format json" } else { &law.claim };
+            let claim = if law.claim.len() > LONGEST_CLAIM {
+                "too long to show; the JSON report has it"
+            } else {
+                &law.claim
+            };
             let scope = match law.conditions.join(", ") {
                 conditions if conditions.is_empty() => conditions,
                 conditions => format!("  only for: {conditions}\n"),
@@ -137,9 +156,12 @@ impl fmt::Display for Findings {
         parts.extend(self.warnings.iter().map(|warning| format!("{}\n", printable(warning))));
         parts.extend(list("True so far:", &self.observations));
         parts.extend(list("Tried:", &self.tried));
-        if self.is_cut_short {
-            parts.push("The work was cut short. More --effort or --max-memory may find more, or test further.\n".into());
+        let report = Message::from(parts.join("\n"));
+        if !self.is_cut_short {
+            return report;
         }
-        f.write_str(&parts.join("\n"))
+        let advice =
+            message!["More ", Effort, " or ", MaxMemory, " may find more, or test further.\n"];
+        report.then("\nThe work was cut short. ").then(advice)
     }
 }

@@ -7,7 +7,7 @@ use super::cells::distance;
 use super::evidence::Core;
 use super::formula::{Arg, Domain, Point};
 use super::variable::Coding;
-use crate::game::Result;
+use crate::error::Result;
 use crate::table::Entry;
 
 const MOST_IN_SEQUENCE: usize = 1 << 14;

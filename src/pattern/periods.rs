@@ -15,7 +15,8 @@ use super::variable::Variable;
 use super::wording::Wording;
 use super::{Kind, Law, Periodicity, Status, fresh};
 use crate::engine::period::{Period, Theorem, least_period};
-use crate::game::{Result, Values, with_values};
+use crate::error::Result;
+use crate::game::{Values, with_values};
 use crate::table::Table;
 
 /// Up to here, the values before the period are searched for a shorter form.

@@ -10,7 +10,8 @@ use super::variable::{Variable, values_at};
 use super::wording::Wording;
 use super::{Findings, Law, Status, constants, fresh, periods};
 use crate::engine::period::{Theorem, least_period};
-use crate::game::{Error, Limit, Result, Values, with_values};
+use crate::error::{Error, Limit, Result};
+use crate::game::{Values, with_values};
 use crate::lang::Value;
 use crate::plugins::heap::period_theorem;
 use crate::rules::{Field, Rules};
@@ -61,7 +62,7 @@ impl<'a> Probe<'a> {
         let names = defines.map(|define| &define.name.text);
         let is_called = |name: &&String| findings.laws.iter().any(|law| calls(&law.claim, name));
         findings.warnings.extend(names.filter(is_called).map(|name| {
-            format!("A claim means the built-in `{name}`. In `grundy check`, the game's own `{name}` hides it.")
+            format!("A claim means the built-in `{name}`. When it is checked, the game's own `{name}` hides it.")
         }));
     }
 

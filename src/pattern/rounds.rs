@@ -17,7 +17,7 @@ use super::search::{Breadth, pruning};
 use super::variable::values_at;
 use super::wording::{Wording, bracketed};
 use super::{Kind, Law};
-use crate::game::Result;
+use crate::error::Result;
 
 /// A period this short ends the search at once, and so does a plain formula of half the length.
 const CONVINCING_BITS: f64 = 45.0;

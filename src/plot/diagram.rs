@@ -9,7 +9,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::palette::{PALE, ZERO, hex};
 use super::ruler::shortened;
-use crate::game::{Game, Outcome, Play, Result};
+use crate::error::Result;
+use crate::game::{Game, Outcome, Play};
 use crate::solver::{Appraisal, Solver, Worth};
 
 /// The most arrows for each position that may be drawn.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Plot;
 use super::palette::{Legend, Rgb};
 use super::ruler::{Ruler, grouped};
-use crate::game::Result;
+use crate::error::Result;
 use crate::table::Entry;
 use crate::text::counted;
 

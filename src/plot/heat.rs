@@ -4,7 +4,7 @@ use super::Plot;
 use super::figure::{Figure, Image, Mark, Marks, Panel, Room, Slice};
 use super::palette::{Palette, Purpose, Rgb};
 use super::ruler::{Ruler, grouped};
-use crate::game::Result;
+use crate::error::Result;
 use crate::table::ticks::Ticks;
 use crate::table::{Entry, Table};
 

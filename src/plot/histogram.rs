@@ -5,7 +5,7 @@ use super::figure::{Figure, Mark, Marks, Panel, Room};
 use super::palette::{BLUE, ZERO};
 use super::ruler::{Ruler, grouped};
 use super::scatter::{level, levels, two_colours};
-use crate::game::Result;
+use crate::error::Result;
 
 const MOST_BARS: usize = 600;
 

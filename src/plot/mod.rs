@@ -25,7 +25,7 @@ mod figure;
 mod font;
 mod heat;
 mod histogram;
-pub(crate) mod page;
+mod page;
 mod palette;
 mod png;
 mod ruler;
@@ -40,10 +40,12 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::files::write_whole;
-use crate::game::{Budget, Error, Result};
+pub use self::page::check_page_cells;
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::host::write_whole;
 use crate::table::{Quantity, Table, Tabulator};
-use crate::text::did_you_mean;
+use crate::text::{did_you_mean, message};
 pub use diagram::Diagram;
 use figure::{Figure, Room};
 use scene::Scene;
@@ -131,17 +133,25 @@ impl Style {
     /// Refuses choices that contradict each other, which is worth knowing before the work starts.
     pub fn check(&self, medium: Medium) -> Result<()> {
         Err(Error::bad_input(match (self.chart, self.fold) {
-            (_, Some(0)) => "--fold must be at least 1".into(),
+            (_, Some(0)) => message![Fold, " must be at least 1"],
             (Chart::Scatter | Chart::Histogram, Some(_)) => {
-                "--fold makes a heat map, so it does not go with --scatter or --histogram".into()
+                message![
+                    Fold,
+                    " makes a heat map, so it does not go with ",
+                    Scatter,
+                    " or ",
+                    Histogram
+                ]
             }
-            (Chart::Histogram, _) if self.losing => "--losing does not go with --histogram".into(),
-            (Chart::Histogram, _) if medium == Medium::Html => {
-                "--histogram is for .png, .svg and the terminal; a page counts the values itself"
-                    .into()
+            (Chart::Histogram, _) if self.losing => {
+                message![Losing, " does not go with ", Histogram]
             }
+            (Chart::Histogram, _) if medium == Medium::Html => message![
+                Histogram,
+                " is for .png, .svg and the terminal; a page counts the values itself"
+            ],
             _ if !SIZES.contains(&self.size) => {
-                format!("--size must be from {} to {}", SIZES.start(), SIZES.end())
+                message![Size, (format!(" must be from {} to {}", SIZES.start(), SIZES.end()))]
             }
             _ => return Ok(()),
         }))
@@ -236,9 +246,9 @@ impl<'a> Plot<'a> {
         Err(Error::bad_input(if self.table.is_empty() {
             "there is nothing to draw: the table has no cells".into()
         } else if self.style.fold.is_some() && !last.is_numeric() {
-            format!("--fold needs integers on the last axis, `{}`", last.name())
+            message![Fold, " needs integers on the last axis, `", (last.name()), "`"]
         } else if self.style.losing && matches!(quantity, Quantity::Value | Quantity::Remoteness) {
-            format!("--losing needs sg or outcome, and the table shows {}", quantity.name())
+            message![Losing, " needs sg or outcome, and the table shows ", (quantity.name())]
         } else {
             return Ok(());
         }))

@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::Plot;
 use super::ruler::{Ruler, grouped};
-use crate::game::{Outcome, Result};
+use crate::error::Result;
+use crate::game::Outcome;
 use crate::table::{Entry, Quantity};
 
 pub(super) type Rgb = [u8; 3];

@@ -10,7 +10,8 @@ use super::figure::Image;
 use super::font;
 use super::palette::{PAPER, Rgb};
 use super::scene::{Area, Scene, Shape, Text};
-use crate::game::{Budget, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 
 pub(super) fn write(scene: &Scene, budget: &Budget, out: &mut dyn Write) -> Result<()> {
     let (width, height) = (scene.width, scene.height);

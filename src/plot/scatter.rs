@@ -4,7 +4,7 @@ use super::Plot;
 use super::figure::{Figure, Image, Mark, Marks, Panel, Room, Slice};
 use super::palette::{BLUE, Legend, Scale, ZERO, other_label, zero_label};
 use super::ruler::{Ruler, grouped};
-use crate::game::Result;
+use crate::error::Result;
 use crate::table::{Entry, Quantity, Table};
 
 const MOST_DOTS: u64 = 4000;

@@ -9,7 +9,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::palette::hex;
 use super::scene::{Area, Scene, Shape, Text};
 use super::{font, png};
-use crate::game::Result;
+use crate::error::Result;
 
 /// Text that stays text inside an element or a quoted attribute, in SVG and HTML.
 pub(super) fn escaped(text: &str) -> String {

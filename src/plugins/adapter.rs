@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use super::{FastPath, FoundMoves, Query};
-use crate::game::{Budget, Nimber, Outcome, Region, Result, ValueBox};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Outcome, Region, ValueBox};
 use crate::lang::Value;
 use crate::rules::Likeness;
 

@@ -1,7 +1,9 @@
 //! What a fast path is: the traits that a plugin implements, and the questions that it is asked.
 
 use super::Dice;
-use crate::game::{Budget, Natural, Nimber, Outcome, Region, Result, ValueBox};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Natural, Nimber, Outcome, Region, ValueBox};
 use crate::lang::Value;
 use crate::rules::Rules;
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::boards::{ChompPlugin, CramPlugin, NodeKaylesPlugin};
 use super::heap::{FixedAmounts, Splitting};
 use super::{Checkpoint, Plugin};
-use crate::game::{Error, Result};
-use crate::text::did_you_mean;
+use crate::error::{Error, Result};
+use crate::text::{did_you_mean, message};
 
 /// The plugins that a solver may use, in the order that they are asked.
 #[derive(Clone)]
@@ -59,7 +59,7 @@ impl Registry {
         self.plugins.iter().find(|plugin| plugin.about().name == name).ok_or_else(|| {
             Error::bad_input(format!("there is no plugin named `{name}`"))
                 .with_notes(did_you_mean(name, self.names()))
-                .with_note("`grundy plugins` lists them")
+                .with_note(message![Plugins, " lists them"])
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::reference::{counted, row, winner};
 use super::{Input, Output, Problem};
-use crate::game::Result;
+use crate::error::Result;
 use crate::plugins::theorems::candy_piles::{outcome, some_piles};
 
 pub(super) static PROBLEM: Problem = Problem {

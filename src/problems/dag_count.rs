@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use super::reference::{Reference, edge_lines, heaps};
 use super::{Input, Output, Problem};
-use crate::game::{Outcome, Result};
+use crate::error::Result;
+use crate::game::Outcome;
 use crate::lang::Value;
 use crate::plugins::Dice;
 use crate::plugins::theorems::dag_count::winning_subsets;

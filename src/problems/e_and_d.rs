@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::reference::{counted, heaps, winner};
 use super::{Input, Output, Problem};
-use crate::game::{Nimber, Result};
+use crate::error::Result;
+use crate::game::Nimber;
 use crate::plugins::Dice;
 use crate::plugins::theorems::e_and_d::value;
 

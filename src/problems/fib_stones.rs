@@ -2,7 +2,8 @@
 
 use super::reference::{Reference, start};
 use super::{Input, Output, Problem};
-use crate::game::{Outcome, Result};
+use crate::error::Result;
+use crate::game::Outcome;
 use crate::plugins::Dice;
 use crate::plugins::theorems::FibonacciNim;
 

@@ -2,7 +2,8 @@
 
 use super::reference::{Reference, start};
 use super::{Input, Output, Problem, Switch};
-use crate::game::{Nimber, Result};
+use crate::error::Result;
+use crate::game::Nimber;
 use crate::plugins::Dice;
 use crate::plugins::theorems::FibonacciTree;
 

@@ -10,7 +10,8 @@ use petgraph::graph::{NodeIndex, UnGraph};
 use super::mixed::{Claim, REFERENCE, STRATEGIES};
 use super::reference::edge_lines;
 use super::{Input, Output, Problem};
-use crate::game::{Budget, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::plugins::{Check, Dice};
 
 pub(super) static PROBLEM: Problem = Problem {

@@ -9,7 +9,8 @@ use petgraph::graph::DiGraph;
 
 use super::reference::score;
 use super::{Input, Output, Problem};
-use crate::game::{Budget, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::lang::Value;
 use crate::plugins::Dice;
 

@@ -8,9 +8,10 @@ use num_traits::PrimInt;
 use petgraph::unionfind::UnionFind;
 
 use super::Switch;
-use crate::files::{is_blank, is_comment};
-use crate::game::{Budget, Error, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Result};
 use crate::plugins::theorems::trees::Forest;
+use crate::sheet::{is_blank, is_comment};
 use crate::text::{Source, Span};
 
 /// A problem's input, read token by token. Each `what` is like "the number of heaps".

@@ -5,7 +5,8 @@ use std::fmt::Display;
 use itertools::Itertools;
 
 use super::Switch;
-use crate::game::{Budget, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::matrix::{Equilibrium, Fraction, Matrix, Player, Precision};
 use crate::plugins::Trial;
 

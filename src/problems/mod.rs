@@ -27,8 +27,8 @@ mod xor_pairing;
 
 pub use problem::{Problem, Switch};
 
-use crate::game::{Error, Result};
-use crate::text::did_you_mean;
+use crate::error::{Error, Result};
+use crate::text::{did_you_mean, message};
 use input::Input;
 use problem::Output;
 
@@ -66,6 +66,6 @@ pub fn find(name: &str) -> Result<&'static Problem> {
     all().find(|problem| problem.name == name).ok_or_else(|| {
         Error::bad_input(format!("there is no problem `{name}`"))
             .with_notes(did_you_mean(name, all().map(|problem| problem.name)))
-            .with_note("`grundy problem` lists them")
+            .with_note(message![Problem, " lists them"])
     })
 }

@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::reference::winner;
 use super::{Input, Output, Problem, RECONSTRUCTED};
-use crate::game::{Outcome, Result};
+use crate::error::Result;
+use crate::game::Outcome;
 use crate::lang::Value;
 use crate::plugins::{Dice, Query};
 
@@ -125,7 +126,7 @@ fn slow(input: &mut Input, output: &mut Output) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Budget;
+    use crate::budget::Budget;
     use crate::problems::reference::Reference;
 
     #[test]

@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::reference::{counted, heaps, winner};
 use super::{Input, Output, Problem};
-use crate::game::{Nimber, Result};
+use crate::error::Result;
+use crate::game::Nimber;
 use crate::lang::numbers::is_prime;
 use crate::plugins::Dice;
 use crate::plugins::theorems::prime_take::{some_prime, value};

@@ -5,8 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::input::Input;
-use crate::files::{input_name, read_text};
-use crate::game::{Budget, Error, Outcome, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::game::Outcome;
+use crate::host::input_name;
 use crate::plugins::{Check, Dice, Trial};
 use crate::text::Source;
 
@@ -73,10 +75,10 @@ impl Problem {
     pub fn answer_file(&self, path: &Path, switches: &[&str], budget: &Budget) -> Result<String> {
         self.refuse_unknown(switches)?;
         let name = input_name(path);
-        let source = Source::new(name, read_text(path, MOST_INPUT_BYTES)?);
+        let source = Source::new(name, budget.host().read(path, MOST_INPUT_BYTES)?);
         let _memory = budget.reserve(source.text.len() as u64)?;
         run(self.answer, &source, switches, budget).map_err(|error| match error.kind() {
-            crate::game::ErrorKind::BadInput => {
+            crate::error::ErrorKind::BadInput => {
                 error.with_note(format!("the format is: {}", self.input))
             }
             _ => error,

@@ -5,7 +5,9 @@ use std::fmt::Display;
 use itertools::Itertools;
 
 use super::Input;
-use crate::game::{Budget, Error, Outcome, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::game::Outcome;
 use crate::lang::{Graph, Value};
 use crate::plugins::{Oracle, Query};
 use crate::rules::{GameFile, Position};

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::mixed::{Claim, REFERENCE, STRATEGIES};
 use super::reference::counted;
 use super::{Input, Output, Problem, RECONSTRUCTED};
-use crate::game::Result;
+use crate::error::Result;
 use crate::plugins::{Check, Dice};
 
 pub(super) static PROBLEM: Problem = Problem {

@@ -9,7 +9,7 @@ use num_rational::BigRational;
 
 use super::mixed::{self, REFERENCE};
 use super::{Input, Output, Problem};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::matrix::Precision;
 
 pub(super) static PROBLEM: Problem = Problem {

@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::reference::{Reference, counted, row};
 use super::{Input, Output, Problem};
-use crate::game::{Nimber, Result};
+use crate::error::Result;
+use crate::game::Nimber;
 use crate::plugins::theorems::split_beans::{moves_to, some_jars};
 
 pub(super) static PROBLEM: Problem = Problem {

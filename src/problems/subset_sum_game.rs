@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::reference::score;
 use super::{Input, Output, Problem};
-use crate::game::{Outcome, Result};
+use crate::error::Result;
+use crate::game::Outcome;
 use crate::lang::Value;
 use crate::plugins::Dice;
 

@@ -1,5 +1,6 @@
 use super::{all, find};
-use crate::game::{Budget, ErrorKind, Limit, Result};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Limit, Result};
 
 fn answer(name: &str, input: &str) -> Result<String> {
     find(name)?.answer(input, &[], &Budget::new())

@@ -2,7 +2,7 @@
 
 use super::reference::{edge_lines, forest, winner};
 use super::{Input, Output, Problem};
-use crate::game::Result;
+use crate::error::Result;
 use crate::plugins::Dice;
 use crate::plugins::theorems::trees::Cutting;
 

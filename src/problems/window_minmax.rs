@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::reference::score;
 use super::{Input, Output, Problem};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::Value;
 use crate::plugins::Dice;
 
@@ -79,7 +79,7 @@ fn slow(input: &mut Input, output: &mut Output) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Budget;
+    use crate::budget::Budget;
     use crate::problems::reference::Reference;
 
     /// The game and the criterion both ask only which numbers pass a bound, so bits cover all.

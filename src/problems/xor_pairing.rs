@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::reference::score;
 use super::{Input, Output, Problem};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::Value;
 use crate::plugins::Dice;
 

@@ -4,7 +4,7 @@ use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
 use super::GameFile;
-use crate::game::Result;
+use crate::error::Result;
 use crate::text::did_you_mean;
 
 static GAMES: Dir = include_dir!("$CARGO_MANIFEST_DIR/games");

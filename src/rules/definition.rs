@@ -8,7 +8,8 @@ use super::explicit::MoveList;
 use super::ron_text::{GameText, Raw, Reader, RuleText};
 use super::turn::TurnSyntax;
 use super::{Field, FieldType, Setting, octal};
-use crate::game::{Play, Result};
+use crate::error::Result;
+use crate::game::Play;
 use crate::lang::Defines;
 use crate::lang::syntax::{
     ClauseSyntax, Form, LabelPiece, Name, Place, Snippet, Syntax, is_name, parse_clauses,

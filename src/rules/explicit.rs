@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::ron_text::{Entries, Raw, Reader};
 use super::{Part, Rule};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::ir::{Clause, Expr, Kind, Order};
 use crate::lang::syntax::{Place, lookalike_advice};
 use crate::lang::{Arena, Checker, Type, Value, Word};

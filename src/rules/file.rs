@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use super::turn::TurnSyntax;
 use super::{Definition, Moves, Rules, bundled, octal};
-use crate::files::read_text;
-use crate::game::{Budget, Error, Fingerprint, Play, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::game::{Fingerprint, Play};
+use crate::host::{is_file, read_text};
 use crate::lang::syntax::{Snippet, parse_expression};
 use crate::lang::{Formula, Globals, Param, Type, Value};
-use crate::text::{Source, did_you_mean};
+use crate::text::{Source, did_you_mean, message};
 
 /// A game file that has been read: a family of games, one for each choice of its params.
 ///
@@ -30,7 +32,7 @@ pub struct GameFile {
 
 impl GameFile {
     /// The most bytes that a game file may have.
-    pub(crate) const MOST_BYTES: u64 = 16 << 20;
+    pub const MOST_BYTES: u64 = 16 << 20;
 
     /// Reads the text of a game file. `name` is what messages call it.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
@@ -57,7 +59,7 @@ impl GameFile {
         let game = bundled::find(name).ok_or_else(|| {
             Error::bad_input(format!("there is no game or file named `{}`", name.escape_debug()))
                 .with_notes(bundled::suggestion(name))
-                .with_note("`grundy games` lists the bundled games")
+                .with_note(message![Games, " lists the bundled games"])
         })?;
         Self::parse(&format!("{name}.ron"), game.text)
     }
@@ -95,11 +97,9 @@ impl GameFile {
                     ))),
                 }
             }
-            Err(_) if Path::new(game).is_file() || is_path && !octal::looks_like_code(game) => {
-                Self::open(game)
-            }
+            Err(_) if is_file(game) || is_path && !octal::looks_like_code(game) => Self::open(game),
             Err(error) => {
-                let nearby = Path::new(&with_extension).is_file();
+                let nearby = is_file(&with_extension);
                 let nearby = nearby.then(|| format!("did you mean the file `{with_extension}`?"));
                 let is_code = game.starts_with(|c: char| c.is_ascii_digit())
                     && game.contains([',', '。', '·']);
@@ -111,7 +111,7 @@ impl GameFile {
 
     /// Whether `path` holds another game, even one with mistakes. A program or a table does not.
     fn has_rival(&self, path: &str) -> bool {
-        let text = Path::new(path).is_file().then(|| read_text(Path::new(path), Self::MOST_BYTES));
+        let text = is_file(path).then(|| read_text(Path::new(path), Self::MOST_BYTES));
         let Some(Ok(text)) = text else { return false };
         let Ok(other) = Self::parse(path, &text) else {
             return ["Game(", "moves:", "octal:"].iter().any(|sign| text.contains(sign));
@@ -158,6 +158,16 @@ impl GameFile {
         self.definition.fields.iter().map(|field| field.name.as_str())
     }
 
+    /// Its `state`, each field as `name: type`.
+    pub fn state(&self) -> impl Iterator<Item = String> {
+        self.definition.fields.iter().map(|field| format!("{}: {}", field.name, field.kind))
+    }
+
+    /// Its `view`.
+    pub fn view(&self) -> &[super::Setting] {
+        &self.definition.view
+    }
+
     /// The names of the variables of its `start`, in the order that [`Rules::start`] takes them.
     pub fn start_names(&self) -> impl Iterator<Item = &str> {
         self.definition.start_variables().into_iter()
@@ -170,7 +180,7 @@ impl GameFile {
             return Err(Error::bad_input(format!(
                 "{name} is a {play} game, and has no misère form"
             ))
-            .with_note("leave out --misere"));
+            .with_note(message!["leave out ", Misere]));
         }
         Arc::make_mut(&mut self.definition).play = Play::Misere;
         Ok(self)
@@ -178,7 +188,7 @@ impl GameFile {
 
     /// The same game with another `start`, which then applies even if every field is given.
     pub fn with_start(mut self, expression: &str) -> Result<Self> {
-        let start = parse_expression(&Snippet::alone("--start", expression))?;
+        let start = parse_expression(&Snippet::of_option(crate::text::Hint::Start, expression))?;
         Arc::make_mut(&mut self.definition).start = Some(start);
         Ok(Self { forced_start: true, ..self })
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Field, FieldType, RuleSyntax, Target};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::ir::{Clause, Expr, Segment};
 use crate::lang::syntax::{LabelPiece, Syntax};
 use crate::lang::{Arith, Checker, Type, keep_natural, mismatch, tighten};

@@ -4,7 +4,7 @@
 //! one heap, bit 2 two heaps and bit 3 three. Heaps that differ only in order make one move.
 
 use super::{RuleSyntax, Target};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::syntax::{Snippet, parse_clauses, parse_expression, parse_label};
 
 pub(super) const VIEW: &str = "n=0..100";

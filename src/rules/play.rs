@@ -7,7 +7,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::checked::{Checked, assignments};
 use super::{Packer, Position, Rule, Rules};
-use crate::game::{Error, Flow, Game, Move, Play, Reservation, Result, Sink, Stop};
+use crate::budget::Reservation;
+use crate::error::{Error, Result};
+use crate::game::{Flow, Game, Move, Play, Sink, Stop};
 use crate::lang::ir::{Clause, Expr, Function};
 use crate::lang::syntax::LabelPiece;
 use crate::lang::{Machine, Turns, Word, Workspace, finished, len_of, load_within_budget};

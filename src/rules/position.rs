@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Field, FieldType};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::{Arena, Word, graph, len_of};
 
 /// A position of some [`Rules`](super::Rules), which alone can make one or tell its fields.

@@ -3,8 +3,11 @@
 use itertools::Itertools;
 
 use super::{Position, Rules};
-use crate::game::{Budget, Error, Game, Limit, Result, Stop, for_each_move, key_of};
+use crate::budget::Budget;
+use crate::error::{Error, Limit, Result};
+use crate::game::{Game, Stop, for_each_move, key_of};
 use crate::lang::Value;
+use crate::text::message;
 
 /// Compiled code would spend a quarter of an hour on a loop this long, in one position.
 const MOST_TURNS: i128 = 1 << 40;
@@ -26,8 +29,13 @@ impl Rules {
             return Ok(());
         };
         let position = self.describe(position);
-        Err(Error::limit(Limit::Size, format!("{position} is out of reach: {cause}"))
-            .with_note("no fast path answers this question; `grundy pattern` may find the law of smaller positions"))
+        Err(Error::limit(Limit::Size, format!("{position} is out of reach: {cause}")).with_note(
+            message![
+                "no fast path answers this question; ",
+                Pattern,
+                " may find the law of smaller positions"
+            ],
+        ))
     }
 
     /// Whether the first move shifts the fields alike here and at points up to `length` moves on.

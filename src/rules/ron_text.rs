@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 
 use super::ron_mistakes::{explain, first_mistake};
-use crate::game::{Play, Result};
+use crate::error::Result;
+use crate::game::Play;
 use crate::lang::syntax::{Place, Snippet};
 use crate::text::{Source, Span};
 

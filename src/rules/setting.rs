@@ -3,9 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::files::ReadOptions;
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::syntax::{Name, Snippet, is_name, lookalike_advice};
+use crate::sheet::ReadOptions;
 
 /// `name=expr`: a value or an axis for a param, a field of the state or a variable of `start`.
 ///
@@ -46,6 +46,11 @@ impl Setting {
     #[must_use]
     pub fn with_read_options(self, file: ReadOptions) -> Self {
         Self { file, ..self }
+    }
+
+    /// The name that a word sets, if it is like `name=...`.
+    pub fn name_in(word: &str) -> Option<&str> {
+        word.split_once('=').map(|(name, _)| name.trim()).filter(|name| is_name(name))
     }
 
     /// The name that it sets.

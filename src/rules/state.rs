@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::syntax::{Form, Place, Snippet, Syntax, parse_expression};
 use crate::lang::{Type, Value};
 use crate::text::closest;

@@ -1,7 +1,8 @@
 //! Game files, and the moves that they give.
 
 use super::{GameFile, Rules, bundled};
-use crate::game::{Budget, Game, for_each_move};
+use crate::budget::Budget;
+use crate::game::{Game, for_each_move};
 use crate::lang::Value;
 
 fn rules(text: &str) -> Rules {

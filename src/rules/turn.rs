@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use super::{Definition, Field, Position, RuleSyntax, Rules, Target};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::syntax::{BinaryOp, ClauseSyntax, Form, Name, Pattern, Syntax};
 use crate::lang::{Formula, Type, Value};
 

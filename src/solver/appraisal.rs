@@ -1,7 +1,8 @@
 //! The moves of a position, each with what it is worth: for those who show them.
 
 use super::{OwnedMove, Solver, Worth};
-use crate::game::{Game, Outcome, Play, Result};
+use crate::error::Result;
+use crate::game::{Game, Outcome, Play};
 
 /// A move, and what it leaves to the opponent.
 pub(crate) struct Appraisal<P> {

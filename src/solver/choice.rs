@@ -3,9 +3,11 @@
 use std::fmt;
 use std::hash::Hash;
 
+use crate::budget::Budget;
 use crate::engine::memo::Memo;
 use crate::engine::{Audit, GraphEngine, Valuation};
-use crate::game::{Budget, Game, Result};
+use crate::error::Result;
+use crate::game::Game;
 
 /// How many moves `auto` lets the `graph` engine keep before it hands the job over.
 const SMALL_JOB: usize = 4000;

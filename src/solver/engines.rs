@@ -4,10 +4,12 @@ use super::choice::{AUDIT_SHARE, EngineChain, Route, Used, certain};
 use super::searching::Searching;
 use super::together::{FormSum, FormSums};
 use super::{Solver, refusal};
+use crate::budget::Budget;
 use crate::engine::search::Wanted;
 use crate::engine::valuation::{MISERE, Normal, Remoteness, Scored, Winner};
 use crate::engine::{Audit, Forms, Loopy, LoopyValue};
-use crate::game::{Budget, Error, Game, Nimber, Outcome, Play, Result};
+use crate::error::{Error, Result};
+use crate::game::{Game, Nimber, Outcome, Play};
 
 /// What the engines have computed for one game.
 pub(super) struct Engines<P> {

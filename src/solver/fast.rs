@@ -5,13 +5,15 @@ use std::borrow::Cow;
 use super::choice::{Plugins, Searches};
 use super::engines::Engines;
 use super::{At, Engine, Solver};
+use crate::budget::Budget;
 use crate::engine::memo::PackedMemo;
 use crate::engine::valuation::MISERE;
-use crate::game::{Budget, Error, Game, Nimber, Outcome, Play, Region, Result, ValueBox};
+use crate::error::{Error, Result};
+use crate::game::{Game, Nimber, Outcome, Play, Region, ValueBox};
 use crate::lang::Value;
 use crate::plugins::{FastPath, Query, Registry};
 use crate::rules::{AsRules, Position, Rules};
-use crate::text::did_you_mean;
+use crate::text::{did_you_mean, message};
 
 /// The most parts of a misère sum that are written out for a plugin.
 const MOST_PARTS: u64 = 1 << 16;
@@ -271,7 +273,11 @@ impl<G: Game> Solver<G> {
                 let path = rules.and_then(|rules| plugin.attach(rules)).ok_or_else(|| {
                     Error::bad_input(format!("the plugin `{name}` does not know these rules"))
                         .with_note(format!("it answers for: {}", plugin.about().rules))
-                        .with_note("leave out --engine, and a way that fits is chosen")
+                        .with_note(message![
+                            "leave out ",
+                            Engine,
+                            ", and a way that fits is chosen"
+                        ])
                 })?;
                 Ok(vec![(plugin.about().name, path)])
             }
@@ -288,7 +294,7 @@ impl<G: Game> Solver<G> {
         let (name, registry) = (self.engine.name(), self.registry.clone().unwrap_or_default());
         Err(Error::bad_input(format!("the plugin `{name}` does not give {question} here"))
             .with_note(format!("it answers: {}", registry.get(name)?.about().answers))
-            .with_note("leave out --engine, and an engine answers what it cannot"))
+            .with_note(message!["leave out ", Engine, ", and an engine answers what it cannot"]))
     }
 }
 
@@ -300,7 +306,11 @@ fn unknown_engine(name: &str, registry: &Registry) -> Error {
         .chain(registry.plugins().map(|plugin| plugin.about().name));
     Error::bad_input(format!("there is no engine or plugin named `{name}`"))
         .with_notes(did_you_mean(name, known))
-        .with_note("the engines are auto, graph, memo and search; `grundy plugins` lists the rest")
+        .with_note(message![
+            "the engines are auto, graph, memo and search; ",
+            Plugins,
+            " lists the rest"
+        ])
 }
 
 impl Solver<Rules> {

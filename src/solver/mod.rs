@@ -25,11 +25,13 @@ pub use self::duel::{Duel, DuelMove};
 use self::engines::Engines;
 use self::fast::Fast;
 pub use self::options::OwnedMove;
-pub use self::sum::{PartMove, Remnant, Solution, Sum, Turn};
+pub use self::sum::{OptionList, PartMove, PartReport, Remnant, Solution, Sum, SumReport, Turn};
 pub use self::worth::Worth;
+use crate::budget::Budget;
 use crate::engine::LoopyValue;
 use crate::engine::search::Wanted;
-use crate::game::{Budget, Game, Nimber, Outcome, Play, Result};
+use crate::error::Result;
+use crate::game::{Game, Nimber, Outcome, Play};
 use crate::lang::Value;
 use crate::plugins::Registry;
 

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 use super::engines::{narrow_lead, no_split};
 use super::fast::Asked;
 use super::{At, Solver};
-use crate::game::{
-    Game, Move, Natural, Nimber, Outcome, Play, Reservation, Result, Stop, for_each_move,
-};
+use crate::budget::Reservation;
+use crate::error::Result;
+use crate::game::{Game, Move, Natural, Nimber, Outcome, Play, Stop, for_each_move};
 
 /// One move of a position, kept.
 #[derive(Clone, Debug, PartialEq, Eq)]

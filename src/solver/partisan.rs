@@ -5,7 +5,8 @@ use std::borrow::Borrow;
 use itertools::Itertools;
 
 use super::{At, Solver};
-use crate::game::{Error, Game, Result};
+use crate::error::{Error, Result};
+use crate::game::Game;
 
 impl<G: Game> Solver<G> {
     /// Whether a sum must be played as a whole, since its parts share one turn.

@@ -8,7 +8,8 @@ use super::choice::Plugins;
 use super::fast::Asked;
 use super::{At, Solver, Worth};
 use crate::engine::LoopyValue;
-use crate::game::{ErrorKind, Game, Nimber, Outcome, Play, Result};
+use crate::error::{ErrorKind, Result};
+use crate::game::{Game, Nimber, Outcome, Play};
 use crate::lang::Value;
 use crate::plugins::Query;
 

@@ -1,7 +1,9 @@
 //! Questions that have no answer. Each refusal says what can be asked instead.
 
 use crate::engine::LoopyValue;
-use crate::game::{Error, Play};
+use crate::error::Error;
+use crate::game::Play;
+use crate::text::message;
 
 fn refuse(message: String, play: Play) -> Error {
     let questions = match play {
@@ -40,7 +42,7 @@ pub(super) fn mixed_sum(other: Play) -> Error {
     Error::bad_input(format!(
         "a {other} game and a misère game cannot be added: they disagree on who wins at the end"
     ))
-    .with_note("ask about each alone, or play the whole sum with --misere")
+    .with_note(message!["ask about each alone, or play the whole sum with ", Misere])
 }
 
 /// Refuses a move or a part that is named by a place past the last.

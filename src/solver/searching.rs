@@ -6,7 +6,8 @@ use super::Solver;
 use super::choice::Searches;
 use crate::engine::LoopyValue;
 use crate::engine::search::{Search, Wanted};
-use crate::game::{Game, Nimber, Outcome, Play, Result};
+use crate::error::Result;
+use crate::game::{Game, Nimber, Outcome, Play};
 use crate::lang::Value;
 use crate::rules::Field;
 

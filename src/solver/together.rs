@@ -2,9 +2,11 @@
 //! have different moves.
 
 use super::choice::{EngineChain, Route, Used, certain};
+use crate::budget::Budget;
 use crate::engine::valuation::{Remoteness, Winner};
 use crate::engine::{BothSides, Compound, CompoundId, Forms, Sums};
-use crate::game::{Budget, Game, Outcome, Result};
+use crate::error::Result;
+use crate::game::{Game, Outcome};
 
 /// Forms, each with its number of copies.
 pub(super) type FormSum = Vec<(CompoundId, u64)>;

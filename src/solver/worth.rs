@@ -20,6 +20,16 @@ pub enum Worth {
 }
 
 impl Worth {
+    /// What it measures: `sg`, `outcome`, `remoteness` or `value`.
+    pub fn quantity(&self) -> &'static str {
+        match self {
+            Self::Value(_) => "sg",
+            Self::Outcome(_) => "outcome",
+            Self::Remoteness(..) => "remoteness",
+            Self::Score(_) => "value",
+        }
+    }
+
     /// Who wins.
     pub fn outcome(&self) -> Outcome {
         match self {

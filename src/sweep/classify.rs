@@ -1,8 +1,10 @@
 //! The row of one game.
 
 use super::{Family, Row, RowStatus};
+use crate::budget::Budget;
 use crate::engine::period::{Period, Term, least_period};
-use crate::game::{Budget, Game, Play, Region, Result, with_values};
+use crate::error::Result;
+use crate::game::{Game, Play, Region, with_values};
 use crate::lang::Value;
 use crate::plugins::heap::Sequence;
 use crate::rules::{Rules, assignments};

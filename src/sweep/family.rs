@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::game::{Budget, Error, Fingerprint, Limit, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Limit, Result};
+use crate::game::Fingerprint;
 use crate::lang::{Type, Value};
 use crate::rules::{GameFile, Rules, Setting};
 use crate::table::axes::{Axes, Role, Row, Walk};
+use crate::text::message;
 
 const MOST_GAMES: usize = 1 << 22;
 
@@ -152,7 +155,11 @@ impl Family {
                 return Err(Error::bad_input(format!(
                     "{name} is not a game on one heap, so it has no period to find"
                 ))
-                .with_note("`grundy table` takes params as axes for any game, and has --summary"));
+                .with_note(message![
+                    Table,
+                    " takes params as axes for any game, and has ",
+                    Summary
+                ]));
             }
         };
         let (heaps, mut params): (Vec<_>, Vec<_>) =

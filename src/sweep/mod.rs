@@ -31,7 +31,9 @@ pub use self::family::Family;
 use self::results::{LEFT_AS_IT_IS, Results};
 pub use self::row::{Row, RowFormat, RowStatus};
 pub use self::shard::Shard;
-use crate::game::{Budget, Error, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::text::message;
 
 const MOST_WORKERS: usize = 1024;
 
@@ -123,7 +125,7 @@ impl Sweep {
             let (path, game) = (path.display(), row.game.escape_debug());
             let message =
                 format!("{path} has {had} heaps of {game}, and this sweep asks for {most}");
-            let advice = format!("give --heaps {had} or more to go on from it");
+            let advice = message!["give ", Heaps, " {had} or more to go on from it"];
             return Err(Error::bad_input(message).with_note(advice).with_note(LEFT_AS_IT_IS));
         }
         Ok((had == most).then(|| row.clone()))
@@ -138,24 +140,32 @@ impl Sweep {
         let workers = self.budget.threads().min(indices.len()).clamp(1, MOST_WORKERS);
         let (memory, threads) =
             (self.budget.free_memory() / workers as u64, self.budget.threads() / workers);
-        let shares = Budget::new().with_max_memory(memory).with_threads(threads);
-        let next = AtomicUsize::new(0);
-        let (sender, receiver) = mpsc::channel();
-        std::thread::scope(|scope| {
-            for sender in vec![sender; workers] {
-                let (next, budget) = (&next, shares.portion(memory));
-                scope.spawn(move || {
-                    while let Some(&index) = indices.get(next.fetch_add(1, Relaxed)) {
+        let shares = self.budget.apart().with_max_memory(memory).with_threads(threads);
+        let next = &AtomicUsize::new(0);
+        let waiting = || std::iter::from_fn(|| indices.get(next.fetch_add(1, Relaxed)));
+        if workers > 1 {
+            let (sender, receiver) = mpsc::channel();
+            let helpers = vec![sender; workers].into_iter().map(|sender| {
+                let budget = shares.portion(memory);
+                move || {
+                    for &index in waiting() {
                         let row = classify::row(&self.family, index, &budget);
                         if budget.check().is_err() || sender.send(row).is_err() {
                             break;
                         }
                     }
-                });
-            }
-            let taken = self.take_all(&receiver, take);
-            shares.interrupt();
-            taken
+                }
+            });
+            crate::host::alongside(helpers, || {
+                let taken = self.take_all(&receiver, take);
+                shares.interrupt();
+                taken
+            })?;
+        }
+        // With one worker, or if no thread could start, the games are classified here.
+        let budget = self.budget.portion(memory).with_threads(threads);
+        waiting().try_for_each(|&index| {
+            take(classify::row(&self.family, index, &budget)?).map(|()| self.budget.advance(1))
         })
     }
 

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use super::row::{KEY_LENGTH, TRAILING, VERSION, columns, findings_in};
 use super::{Family, Row, RowFormat, RowStatus};
-use crate::files::LockedFile;
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
+use crate::host::LockedFile;
 
 const MOST_BYTES: u64 = 2 << 30;
 

@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::game::{Error, Fingerprint, Result};
+use crate::error::{Error, Result};
+use crate::game::Fingerprint;
 
 /// Share `I` of `N`, written `I/N` and counted from 1. Each game is in exactly one share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

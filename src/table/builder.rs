@@ -8,7 +8,9 @@ use smallvec::SmallVec;
 
 use super::cells::encode;
 use super::{Axis, Entry, Quantity, Table};
-use crate::game::{Budget, Result, Values};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::Values;
 use crate::lang::Value;
 
 /// A rough cost of one label or uncoded entry.

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{Entry, Quantity};
-use crate::game::{Outcome, Reservation, Values};
+use crate::budget::Reservation;
+use crate::game::{Outcome, Values};
 use crate::lang::Value;
 
 /// One axis of a table.

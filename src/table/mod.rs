@@ -5,6 +5,7 @@ mod builder;
 mod cells;
 mod entry;
 mod format;
+mod openings;
 #[cfg(test)]
 pub(crate) mod samples;
 mod summary;
@@ -17,6 +18,7 @@ pub use cells::{Axis, Cell, Table};
 pub use entry::{Entry, Quantity};
 pub use format::{Format, Layout, View};
 pub(crate) use format::{defused, json_cell};
+pub use openings::Openings;
 pub use summary::Summary;
 #[cfg(feature = "plot")]
 pub(crate) use tabulator::options::CellOption;

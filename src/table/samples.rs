@@ -1,7 +1,7 @@
 //! Small tables for tests.
 
 use super::{Entry, Quantity, Table, TableBuilder};
-use crate::game::Budget;
+use crate::budget::Budget;
 use crate::lang::Value;
 
 /// Markup, quotes, an escape code, a line break and wide letters.

@@ -10,7 +10,8 @@ use serde_json::json;
 
 use super::cells::decode;
 use super::{Entry, Format, Quantity, Table, defused, json_cell};
-use crate::game::{Error, Outcome, Result, Values, Width};
+use crate::error::{Error, Result};
+use crate::game::{Outcome, Values, Width};
 use crate::text::{csv_line, printable};
 
 /// How many cells a table has, how many are zeros, and the range and sum of its numbers.
@@ -189,7 +190,7 @@ impl Summary {
     }
 
     /// Refuses a format that [`write`](Self::write) would, before the work starts.
-    pub(crate) fn check_format(format: Format) -> Result<()> {
+    pub fn check_format(format: Format) -> Result<()> {
         match format {
             Format::Text | Format::Json | Format::Csv => Ok(()),
             _ => Err(Error::bad_input(format!("a summary is text, json or csv, and not {format}"))),

@@ -13,7 +13,7 @@ pub(crate) fn is_code(c: char) -> bool {
 }
 
 /// The text on one line, with each control character written as its escape, such as `\u{1b}`.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_code) {
         return text.into();
     }
@@ -25,7 +25,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// The words in lines of at most `room` columns. A longer word has a line to itself.
-pub(crate) fn wrapped(text: &str, room: usize) -> impl Iterator<Item = String> {
+pub fn wrapped(text: &str, room: usize) -> impl Iterator<Item = String> {
     text.split(' ').map(String::from).coalesce(move |line, word| {
         let fits = line.width() + word.width() < room;
         if fits { Ok(format!("{line} {word}")) } else { Err((line, word)) }
@@ -33,7 +33,7 @@ pub(crate) fn wrapped(text: &str, room: usize) -> impl Iterator<Item = String> {
 }
 
 /// A count and its noun, as in `1 move` and `2 moves`.
-pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+pub fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

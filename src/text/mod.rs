@@ -2,10 +2,15 @@
 
 mod json;
 mod lines;
+mod message;
 mod source;
 mod typos;
 
 pub(crate) use json::{fits_json, json_integer};
-pub(crate) use lines::{counted, csv_line, is_code, printable, wrapped};
+pub use lines::{counted, printable, wrapped};
+pub(crate) use lines::{csv_line, is_code};
+pub(crate) use message::message;
+pub use message::{Hint, Message};
 pub(crate) use source::{Source, Span};
-pub(crate) use typos::{closest, did_you_mean};
+pub(crate) use typos::closest;
+pub use typos::did_you_mean;

@@ -34,6 +34,8 @@ impl Span {
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
+    /// The option that it was given for, which a host then calls it by.
+    pub option: Option<super::Hint>,
 }
 
 /// How many characters of a long line are shown on each side of a spot.
@@ -41,11 +43,12 @@ const CONTEXT: usize = 100;
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into() })
+        Arc::new(Self { name: name.into(), text: text.into(), option: None })
     }
 
     /// `file:line:column`, the line itself, and a mark under the span.
-    pub fn excerpt(&self, span: Span) -> String {
+    pub fn excerpt(&self, span: Span, word: &dyn Fn(super::Hint) -> String) -> String {
+        let name = self.option.map_or_else(|| self.name.clone(), word);
         let start = self.text.floor_char_boundary(span.start as usize);
         let end = self.text.ceil_char_boundary(span.end as usize).max(start);
         let (before, after) = self.text.split_at(start);
@@ -55,7 +58,7 @@ impl Source {
         let shown_head = without_codes(head.chars().skip(column.saturating_sub(CONTEXT)));
         let marked = without_codes(tail[..tail.len().min(end - start)].chars().take(CONTEXT));
         let line = Excerpt {
-            name: &self.name,
+            name: &name,
             text: shown_head.clone() + &without_codes(tail.chars().take(CONTEXT)),
             line: before.matches('\n').count() + 1,
             column: column + 1,

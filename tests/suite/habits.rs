@@ -138,6 +138,7 @@ fn a_name_that_would_be_ignored_is_refused() {
     assert_eq!(folder.run("table fixed.ron m=2 n=0..m --format array").ok(), "[0, 1]\n");
     for (arguments, cause) in [
         ("check nim --engine memo", "--claim"),
+        ("solve nim 3 --header yes", "@FILE"),
         ("table nim --summary --fold 2", "--summary"),
         ("plot nim --size 300", "--output"),
         ("plot nim --effort 2 -o nim.png", ".html"),

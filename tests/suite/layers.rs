@@ -1,4 +1,4 @@
-//! Imports run one way, in the order that `docs/architecture.md` lists the folders.
+//! Imports run one way, in the order of `docs/architecture.md`, and the library knows no host.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,11 +20,15 @@ fn sources(path: PathBuf) -> Vec<PathBuf> {
     }
 }
 
-/// What follows each `crate::` in the code above a file's tests.
+/// The lines above a file's tests, but for comments.
+fn code(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().take_while(|&line| line != "mod tests {");
+    lines.filter(|line| !line.trim_start().starts_with("//"))
+}
+
+/// What follows each `crate::`.
 fn imports(text: &str) -> impl Iterator<Item = &str> {
-    let code = text.lines().take_while(|&line| line != "mod tests {");
-    let code = code.filter(|line| !line.trim_start().starts_with("//"));
-    let paths = code.flat_map(|line| line.split("crate::").skip(1));
+    let paths = code(text).flat_map(|line| line.split("crate::").skip(1));
     paths.filter_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_').next())
 }
 
@@ -32,11 +36,16 @@ fn imports(text: &str) -> impl Iterator<Item = &str> {
 fn each_folder_imports_only_from_those_above_it() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let manual = fs::read_to_string(root.join("docs/architecture.md")).unwrap();
-    let rows = manual.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("/` |"));
-    let layers = rows.map(|(folder, _)| folder).collect_vec();
+    let rows = manual.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` |"));
+    let parts = rows
+        .map(|(part, _)| part)
+        .filter(|part| part.ends_with('/') || part.ends_with(".rs"))
+        .collect_vec();
+    let layers =
+        parts.iter().map(|part| part.trim_end_matches(".rs").trim_end_matches('/')).collect_vec();
 
-    let listed = layers.iter().map(|layer| root.join("src").join(layer)).collect_vec();
-    let folders = entries(&root.join("src")).filter(|path| path.is_dir());
+    let listed = parts.iter().map(|layer| root.join("src").join(layer)).collect_vec();
+    let folders = entries(&root.join("src")).filter(|path| !path.ends_with("lib.rs"));
     assert_eq!(folders.sorted().collect_vec(), listed.iter().cloned().sorted().collect_vec());
 
     let mut upward = Vec::new();
@@ -50,4 +59,43 @@ fn each_folder_imports_only_from_those_above_it() {
     // The `Game` trait has one hook, by which a game file's rules make themselves known.
     upward.retain(|import| !import.replace('\\', "/").ends_with("game/moves.rs: crate::rules"));
     assert!(upward.is_empty(), "{upward:#?}");
+}
+
+#[test]
+fn the_library_names_no_flag_prints_nothing_and_reaches_out_only_through_its_host() {
+    const PRINTING: [&str; 4] = ["print!", "println!", "dbg!", "`grundy "];
+    const OUTSIDE: [&str; 12] = [
+        "Instant",
+        "SystemTime",
+        "thread::",
+        "ThreadPoolBuilder",
+        "stacker",
+        "env::",
+        "fs::",
+        "File::open",
+        "is_file()",
+        "stdin()",
+        "stdout()",
+        "process::",
+    ];
+    let names_flag = |line: &str| {
+        let after = line.match_indices("--").map(|(at, _)| &line[at + 2..]);
+        after.into_iter().any(|rest| rest.starts_with(|c: char| c.is_ascii_lowercase()))
+    };
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut found = Vec::new();
+    for file in sources(source.clone()) {
+        let is_in = |part: &str| file.starts_with(source.join(part));
+        // The last is compiled only for tests.
+        if is_in("bin") || is_in("game/seeded.rs") {
+            continue;
+        }
+        let text = fs::read_to_string(&file).unwrap();
+        let breaks = |line: &&str| {
+            let has = |words: &[&str]| words.iter().any(|word| line.contains(word));
+            names_flag(line) || has(&PRINTING) || has(&OUTSIDE) && !is_in("host")
+        };
+        found.extend(code(&text).filter(breaks).map(|line| format!("{}: {line}", file.display())));
+    }
+    assert!(found.is_empty(), "{found:#?}");
 }

@@ -12,8 +12,9 @@ use super::Variant;
 use super::facts::{Facts, Span};
 use super::runtime::{self, Callback, Frame, Status};
 use crate::engine::memo::Layout;
+use crate::host::with_stack;
 use crate::lang::ir::{Expr, Kind, Order, Slot};
-use crate::lang::{Arith, Linear, Type, with_stack};
+use crate::lang::{Arith, Linear, Type};
 use crate::rules::Rules;
 
 pub(super) const TRUSTED: MemFlagsData = MemFlagsData::trusted();

@@ -15,7 +15,7 @@ mod runtime;
 
 use self::runtime::{Code, Status};
 use super::memo::Known;
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::Word;
 use crate::rules::Rules;
 

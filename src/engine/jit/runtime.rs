@@ -12,9 +12,10 @@ use cranelift_module::{Module, default_libcall_names};
 use super::Variant;
 use super::emitter::Emitter;
 use crate::engine::memo::{Cells, Known};
-use crate::game::Result;
+use crate::error::Result;
+use crate::host::with_stack;
 use crate::lang::ir::{Expr, Kind};
-use crate::lang::{Machine, Word, compare, with_stack};
+use crate::lang::{Machine, Word, compare};
 use crate::rules::Rules;
 
 /// How a run of compiled code ended.

@@ -13,7 +13,9 @@ use self::retrograde::Retrograde;
 use self::smith::Smith;
 pub use self::value::LoopyValue;
 use super::{Compound, MoveGraph, Node};
-use crate::game::{Budget, Flow, Game, Outcome, Result, Sink};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Flow, Game, Outcome, Sink};
 
 /// The answers for a loopy game. They grow with each question, and are of no use after an error.
 pub(crate) struct Loopy<P> {

@@ -6,8 +6,9 @@ use std::collections::BinaryHeap;
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use crate::budget::{Budget, Reservation};
 use crate::engine::Node;
-use crate::game::{Budget, Reservation, Result};
+use crate::error::Result;
 
 /// The remoteness of each node of a graph without splits: even for a loss, none for a draw.
 pub(super) struct Retrograde {

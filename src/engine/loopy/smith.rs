@@ -12,9 +12,11 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use super::LoopyValue;
+use crate::budget::{Budget, Reservation};
 use crate::engine::MoveGraph;
 use crate::engine::store::Store;
-use crate::game::{Budget, Nimber, Reservation, Result};
+use crate::error::Result;
+use crate::game::Nimber;
 
 /// The finite values of a graph's nodes.
 pub(super) struct Smith {

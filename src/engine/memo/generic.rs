@@ -3,9 +3,11 @@
 //! A list of moves cannot be suspended. So a position is run to its end, the options that have no
 //! value yet are stacked and solved in the order of the moves, and the position is run again.
 
+use crate::budget::{Budget, Reservation};
 use crate::engine::store::Store;
 use crate::engine::{Valuation, cycle_error};
-use crate::game::{Budget, Game, Reservation, Result, Stop, for_each_move, key_of};
+use crate::error::Result;
+use crate::game::{Game, Stop, for_each_move, key_of};
 
 #[derive(Clone, Copy)]
 enum State<V> {

@@ -3,7 +3,9 @@
 use super::facts::Facts;
 use super::table::Access;
 use super::team::Team;
-use crate::game::{Budget, Game, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::Game;
 
 pub(super) struct Context<'a, G: Game> {
     pub game: &'a G,

@@ -2,8 +2,10 @@
 
 use super::context::Context;
 use super::frame::Pending;
+use crate::budget::{Budget, Reservation};
 use crate::engine::store::narrow;
-use crate::game::{Budget, Game, Move, Reservation, Result, key_of};
+use crate::error::Result;
+use crate::game::{Game, Move, key_of};
 
 /// How far apart two equal parts of a move may be, and still cancel.
 const TWIN_REACH: usize = 32;

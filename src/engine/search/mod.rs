@@ -22,7 +22,9 @@ pub(crate) use self::question::Wanted;
 use self::table::{Access, Table};
 use self::team::Team;
 use self::walk::{Manner, Walk};
-use crate::game::{Budget, Error, ErrorKind, Game, Limit, Nimber, Result, key_of};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::game::{Game, Nimber, key_of};
 
 /// How many positions a question may take before other threads are called in.
 const ALONE: u64 = if cfg!(test) { 20 } else { 5_000 };
@@ -139,14 +141,9 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
             let table = Access::Shared(&self.table);
             walk.run(&mut Context { game, table, budget, team: Some(team) }, root, goal, u64::MAX)
         };
-        let found = std::thread::scope(|scope| {
+        let help = move || _ = run(Walk::new(budget, manner));
+        let found = crate::host::alongside(vec![help; budget.threads() - 1], || {
             let _dismissal = team.dismissal();
-            for _ in 1..budget.threads() {
-                let help = move || _ = run(Walk::new(budget, manner));
-                if std::thread::Builder::new().spawn_scoped(scope, help).is_err() {
-                    break;
-                }
-            }
             run(walk)
         });
         Ok(found?.expect("only the end of this walk dismisses the team"))

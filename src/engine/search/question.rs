@@ -1,6 +1,7 @@
 //! What the search can be asked.
 
-use crate::game::{Nimber, Result};
+use crate::error::Result;
+use crate::game::Nimber;
 
 /// How much is asked about a position. The answer is a value either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,8 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::facts::Facts;
-use crate::game::{Budget, Game, Reservation};
+use crate::budget::{Budget, Reservation};
+use crate::game::Game;
 
 const SHARDS: usize = 64;
 

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use super::*;
 use crate::engine::GraphEngine;
 use crate::engine::valuation::Normal;
-use crate::game::{ErrorKind, Flow, Limit, Move, Sink};
+use crate::error::{ErrorKind, Limit};
+use crate::game::{Flow, Move, Sink};
 
 /// A game on the numbers, whose moves, splits, copies and hints all come from a seed.
 #[derive(Debug)]

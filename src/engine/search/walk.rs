@@ -6,8 +6,10 @@ use super::context::Context;
 use super::facts::{Facts, Goal};
 use super::frame::{Frame, Need, Round, RuledOut};
 use super::lists::Lists;
+use crate::budget::Budget;
 use crate::engine::cycle_error;
-use crate::game::{Budget, Error, Game, Limit, Result, Stop, for_each_move};
+use crate::error::{Error, Limit, Result};
+use crate::game::{Game, Stop, for_each_move};
 
 /// A new position is compared with this many before it, which finds most cycles at once. The
 /// rest are found when the walk gets deep.

@@ -8,7 +8,7 @@ use super::Builtin;
 use super::domain::at_least;
 use super::runs::{part, tabulate};
 use super::typing::{ints, item, list_and_ints};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::arena::{check_len, len_of};
 use crate::lang::{Arena, Type, Word, numbers};
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::Word;
 use crate::lang::arena::len_of;
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::Builtin;
 use super::domain::fitting;
 use super::typing::{common, item, list_and_ints, several_ints, takes, word_type};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::arena::len_of;
 use crate::lang::{Arena, Type, Word, compare};
 

@@ -4,7 +4,7 @@ use super::Builtin;
 use super::domain::{at_least, fitting};
 use super::runs::collect;
 use super::typing::{ints, takes};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::arena::len_of;
 use crate::lang::{Arena, Type, Word, numbers};
 

@@ -6,7 +6,7 @@ use super::Builtin;
 use super::domain::{at_least, fitting};
 use super::folds::operands;
 use super::typing::{ints, several_ints, takes};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::{Arena, Type, Word, numbers};
 
 pub(super) const FORMS: &[Builtin] = &[

@@ -7,7 +7,8 @@ use super::domain::{out_of_range, place_in};
 use super::folds::{list_and_item, places_of};
 use super::runs::{collect, concatenate, separate, splice, tabulate};
 use super::typing::{common, ints, item, list_and_ints, word_type};
-use crate::game::{Error, Reservation, Result};
+use crate::budget::Reservation;
+use crate::error::{Error, Result};
 use crate::lang::arena::{check_len, handle, len_of};
 use crate::lang::{Arena, Type, Word, compare};
 

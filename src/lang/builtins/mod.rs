@@ -18,7 +18,7 @@ pub(super) mod typing;
 use itertools::Itertools;
 
 use super::{Arena, Type, Word};
-use crate::game::Result;
+use crate::error::Result;
 
 /// The code of a function: it gets the arguments and their static types.
 ///

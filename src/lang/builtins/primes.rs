@@ -4,7 +4,7 @@ use super::Builtin;
 use super::domain::at_least;
 use super::runs::naturals;
 use super::typing::ints;
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::arena::check_len;
 use crate::lang::{Arena, Type, Word, numbers};
 

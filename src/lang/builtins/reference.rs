@@ -7,7 +7,7 @@ use std::{env, fs};
 use itertools::Itertools;
 
 use super::{GROUPS, all};
-use crate::game::Budget;
+use crate::budget::Budget;
 use crate::lang::syntax::{Snippet, parse_expression};
 use crate::lang::{Defines, Formula, Globals};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::arena::{check_len, handle, len_of, offset_of};
 use crate::lang::{Arena, Word};
 

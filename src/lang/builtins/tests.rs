@@ -5,7 +5,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::all;
-use crate::game::{Budget, ErrorKind, Limit, Result};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Limit, Result};
 use crate::lang::{Arena, Type, Value, Word};
 
 fn store(arena: &mut Arena, value: &Value) -> Word {

@@ -5,7 +5,7 @@ use super::folds::not_found;
 use super::runs::{collect, concatenate, part, separate, splice};
 use super::typing::{ints, takes};
 use super::{Builtin, lists};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::arena::{handle, len_of};
 use crate::lang::{Arena, Type, Word};
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::lists::{is_literal, item_type};
 use super::{Checker, as_integer, mismatch, within};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::builtins::{self, Builtin};
 use crate::lang::ir::{Clause, Expr, Fold, Kind, Order, Segment};
 use crate::lang::syntax::{Name, Place, Syntax};

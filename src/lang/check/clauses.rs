@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Checker;
 use super::lists::item_type;
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::ir::{Clause, Expr, RangeLoop};
 use crate::lang::syntax::{ClauseSyntax, Form, Pattern, Syntax};
 use crate::lang::{Type, operators};

@@ -1,7 +1,7 @@
 //! Checking the uses of defines. Each is typed anew for the types that it is called with.
 
 use super::{Checker, Scope, within};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::Type;
 use crate::lang::ir::{Expr, Function, Kind};
 use crate::lang::syntax::{Form, Place};

@@ -28,7 +28,7 @@ pub(super) fn instead_of(name: &str) -> Option<&'static str> {
         "map" | "filter" => "write a comprehension: `[f(x) for x in xs if condition]`",
         "even" | "odd" | "is_even" | "is_odd" => "write `n % 2 == 0` or `n % 2 == 1`",
         "sg" | "losing" | "value" | "grundy" => {
-            "values are seen only in `--claim` and `--where`; the rules just list the moves"
+            "values are seen only in a claim and in a filter; the rules just list the moves"
         }
         _ => return None,
     })

@@ -1,7 +1,7 @@
 //! Checking lists, ranges, indices and slices.
 
 use super::{Checker, common_type, mismatch, within};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::ir::{Clause, Expr, Kind, RangeLoop, Segment};
 use crate::lang::syntax::{ClauseSyntax, Form, Place, Syntax};
 use crate::lang::{Arith, Type, len_of, operators};

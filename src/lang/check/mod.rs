@@ -11,8 +11,10 @@ use hashbrown::HashMap;
 
 use super::ir::{Clause, Expr, Function, Kind, Program, Slot};
 use super::syntax::{Form, Place, Syntax};
-use super::{Globals, Machine, Type, Value, Word, Workspace, convert, handle, with_stack};
-use crate::game::{Budget, Error, Result};
+use super::{Globals, Machine, Type, Value, Word, Workspace, convert, handle};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::host::with_stack;
 use crate::text::did_you_mean;
 
 /// How deeply lists and tuples may nest in a type.
@@ -21,7 +23,7 @@ const MOST_TYPE_DEPTH: usize = 32;
 /// How many parts a type may have. Each `(t, t)` doubles them.
 const MOST_TYPE_PARTS: usize = 10_000;
 
-/// A name that the program's host answers, alone or called with arguments.
+/// A name that the program's oracle answers, alone or called with arguments.
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
     pub name: &'static str,
@@ -313,6 +315,6 @@ fn common_type(known: &Type, next: &Expr, others: &str) -> Result<Type> {
     joined.ok_or_else(|| {
         let letter = matches!((known, &next.ty), (Type::Text, Type::Int) | (Type::Int, Type::Text));
         mismatch(&format!("{others} has the type `{known}`"), next)
-            .with_notes(letter.then(|| "a letter of a text is a text too, as in `'1'`".into()))
+            .with_notes(letter.then_some("a letter of a text is a text too, as in `'1'`"))
     })
 }

@@ -1,10 +1,11 @@
 //! Checking operators and comparisons.
 
 use super::{Checker, as_integer, common_type, mismatch, within};
-use crate::game::Result;
+use crate::error::Result;
+use crate::host::with_stack;
 use crate::lang::ir::{Expr, Kind, Order, Segment};
 use crate::lang::syntax::{BinaryOp, Comparison, Form, Place, Syntax, UnaryOp};
-use crate::lang::{Arith, Type, operators, with_stack};
+use crate::lang::{Arith, Type, operators};
 
 /// A comparison with a written tuple or list up to this long is made item by item.
 const MOST_UNROLLED: usize = 8;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::stored::{build, check_size, with_form};
 use super::{families, labelling};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::arena::{handle, len_of, offset_of};
 use crate::lang::builtins::Builtin;
 use crate::lang::builtins::typing::{ints, takes};

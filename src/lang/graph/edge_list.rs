@@ -7,8 +7,9 @@ use petgraph::graph6::from_graph6_representation;
 
 use super::Graph;
 use super::stored::check_size;
-use crate::files::{Cells, Flag, Labels, Page, ReadOptions, Row, Sheet};
-use crate::game::{Budget, Error, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::sheet::{Cells, Labels, Page, ReadChoice, ReadOptions, Row, Sheet};
 
 /// A graph read from a file.
 #[derive(Debug)]
@@ -134,8 +135,12 @@ fn numbering(sheet: &Sheet, header: &Row, edges: &[((u32, u32), &str)]) -> Resul
         && ends().max() < (from + order).checked_sub(1)
     {
         let cause = "this is ambiguous: it may count the vertices, or the edges";
-        return Err((sheet.doubt(header[0], cause, &[("it counts vertices", Flag::Header(true))]))
-            .with_note("if it counts edges, write the number of vertices before it"));
+        return Err((sheet.doubt(
+            header[0],
+            cause,
+            &[("it counts vertices", ReadChoice::Header(true))],
+        ))
+        .with_note("if it counts edges, write the number of vertices before it"));
     }
     Ok(from..from + order)
 }
@@ -147,7 +152,7 @@ fn vertex(sheet: &Sheet, cell: &str) -> Result<u32> {
 
 fn no_edge(sheet: &Sheet, row: &Row) -> Error {
     let cause = format!("an edge is two numbers, and this line has {}", row.len());
-    let rows = [("the first is a row number", Flag::Labels(Labels::Rows))];
+    let rows = [("the first is a row number", ReadChoice::Labels(Labels::Rows))];
     sheet
         .doubt(row[0], cause, if row.len() == 3 { &rows } else { &[] })
         .with_note("leave out weights and attributes; write an adjacency list as `1: 2 3`")

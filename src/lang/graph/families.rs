@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::stored::{build, check_size};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::{Arena, Word};
 
 /// The argument as a count, if it is at least `least` and could be a graph's.

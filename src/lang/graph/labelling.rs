@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::bits::Bits;
 use super::matrix::{Matrix, Rows};
 use super::stored::{MATRIX_SPAN, with_form};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::{Arena, Word};
 
 /// How many ways of breaking a tie are tried in all, once there is a result to fall back on.

@@ -8,7 +8,8 @@ use std::ops::Range;
 use petgraph::unionfind::UnionFind;
 
 use super::stored::{build, check_size};
-use crate::game::{Reservation, Result};
+use crate::budget::Reservation;
+use crate::error::Result;
 use crate::lang::arena::{handle, len_of, offset_of};
 use crate::lang::{Arena, Word};
 

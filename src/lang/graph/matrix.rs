@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::bits::Bits;
 use super::stored::blank_matrix;
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::{Arena, Word};
 
 #[derive(Clone, Copy)]

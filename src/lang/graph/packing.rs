@@ -7,7 +7,7 @@
 use super::bits::Bits;
 use super::matrix::Matrix;
 use super::stored::{MATRIX_SPAN, build, with_form};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::{Arena, Word};
 
 /// Appends the graph to `key`.

@@ -5,7 +5,7 @@
 
 use super::Graph;
 use super::listed::Listed;
-use crate::game::{Error, Limit, Result};
+use crate::error::{Error, Limit, Result};
 use crate::lang::{Arena, Word};
 
 /// The most vertices and edges, together, that a graph may have.

@@ -6,7 +6,8 @@ use petgraph::graph::UnGraph;
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::{Budget, ErrorKind, Limit, Result};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Limit, Result};
 use crate::lang::{Arena, Word};
 
 fn arena() -> Arena {

@@ -4,10 +4,10 @@ use std::iter;
 use std::sync::OnceLock;
 
 use itertools::Either;
-use num_prime::nt_funcs::{factorize64, is_prime64};
 use smallvec::{SmallVec, smallvec};
 
-use crate::game::{Budget, Error, Limit, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Limit, Result};
 
 /// The largest `n` for which [`prime_count`] answers.
 const COUNTING_REACH: u64 = 10_000_000_000_000;
@@ -30,9 +30,7 @@ impl Sieve {
     }
 
     fn below(bound: usize) -> Self {
-        let found = primal::Sieve::new(bound);
-        let primes: Vec<_> =
-            found.primes_from(0).take_while(|&p| p < bound).map(|p| p as u32).collect();
+        let primes: Vec<_> = sieved(bound as u64 - 1).map(|p| p as u32).collect();
         let mut blocks = vec![(0u64, 0); bound / 64];
         for &p in &primes {
             blocks[p as usize / 64].0 |= 1 << (p % 64);
@@ -55,15 +53,87 @@ impl Sieve {
     }
 }
 
+/// The primes up to `n`, by the sieve of Eratosthenes on the odd numbers, a stretch at a time.
+fn sieved(n: u64) -> impl Iterator<Item = u64> {
+    const STRETCH: u64 = 1 << 16;
+    let odd_primes_in = move |start: u64| {
+        let end = (start + STRETCH).min(n + 1);
+        let mut is_struck = vec![false; (end - start) as usize / 2];
+        let strikers = (3..=end.isqrt()).step_by(2).filter(|&p| start == 0 || is_prime(p));
+        for p in strikers {
+            let first = p * p.max(start.div_ceil(p) | 1);
+            let places = ((first - start) as usize / 2..is_struck.len()).step_by(p as usize);
+            places.for_each(|place| is_struck[place] = true);
+        }
+        let odd = (start + 1..end).step_by(2).zip(is_struck);
+        odd.filter(|&(odd, is_struck)| !is_struck && odd > 1).map(|(prime, _)| prime)
+    };
+    (n >= 2)
+        .then_some(2)
+        .into_iter()
+        .chain((0..=n).step_by(STRETCH as usize).flat_map(odd_primes_in))
+}
+
+fn multiply(a: u64, b: u64, modulus: u64) -> u64 {
+    match a.checked_mul(b) {
+        Some(product) => product % modulus,
+        None => (u128::from(a) * u128::from(b) % u128::from(modulus)) as u64,
+    }
+}
+
+/// The strong test, for `n` above 37. No composite of 64 bits passes it for the first twelve
+/// primes, and none of 32 bits for 2, 7 and 61 (Jaeschke, 1993; Sorenson and Webster, 2017).
+fn passes_miller_rabin(n: u64) -> bool {
+    const FIRST_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    let twos = (n - 1).trailing_zeros();
+    let odd = (n - 1) >> twos;
+    let passes = |&base: &u64| {
+        let power = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
+            let square = multiply(power, power, n);
+            if odd >> bit & 1 == 1 { multiply(square, base, n) } else { square }
+        });
+        let squares = iter::successors(Some(power), |&x| Some(multiply(x, x, n)));
+        power == 1 || squares.take(twos as usize).any(|x| x == n - 1)
+    };
+    let bases = if n >> 32 == 0 { &[2, 7, 61][..] } else { &FIRST_PRIMES };
+    FIRST_PRIMES.iter().all(|&p| !n.is_multiple_of(p)) && bases.iter().all(passes)
+}
+
+/// A divisor of a large `n` other than 1 and itself, by Pollard's rho method.
+fn proper_divisor(n: u64) -> Option<u64> {
+    /// So many differences are multiplied together for each gcd.
+    const BATCH: u64 = 32;
+    if let Some(small) = (2..100).find(|&p| n.is_multiple_of(p)) {
+        return Some(small);
+    }
+    let attempt = |shift: u64| {
+        let step = |x: u64| multiply(x, x, n).wrapping_add(shift) % n;
+        // A batch may take in every factor at once, so later attempts go step by step.
+        let batch = if shift == 1 { BATCH } else { 1 };
+        let (mut slow, mut fast) = (2, 2);
+        loop {
+            let product = (0..batch).fold(1, |product, _| {
+                (slow, fast) = (step(slow), step(step(fast)));
+                multiply(product, slow.abs_diff(fast), n)
+            });
+            match num_integer::gcd(product, n) {
+                1 => {}
+                divisor => return (divisor != n).then_some(divisor),
+            }
+        }
+    };
+    if is_prime(n) { None } else { (1..n).find_map(attempt) }
+}
+
 pub(crate) fn is_prime(n: u64) -> bool {
-    Sieve::covering(n).map_or_else(|| is_prime64(n), |sieve| sieve.contains(n))
+    Sieve::covering(n).map_or_else(|| passes_miller_rabin(n), |sieve| sieve.contains(n))
 }
 
 /// The primes up to `n`, ascending.
 pub(crate) fn primes_up_to(n: u64) -> impl Iterator<Item = u64> {
     match Sieve::covering(n) {
         Some(sieve) => Either::Left(sieve.up_to(n).iter().map(|&p| p.into())),
-        None => Either::Right(primal::Primes::all().map(|p| p as u64).take_while(move |&p| p <= n)),
+        None => Either::Right(sieved(n)),
     }
 }
 
@@ -99,10 +169,11 @@ pub(crate) fn prime_count(n: u64, budget: &Budget) -> Result<u64> {
 /// The prime factors of a positive `n`, ascending, with repeats.
 pub(crate) fn factors(n: u64) -> SmallVec<[u64; 32]> {
     let (Some(sieve), Ok(mut left)) = (Sieve::covering(n), u32::try_from(n)) else {
-        return factorize64(n)
-            .into_iter()
-            .flat_map(|(p, times)| iter::repeat_n(p, times))
-            .collect();
+        let Some(divisor) = proper_divisor(n) else { return smallvec![n] };
+        let mut all = factors(divisor);
+        all.extend(factors(n / divisor));
+        all.sort_unstable();
+        return all;
     };
     let mut factors = SmallVec::new();
     let mut trials = sieve.primes.iter().copied();

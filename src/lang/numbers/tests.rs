@@ -3,7 +3,7 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::Budget;
+use crate::budget::Budget;
 
 fn is_prime_by_trial(n: u64) -> bool {
     n >= 2 && (2..=n.isqrt()).all(|d| !n.is_multiple_of(d))

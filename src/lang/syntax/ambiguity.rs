@@ -3,7 +3,7 @@
 //! Each is refused, with a plain spelling for either meaning.
 
 use super::{BinaryOp, ClauseSyntax, Comparison, Form, Syntax};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 
 /// No power with this exponent or more fits in an integer, so none can be meant.
 const OVERFLOWING_EXPONENT: i64 = 64;

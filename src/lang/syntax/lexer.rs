@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Snippet;
 use super::parser::{MOST_NESTING, too_deep};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {

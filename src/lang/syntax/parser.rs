@@ -6,7 +6,7 @@ use super::lexer::{TOO_LARGE, Token, tokens};
 use super::{
     BinaryOp, ClauseSyntax, Comparison, Form, Name, Pattern, Place, Snippet, Syntax, UnaryOp,
 };
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 
 /// How deeply an expression may nest. Each operator of a chain like `a + b + c` is a level.
 pub(super) const MOST_NESTING: usize = 400;
@@ -107,7 +107,7 @@ impl<'a> Parser<'a> {
             return Err(too_deep(&self.here()));
         }
         self.depth += 1;
-        let result = crate::lang::with_stack(|| read(self));
+        let result = crate::host::with_stack(|| read(self));
         self.depth -= 1;
         result
     }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::game::Error;
-use crate::text::{Source, Span};
+use crate::error::Error;
+use crate::text::{Hint, Source, Span};
 
 /// A spot that a message can quote.
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ impl Place {
     }
 
     /// A mistake at this spot.
-    pub fn error(&self, message: impl Into<String>) -> Error {
+    pub fn error(&self, message: impl Into<crate::text::Message>) -> Error {
         self.mark(Error::bad_input(message))
     }
 
@@ -48,6 +48,12 @@ impl Snippet {
     /// A text that stands alone, such as an argument, under a name for messages.
     pub fn alone(name: impl Into<String>, text: &str) -> Self {
         Self::within(&Source::new(name, text), text.to_owned(), vec![(0, 0)])
+    }
+
+    /// The text that was given for an option.
+    pub fn of_option(option: Hint, text: &str) -> Self {
+        let source = Source { name: option.name().into(), text: text.into(), option: Some(option) };
+        Self::within(&source.into(), text.to_owned(), vec![(0, 0)])
     }
 
     /// A text from `source`. The anchors ascend, and the first is at the text's start.

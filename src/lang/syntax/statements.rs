@@ -2,7 +2,7 @@
 
 use super::parser::{MOST_NESTING, Parser, too_deep};
 use super::{ClauseSyntax, Define, LabelPiece, Snippet, Syntax, ambiguity};
-use crate::game::Result;
+use crate::error::Result;
 
 /// Reads a whole expression. Several with commas between them make a tuple.
 pub(crate) fn parse_expression(snippet: &Snippet) -> Result<Syntax> {
@@ -19,7 +19,7 @@ fn rest_as_expression(parser: &mut Parser) -> Result<Syntax> {
 
 /// Reads a rule's `for`: `x in xs, y = x * x, if y < n`.
 pub(crate) fn parse_clauses(snippet: &Snippet) -> Result<Vec<ClauseSyntax>> {
-    let advise = |error: crate::game::Error| {
+    let advise = |error: crate::error::Error| {
         error.with_note("a clause is like `k in 1..=n`, `k in [1, 3]`, `y = 2 * k` or `if k != 2`")
     };
     let mut parser = Parser::new(snippet)?;

@@ -5,7 +5,8 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::datum::Datum;
-use crate::game::{Budget, Error, Limit, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Limit, Result};
 use crate::lang::syntax::{BinaryOp, Comparison};
 use crate::matrix::Ratio;
 use crate::matrix::mix::compare;

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::game::{Error, Reservation, Result};
+use crate::budget::Reservation;
+use crate::error::{Error, Result};
 use crate::lang::Value;
 use crate::matrix::Ratio;
 

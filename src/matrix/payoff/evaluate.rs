@@ -7,11 +7,13 @@ use num_traits::ToPrimitive;
 
 use super::arithmetic;
 use super::datum::{DATUM_BYTES, Datum};
-use crate::game::{Budget, Error, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Result};
+use crate::host::with_stack;
 use crate::lang::syntax::{
     BinaryOp, ClauseSyntax, Comparison, Form, Pattern, Place, Syntax, UnaryOp,
 };
-use crate::lang::{Formula, Globals, Type, Value, with_stack};
+use crate::lang::{Formula, Globals, Type, Value};
 use crate::matrix::Ratio;
 use crate::text::did_you_mean;
 

@@ -12,11 +12,13 @@ use itertools::Itertools;
 
 use super::file::MOST_FILE_BYTES;
 use super::{Fraction, Matrix, Player};
-use crate::files::{Cells, Page, ReadOptions, Sheet, input_name, read_text};
-use crate::game::{Budget, Error, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::host::input_name;
 use crate::lang::Value;
 use crate::lang::syntax::{Form, Snippet, Syntax, parse_expression};
 use crate::rules::Setting;
+use crate::sheet::{Cells, Page, ReadOptions, Sheet};
 use datum::{DATUM_BYTES, Datum};
 use evaluate::Evaluator;
 
@@ -38,7 +40,7 @@ impl Matrix {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn from_payoff(payoff: &str, settings: &[Setting], budget: &Budget) -> Result<Self> {
-        let payoff = parse_expression(&Snippet::alone("--payoff", payoff))?;
+        let payoff = parse_expression(&Snippet::of_option(crate::text::Hint::Payoff, payoff))?;
         if let Some(again) = settings.iter().duplicates_by(|setting| setting.name()).next() {
             return Err(again.name.place.error(format!("`{}` is set twice", again.name())));
         }
@@ -93,7 +95,7 @@ impl<'a> Given<'a> {
         let syntax = match self {
             Self::Expression(syntax) => syntax,
             Self::File(path, options) => {
-                let text = read_text(path, MOST_FILE_BYTES)?;
+                let text = budget.host().read(path, MOST_FILE_BYTES)?;
                 let page = Page::new(&input_name(path), &text, Cells::Fractions, budget)?;
                 let mut sheet = Sheet::of(&page, *options, budget)?;
                 sheet.require_cells()?;
@@ -122,7 +124,7 @@ impl<'a> Given<'a> {
             Err(error) => {
                 let is_list = |name| matches!(evaluator.look_up(name), Ok(Datum::List(_)));
                 let uses_list = syntax.free_names().into_iter().any(is_list);
-                Err(error.with_notes(uses_list.then(|| AT_ONCE.into())))
+                Err(error.with_notes(uses_list.then_some(AT_ONCE)))
             }
         }
     }

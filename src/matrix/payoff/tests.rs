@@ -1,5 +1,5 @@
 use super::*;
-use crate::game::{ErrorKind, Limit};
+use crate::error::{ErrorKind, Limit};
 use crate::matrix::Precision;
 
 fn game(payoff: &str, settings: &str) -> Result<Matrix> {

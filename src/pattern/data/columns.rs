@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::datum::Meaning;
 use super::{Points, entry};
-use crate::files::{CLOSERS, OPENERS, Sheet, is_number, label};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::Value;
+use crate::sheet::{CLOSERS, OPENERS, Sheet, is_number, label};
 
 /// With no names, more columns than this, or longer lists, are not taken for axes.
 const MOST_AXES: usize = 4;

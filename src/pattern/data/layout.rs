@@ -5,15 +5,16 @@ use itertools::Itertools;
 use super::columns::{self, has_indices, is_list};
 use super::datum::{Datum, Meaning};
 use super::{DataOptions, Points, entry};
-use crate::files::{Flag, Labels, Nesting, Row, Sheet, counts_up, is_number, label};
-use crate::game::Result;
+use crate::error::Result;
 use crate::lang::Value;
+use crate::sheet::{Labels, Nesting, ReadChoice, Row, Sheet, counts_up, is_number, label};
+use crate::text::message;
 
 /// More numbers in step than this are no coincidence.
 const MOST_BY_CHANCE: usize = 5;
 
-const AS_GRID: [(&str, Flag); 2] =
-    [("the rows are those of a grid", Flag::Grid(true)), ("not", Flag::Grid(false))];
+const AS_GRID: [(&str, ReadChoice); 2] =
+    [("the rows are those of a grid", ReadChoice::Grid(true)), ("not", ReadChoice::Grid(false))];
 
 pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<Points> {
     // A sequence may trail off in dots.
@@ -36,8 +37,11 @@ pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<Points> {
     take_ruler(&mut sheet, is_grid);
     let is_ruler = |row: &&Row| row[0].contains('\\') || row.contains(&"+0");
     if let Some(row) = sheet.rows.iter().find(is_ruler).filter(|_| sheet.header.is_none()) {
-        let cause = format!("of a series of grids keep one, or write it with {}", Flag::Csv);
-        return Err(sheet.error(row[0], cause));
+        return Err((sheet.error(row[0], "this is a series of grids")).with_note(message![
+            "keep one, or write it with ",
+            Format,
+            " csv"
+        ]));
     }
     let (corner, height, width) = (sheet.rows[0][0], sheet.rows.len(), sheet.width());
     let names = sheet.header.as_ref().filter(|names| names.len() > 1);

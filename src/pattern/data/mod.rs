@@ -11,11 +11,14 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use crate::files::{Cells, Flag, Page, ReadOptions, Sheet, input_name, read_text};
-use crate::game::{Budget, Error, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::host::input_name;
 use crate::lang::Value;
 use crate::lang::syntax::is_name;
+use crate::sheet::{Cells, Page, ReadOptions, Sheet};
 use crate::table::{Entry, Quantity, Table, TableBuilder};
+use crate::text::{Hint, Message, message};
 use datum::{Datum, Meaning};
 
 const MOST_BYTES: u64 = 64 << 20;
@@ -40,7 +43,7 @@ pub struct DataOptions {
 #[derive(Debug)]
 pub struct Data {
     table: Table,
-    reading: String,
+    reading: Message,
 }
 
 /// Values with their indices.
@@ -61,7 +64,7 @@ impl Data {
     pub fn open(path: impl AsRef<Path>, options: DataOptions, budget: &Budget) -> Result<Self> {
         let path = path.as_ref();
         let name = input_name(path);
-        Self::parse(&name, &read_text(path, MOST_BYTES)?, options, budget)
+        Self::parse(&name, &budget.host().read(path, MOST_BYTES)?, options, budget)
     }
 
     /// Reads a text, which errors and the table's title call `name`.
@@ -76,9 +79,9 @@ impl Data {
         };
         let is_grid = options.grid == Some(true);
         if is_indexed && (options.first.is_some() || is_grid && point.len() != 2) {
-            let flag = if options.first.is_some() { Flag::First } else { Flag::Grid(true) };
+            let flag = if options.first.is_some() { Hint::First } else { Hint::Grid };
             return Err(Error::bad_input(format!("{name} gives its own indices"))
-                .with_note(format!("leave out {flag}")));
+                .with_note(message!["leave out ", (flag)]));
         }
         let heading = heading.as_deref();
         let meaning = heading.and_then(Meaning::of_values);
@@ -90,12 +93,18 @@ impl Data {
         let first =
             axes.iter().zip(&cells[0].0).map(|(axis, at)| format!("{axis} = {at}")).join(", ");
         let advice = match is_indexed || options.first.is_some() {
-            true => String::new(),
-            false => format!(" ({} changes that)", Flag::First),
+            true => Message::default(),
+            false => message![" (", First, " changes that)"],
         };
         let unused = (!unused.is_empty()).then(|| format!("left out: {}", unused.join(", ")));
-        let count = format!("read {} values; the first is at {first}{advice}", cells.len());
-        let reading = [Some(count), truths, unused].into_iter().flatten().join("; ");
+        let count = message![
+            "read ",
+            (cells.len().to_string()),
+            " values; the first is at {first}",
+            (advice)
+        ];
+        let reading =
+            truths.into_iter().chain(unused).fold(count, |all, more| all.then("; ").then(more));
 
         cells.sort();
         cells.dedup();
@@ -120,6 +129,11 @@ impl Data {
 
     /// How many values were read, and which index the first was given.
     pub fn reading(&self) -> &str {
+        self.reading.as_str()
+    }
+
+    /// The same, for a host to word.
+    pub fn note(&self) -> &Message {
         &self.reading
     }
 }
@@ -129,7 +143,7 @@ fn entry(sheet: &Sheet, cell: &str) -> Result<Datum> {
         return Err(sheet.error(cell, "these digits may be several values: part them with spaces"));
     }
     let is_word = cell.len() > 1 && cell.chars().all(char::is_alphabetic);
-    let words = is_word.then(|| "an outcome is P or N, lose or win, or second or first".into());
+    let words = is_word.then_some("an outcome is P or N, lose or win, or second or first");
     let number = || sheet.integer(cell).map(Datum::Number).map_err(|error| error.with_notes(words));
     Datum::of_word(cell).map_or_else(number, Ok)
 }

@@ -14,7 +14,7 @@ use super::Findings;
 use super::formula::{Bounds, Dialect, Ty, Writer};
 use super::law::Subject;
 use super::variable::Variable;
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::table::Quantity;
 use crate::text::{did_you_mean, printable, wrapped};
 use function::{Functions, INDENT};
@@ -40,7 +40,7 @@ pub enum Language {
 
 impl Language {
     /// Each with its name, and its other spellings.
-    pub(crate) const NAMES: [(Self, &str, &[&str]); 3] = [
+    pub const NAMES: [(Self, &str, &[&str]); 3] = [
         (Self::Python, "python", &["py", "python3"]),
         (Self::Cpp, "cpp", &["c++", "cxx"]),
         (Self::Rust, "rust", &["rs"]),

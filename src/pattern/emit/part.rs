@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Language;
 use super::reach::{self, Reach};
-use crate::game::{Error, Limit, Result};
+use crate::error::{Error, Limit, Result};
 use crate::pattern::detectors::recurrence;
 use crate::pattern::formula::{Expr, Op};
 use crate::pattern::law::Extent;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use num_integer::Integer;
 
 use super::Expr;
-use crate::game::Budget;
+use crate::budget::Budget;
 use crate::lang::numbers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

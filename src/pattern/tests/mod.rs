@@ -10,7 +10,7 @@ use std::time::Duration;
 use itertools::iproduct;
 
 use super::{Finder, Findings, Language};
-use crate::game::Budget;
+use crate::budget::Budget;
 use crate::lang::Value;
 use crate::table::samples::{numbers, table_of};
 use crate::table::{Entry, Quantity, Table};

@@ -16,7 +16,8 @@ use super::scatter::level;
 use super::svg::escaped;
 use super::{Chart, Plot};
 use crate::engine::LoopyValue;
-use crate::game::{Error, Limit, Outcome, Result};
+use crate::error::{Error, Limit, Result};
+use crate::game::Outcome;
 use crate::table::{CellOption, Entry, Quantity};
 use crate::text::printable;
 
@@ -79,7 +80,7 @@ fn script() -> String {
 }
 
 /// Refuses more cells than a page holds, which is worth knowing before they are solved.
-pub(crate) fn check_cells(cells: u64) -> Result<()> {
+pub fn check_page_cells(cells: u64) -> Result<()> {
     match cells > MOST_CELLS {
         true => Err(too_large(&format!("at most {MOST_CELLS} cells, not {cells}"))),
         false => Ok(()),
@@ -95,7 +96,7 @@ fn too_large(limit: &str) -> Error {
 fn packed(plot: &Plot) -> Result<Vec<u8>> {
     let table = plot.table;
     let rulers = (0..table.axes().len()).map(|axis| Ruler::of_axis(table, axis)).collect_vec();
-    check_cells(table.len() as u64)?;
+    check_page_cells(table.len() as u64)?;
     if rulers.iter().any(|ruler| ruler.last > i32::MAX as u64) {
         return Err(too_large("axes shorter than 2^31"));
     }

@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use super::{attach_as, winner};
+use crate::budget::Budget;
 use crate::engine::search::{Search, Wanted};
-use crate::game::{Budget, Flow, Game, Nimber, Outcome, Result, Sink};
+use crate::error::Result;
+use crate::game::{Flow, Game, Nimber, Outcome, Sink};
 use crate::lang::graph::Bits;
 use crate::lang::{Graph, Value};
 use crate::plugins::{About, Dice, FastPath, Instance, Plugin, Query};

@@ -3,7 +3,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::*;
-use crate::game::{Budget, ErrorKind, Limit};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Limit};
 use crate::plugins::{Check, Plugin};
 use crate::solver::{At, Engine, Solver};
 

@@ -6,8 +6,10 @@ use std::ops::Range;
 use super::Sequence;
 use super::kernel::Store;
 use super::sequence::Run;
+use crate::budget::Budget;
 use crate::engine::period::Period;
-use crate::game::{Budget, Natural, Nimber, Region, Result, ValueBox, with_values};
+use crate::error::Result;
+use crate::game::{Natural, Nimber, Region, ValueBox, with_values};
 use crate::lang::Value;
 use crate::plugins::{FastPath, FoundMove, FoundMoves, Query};
 

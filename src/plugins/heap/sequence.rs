@@ -1,14 +1,17 @@
 //! The values of the heaps from 0 on, computed as far as they are asked for or until a period is proved.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use smallvec::SmallVec;
 
 use super::Checkpoint;
 use super::kernel::{Means, Pause, Store};
+use crate::budget::Budget;
 use crate::engine::period::{Period, Theorem};
-use crate::game::{Budget, Result, Values, with_values};
+use crate::error::Result;
+use crate::game::{Values, with_values};
 use crate::rules::Rules;
+use crate::text::message;
 
 /// The heaps after which a proof is first tried.
 const FIRST_PROOF: usize = 256;
@@ -143,9 +146,9 @@ impl Sequence {
             (Err(error), Ok(note)) => {
                 let unproved = match is_provable {
                     true if self.tried_at == 0 => None,
-                    true => Some(format!("no period is proved by the first {} heaps", self.tried_at)),
+                    true => Some(format!("no period is proved by the first {} heaps", self.tried_at).into()),
                     false => (count > FIRST_PROOF && !error.is_halt()).then(|| {
-                        "no theorem can prove a period of these rules, so each smaller heap is solved first; `grundy pattern` may guess a law".into()
+                        message!["no theorem can prove a period of these rules, so each smaller heap is solved first; ", Pattern, " may guess a law"]
                     }),
                 };
                 Err(error.with_notes(unproved).with_notes(note))
@@ -159,7 +162,7 @@ impl Sequence {
     }
 
     fn solve(&mut self, count: usize, is_provable: bool, budget: &Budget) -> Result<()> {
-        let mut report = Report::new(self.len());
+        let mut report = Report::new(self.len(), budget);
         while self.len() < count && !self.has_declined {
             // Near the end an attempt at a proof would cost more than it could save.
             let is_far = is_provable && self.len() <= count / 4;
@@ -200,19 +203,19 @@ struct Report {
     counted: usize,
     surveyed: usize,
     largest: u64,
-    told: Instant,
+    told: Duration,
 }
 
 impl Report {
-    fn new(heaps: usize) -> Self {
-        Self { counted: heaps, surveyed: 0, largest: 0, told: Instant::now() }
+    fn new(heaps: usize, budget: &Budget) -> Self {
+        Self { counted: heaps, surveyed: 0, largest: 0, told: budget.host().now() }
     }
 
     fn update(&mut self, values: &Values, last_rare: Option<usize>, budget: &Budget) {
         budget.advance((values.len() - std::mem::replace(&mut self.counted, values.len())) as u64);
-        if self.told.elapsed() >= REPORT_EVERY {
+        if budget.host().now() - self.told >= REPORT_EVERY {
             self.largest = self.largest.max(values.largest(self.surveyed..values.len()));
-            (self.surveyed, self.told) = (values.len(), Instant::now());
+            (self.surveyed, self.told) = (values.len(), budget.host().now());
             let rare = last_rare.map(|heap| format!(", last rare heap {heap}")).unwrap_or_default();
             budget.set_detail(format!(
                 "at heap {}, largest value {}{rare}",

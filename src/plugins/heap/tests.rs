@@ -1,8 +1,10 @@
 use std::sync::Arc;
 
 use super::*;
+use crate::budget::Budget;
 use crate::engine::period::Period;
-use crate::game::{Budget, ErrorKind, Limit, Nimber, Region};
+use crate::error::{ErrorKind, Limit};
+use crate::game::{Nimber, Region};
 use crate::lang::Value;
 use crate::plugins::{Check, FastPath, Oracle, Query};
 use crate::rules::GameFile;

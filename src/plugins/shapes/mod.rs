@@ -21,7 +21,9 @@ use std::sync::Arc;
 
 use self::plan::{Plan, Planner};
 use super::{About, Dice, FastPath, Instance, Plugin, Query};
-use crate::game::{Budget, ErrorKind, Nimber, Region, Result, ValueBox};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Result};
+use crate::game::{Nimber, Region, ValueBox};
 use crate::lang::Value;
 use crate::rules::Rules;
 

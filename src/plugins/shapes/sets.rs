@@ -1,6 +1,7 @@
 //! The sets of options' values that the lines carry, as bits in one block of memory.
 
-use crate::game::{Budget, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
 
 /// The words of a cache line, which the search for a missing value takes at once.
 const LINE: usize = 8;

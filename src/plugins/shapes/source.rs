@@ -9,7 +9,8 @@ use super::affine::{Affine, Row, Stretch};
 use super::family::{Shaped, along};
 use super::sets::{Sets, Tally};
 use super::sweep::{Cell, Layout};
-use crate::game::{Reservation, Result};
+use crate::budget::Reservation;
+use crate::error::Result;
 use crate::lang::Linear;
 
 /// The most new options that a place may have in a steady stretch.

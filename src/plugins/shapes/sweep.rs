@@ -11,8 +11,10 @@ use super::plan::Plan;
 use super::sets::Sets;
 use super::source::Source;
 use super::steady::{self, Cursor, Line};
+use crate::budget::Budget;
 use crate::engine::memo::PackedMemo;
-use crate::game::{Budget, Region, Result, ValueBox, Values};
+use crate::error::Result;
+use crate::game::{Region, ValueBox, Values};
 use crate::lang::Linear;
 use crate::lang::polyhedron::implies;
 use smallvec::SmallVec;
@@ -57,11 +59,11 @@ enum Halt {
     TooNarrow,
     /// A rule of no shape has an option that is outside the domain, or comes later.
     OutOfOrder,
-    Failed(crate::game::Error),
+    Failed(crate::error::Error),
 }
 
-impl From<crate::game::Error> for Halt {
-    fn from(error: crate::game::Error) -> Self {
+impl From<crate::error::Error> for Halt {
+    fn from(error: crate::error::Error) -> Self {
         Self::Failed(error)
     }
 }

@@ -1,7 +1,8 @@
 //! The shape plugins against the `graph` engine.
 
 use super::Shape;
-use crate::game::{Budget, Nimber, Region};
+use crate::budget::Budget;
+use crate::game::{Nimber, Region};
 use crate::lang::Value;
 use crate::plugins::{Check, FastPath};
 use crate::rules::{GameFile, Rules};

@@ -1,6 +1,8 @@
 //! Whole tables from a formula.
 
-use crate::game::{Budget, Error, Region, Result, ValueBox};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::game::{Region, ValueBox};
 
 /// The values of a box of positions with `N` heaps, by a formula that never passes `highest`
 /// or the largest heap.

@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::Theorem;
 use super::answers::{row, row_query, to_row};
-use crate::game::{Budget, Nimber, Outcome, Play, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Outcome, Play};
 use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static CANDY_PILES: Theorem = Theorem {

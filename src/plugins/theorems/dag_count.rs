@@ -1,6 +1,7 @@
 //! Counting the subgraphs of a DAG on which two tokens are a win for the first player.
 
-use crate::game::{Budget, Error, Limit, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Limit, Result};
 
 const MODULUS: u64 = 1_000_000_007;
 

@@ -3,7 +3,9 @@
 use super::Theorem;
 use super::answers::{heaps, heaps_query, to_heaps};
 use super::boxes::fill;
-use crate::game::{Budget, Nimber, Play, Region, Result, ValueBox};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Play, Region, ValueBox};
 use crate::plugins::{About, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static E_AND_D: Theorem = Theorem {

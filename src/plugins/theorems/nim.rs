@@ -8,7 +8,9 @@ use itertools::Itertools;
 use super::Theorem;
 use super::answers::{heaps, heaps_query, row, row_query, to_heaps, to_row};
 use super::boxes::fill;
-use crate::game::{Budget, Nimber, Outcome, Play, Region, Result, ValueBox};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Outcome, Play, Region, ValueBox};
 use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static NIM: Theorem = Theorem {

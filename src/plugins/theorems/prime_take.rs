@@ -4,7 +4,9 @@ use itertools::Itertools;
 
 use super::Theorem;
 use super::answers::{heaps, heaps_query, to_heaps};
-use crate::game::{Budget, Nimber, Play, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Play};
 use crate::lang::numbers::{is_prime, primes_up_to};
 use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 

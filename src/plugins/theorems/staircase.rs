@@ -2,7 +2,9 @@
 
 use super::Theorem;
 use super::answers::{row, row_query, to_row};
-use crate::game::{Budget, Nimber, Play, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Play};
 use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Query};
 
 pub(super) static STAIRCASE_NIM: Theorem = Theorem {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{ALL, Theorem};
-use crate::game::Budget;
+use crate::budget::Budget;
 use crate::lang::Value;
 use crate::plugins::{Check, Instance, Plugin, Query};
 use crate::rules::GameFile;

@@ -2,7 +2,9 @@
 
 use super::Theorem;
 use super::answers::{heaps, heaps_query, to_heaps};
-use crate::game::{Budget, Nimber, Outcome, Play, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Outcome, Play};
 use crate::lang::numbers::floor_phi;
 use crate::plugins::{About, FastPath, FoundMoves, Instance, Query};
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The largest size that a case may have. The slow side of a check is hopeless long before.
 pub(super) const MOST_SIZE: u32 = 100;

@@ -3,7 +3,8 @@
 use std::fmt::{self, Display};
 
 use super::Dice;
-use crate::game::{Budget, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 
 /// A fast way to an answer, set beside a slow and plainly right one.
 ///

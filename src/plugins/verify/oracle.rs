@@ -1,8 +1,10 @@
 //! The reference for a plugin: the `graph` engine, playing the same rules.
 
+use crate::budget::Budget;
 use crate::engine::valuation::{MISERE, Normal, Scored, Winner};
 use crate::engine::{Compound, Forms, GraphEngine, Loopy, LoopyValue, Valuation};
-use crate::game::{Budget, Game, Nimber, Outcome, Play, Result, for_each_move};
+use crate::error::Result;
+use crate::game::{Game, Nimber, Outcome, Play, for_each_move};
 use crate::lang::Value;
 use crate::plugins::Query;
 use crate::rules::{Position, Rules};

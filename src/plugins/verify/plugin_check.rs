@@ -7,7 +7,9 @@ use itertools::Itertools;
 
 use super::oracle::{Oracle, Parts};
 use super::{Check, Trial};
-use crate::game::{Budget, Error, Game, Nimber, Outcome, Play, Region, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::game::{Game, Nimber, Outcome, Play, Region};
 use crate::lang::{Type, Value};
 use crate::plugins::{FastPath, FoundMoves, Instance, Plugin, Query};
 use crate::rules::{GameFile, Position, Rules};

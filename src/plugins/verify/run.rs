@@ -2,14 +2,15 @@
 
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hashbrown::HashSet;
 
 use super::case::MOST_SIZE;
 use super::check::Drawn;
 use super::{Case, Check, Dice, Fault, Trial};
-use crate::game::{Budget, Error, ErrorKind, Result};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
 
 /// How many simpler cases are tried after a mismatch.
 const MOST_SHRINKS: usize = 3000;
@@ -89,7 +90,7 @@ impl Check {
         if !(1..=MOST_SIZE).contains(&effort.size) {
             return Err(Error::bad_input(format!("the size must be from 1 to {MOST_SIZE}")));
         }
-        let began = Instant::now();
+        let began = budget.host().now();
         let mut run = Run::new(self, budget);
         run.all_small(effort)?;
         run.random(effort)?;
@@ -102,15 +103,15 @@ impl Check {
                 fault: Fault::Failed("no answer was compared, so nothing is validated".into()),
             });
         }
-        Ok(Report { time: began.elapsed(), ..run.report })
+        Ok(Report { time: budget.host().now() - began, ..run.report })
     }
 
     /// Tries one instance again.
     pub fn replay(&self, case: &Case, budget: &Budget) -> Result<Report> {
-        let began = Instant::now();
+        let began = budget.host().now();
         let mut run = Run::new(self, budget);
         run.report.random = run.attempt(Dice::fixed(case.faces.clone()), case.size)?;
-        Ok(Report { time: began.elapsed(), ..run.report })
+        Ok(Report { time: budget.host().now() - began, ..run.report })
     }
 
     /// The rolls of every instance of a size, unless there are more than `most`.

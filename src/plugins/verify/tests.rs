@@ -3,7 +3,9 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Case, Check, Dice, Effort, Fault, Mismatch};
-use crate::game::{Budget, Nimber, Outcome, Region, Result, ValueBox};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Outcome, Region, ValueBox};
 use crate::lang::Value;
 use crate::plugins::{About, FastPath, FoundMove, FoundMoves, Instance, Plugin, Query};
 use crate::rules::Rules;

@@ -155,7 +155,7 @@ impl<'a> Outliner<'a> {
 
     fn expression(&mut self, syntax: &'a Syntax) -> Option<String> {
         self.nodes = Some(self.nodes + 1).filter(|&nodes| nodes <= MOST_NODES)?;
-        stacker::maybe_grow(64 << 10, 1 << 20, || self.form(syntax))
+        crate::host::with_stack(|| self.form(syntax))
     }
 
     fn form(&mut self, syntax: &'a Syntax) -> Option<String> {

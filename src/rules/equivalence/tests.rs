@@ -1,5 +1,5 @@
 use super::Likeness;
-use crate::game::Budget;
+use crate::budget::Budget;
 use crate::lang::Value;
 use crate::rules::{GameFile, bundled};
 

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use ron::error::{Position, SpannedError};
 
-use crate::game::Error;
+use crate::error::Error;
 use crate::text::{Source, Span};
 pub(super) use walk::first_mistake;
 

@@ -6,7 +6,8 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::first_mistake;
-use crate::game::{Budget, ErrorKind, Result};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Result};
 use crate::rules::{GameFile, Rules, bundled};
 use crate::text::Source;
 

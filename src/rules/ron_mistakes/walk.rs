@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::shape::{GAME_KEYS, Key, OUTLINE, PLAYS, RULE_KEYS, Shape, instead_of, instead_of_play};
-use crate::game::Error;
+use crate::error::Error;
 use crate::lang::syntax::lookalike_advice;
 use crate::rules::ron_text::without_comments;
-use crate::text::{Source, Span};
+use crate::text::{Source, Span, message};
 
 /// A longer value is not repeated in a cure.
 const MOST_QUOTED: usize = 80;
@@ -103,7 +103,7 @@ impl<'a> Walk<'a> {
         }
         if rest.is_empty() {
             self.refuse_open_comment()?;
-            let cure = "`grundy new FILE` writes a game to start from";
+            let cure = message![New, " writes a game to start from"];
             let error = Error::bad_input(format!("{} is empty", self.source.name));
             return Err(Some(error.with_note(OUTLINE).with_note(cure)));
         }

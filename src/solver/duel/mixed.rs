@@ -1,6 +1,7 @@
 //! Several games as one, for the questions about a sum that its parts cannot answer alone.
 
-use crate::game::{Flow, Game, Move, Play, Result, Sink};
+use crate::error::Result;
+use crate::game::{Flow, Game, Move, Play, Sink};
 
 pub(super) struct Mixed<G> {
     pub games: Vec<G>,

@@ -12,7 +12,9 @@ use self::mixed::Mixed;
 use super::engines::narrow_lead;
 use super::{OwnedMove, Solver, Sum, Turn, refusal};
 use crate::engine::LoopyValue;
-use crate::game::{Error, Game, Limit, Outcome, Play, Result};
+use crate::error::{Error, Limit, Result};
+use crate::game::{Game, Outcome, Play};
+use crate::text::message;
 
 /// The most moves that a player may have to choose from.
 const MOST_MOVES: usize = 1_000_000;
@@ -209,8 +211,10 @@ impl<G: Game + Clone> Duel<G> {
                 self.solvers[*game].first_options(position, MOST_MOVES - moves.len())?;
             if !whole {
                 let message = format!("there are more than {MOST_MOVES} moves to choose from");
-                return Err(Error::limit(Limit::Size, message)
-                    .with_note("`grundy solve` finds winning moves without listing the others"));
+                return Err(Error::limit(Limit::Size, message).with_note(message![
+                    Solve,
+                    " finds winning moves without listing the others"
+                ]));
             }
             moves.extend(choices.into_iter().map(|choice| (place, choice)));
         }

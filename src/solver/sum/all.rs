@@ -10,7 +10,8 @@ use num_bigint::BigUint;
 use super::part::Measure;
 use super::turns::Pick;
 use super::{Solution, Sum, Winning};
-use crate::game::{Natural, Outcome, Result};
+use crate::error::Result;
+use crate::game::{Natural, Outcome};
 use crate::solver::Worth;
 
 /// A draw lasts longer than any other game.

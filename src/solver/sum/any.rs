@@ -9,7 +9,8 @@ use num_bigint::BigUint;
 use super::part::{Measure, Standing};
 use super::turns::Pick;
 use super::{Solution, Sum, Winning};
-use crate::game::{Natural, Nimber, Outcome, Play, Result};
+use crate::error::Result;
+use crate::game::{Natural, Nimber, Outcome, Play};
 use crate::solver::Worth;
 
 impl Sum<'_> {

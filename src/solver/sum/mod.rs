@@ -4,16 +4,19 @@ mod all;
 mod any;
 mod one;
 mod part;
+mod report;
 mod together;
 mod turns;
 
 use std::sync::{Arc, Mutex};
 
 use self::part::{Measure, Part, Summand};
+pub use self::report::{OptionList, PartReport, SumReport};
 use super::choice::Used;
 use super::partisan::share_turn;
 use super::{At, Solver, Worth, refusal};
-use crate::game::{Error, ErrorKind, Game, Natural, Play, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Game, Natural, Play};
 use crate::lang::Value;
 
 /// In how many parts of a sum a turn moves. What a split leaves stays within its part.

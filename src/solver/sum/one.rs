@@ -5,7 +5,8 @@ use itertools::Itertools;
 use super::part::Measure;
 use super::{Solution, Sum, Winning};
 use crate::engine::LoopyValue;
-use crate::game::{Nimber, Outcome, Result};
+use crate::error::Result;
+use crate::game::{Nimber, Outcome};
 use crate::solver::Worth;
 
 fn finite(worth: &Worth) -> Option<Nimber> {

@@ -5,9 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use itertools::Itertools;
 
 use super::{PartMove, Remnant, Winning};
+use crate::budget::Budget;
 use crate::engine::LoopyValue;
 use crate::engine::valuation::Remoteness;
-use crate::game::{Budget, Error, ErrorKind, Game, Limit, Nimber, Outcome, Play, Result};
+use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::game::{Game, Nimber, Outcome, Play};
 use crate::plugins::{FoundMove, FoundMoves, Query};
 use crate::rules::Rules;
 use crate::solver::choice::{EngineChain, Route};

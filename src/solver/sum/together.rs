@@ -5,7 +5,8 @@ use itertools::Itertools;
 
 use super::part::Measure;
 use super::{Solution, Sum, Winning};
-use crate::game::{Nimber, Outcome, Play, Result};
+use crate::error::Result;
+use crate::game::{Nimber, Outcome, Play};
 use crate::plugins::Query;
 use crate::rules::Rules;
 use crate::solver::Worth;

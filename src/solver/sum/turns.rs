@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::part::Part;
 use super::{Sum, Winning};
-use crate::game::{Natural, Result};
+use crate::error::Result;
+use crate::game::Natural;
 
 /// About what a listed move takes, with its label and its line of a report.
 const BYTES_PER_MOVE: u64 = 256;

@@ -5,7 +5,9 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::random::{Listed, flawed};
-use crate::game::{Budget, ErrorKind, Flow, Game, Limit, Nimber, Play, Result, Sink};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Limit, Result};
+use crate::game::{Flow, Game, Nimber, Play, Sink};
 use crate::solver::{Engine, Solver};
 
 const ENGINES: [Engine; 3] = [Engine::Graph, Engine::Memo, Engine::Auto];

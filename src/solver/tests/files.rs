@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 
-use crate::game::{Budget, Game, Play};
+use crate::budget::Budget;
+use crate::game::{Game, Play};
 use crate::rules::{GameFile, random};
 use crate::solver::{Engine, Solver};
 

@@ -1,6 +1,8 @@
 //! A wrong `canonical` is found out, whichever engine and question rely on it.
 
-use crate::game::{Budget, ErrorKind, Flow, Game, Result, Sink};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Result};
+use crate::game::{Flow, Game, Sink};
 use crate::lang::Value;
 use crate::rules::{GameFile, Position, Rules};
 use crate::solver::{Engine, Solver};

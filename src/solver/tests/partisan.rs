@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::game::{Budget, Natural, Outcome};
+use crate::budget::Budget;
+use crate::game::{Natural, Outcome};
 use crate::lang::Value;
 use crate::rules::{GameFile, Rules};
 use crate::solver::{Duel, Solver, Sum, Turn};

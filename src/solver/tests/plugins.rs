@@ -1,7 +1,9 @@
 //! How a solver and a sum use plugins that know only part of the answer.
 
+use crate::budget::Budget;
 use crate::engine::LoopyValue;
-use crate::game::{Budget, Nimber, Outcome, Region, Result};
+use crate::error::Result;
+use crate::game::{Nimber, Outcome, Region};
 use crate::lang::Value;
 use crate::plugins::{
     About, Dice, FastPath, FoundMove, FoundMoves, Instance, Plugin, Query, Registry,

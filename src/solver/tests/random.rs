@@ -3,7 +3,8 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::game::{Error, Flow, Game, Move, Play, Result, Sink};
+use crate::error::{Error, Result};
+use crate::game::{Flow, Game, Move, Play, Sink};
 
 #[derive(Clone, Debug)]
 pub struct Listed {

@@ -5,11 +5,12 @@ use itertools::Itertools;
 
 use super::value::{self, Source};
 use super::{Axes, Role, Variable};
-use crate::game::{Budget, Error, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
 use crate::lang::syntax::{Form, Syntax};
 use crate::lang::{Globals, Type};
 use crate::rules::{GameFile, Setting};
-use crate::text::did_you_mean;
+use crate::text::{did_you_mean, message};
 
 /// The most names that one command may set.
 const MOST_SETTINGS: usize = 256;
@@ -25,21 +26,19 @@ impl Axes {
     }
 
     /// The settings of one position, of which none may be an axis.
-    #[cfg(feature = "cli")]
     pub fn for_position(file: &GameFile, given: &[Setting], budget: &Budget) -> Result<Self> {
         let axes = Self::of_file(file, given, &[], budget)?;
         let is_axis = |setting: &&Setting| axes.axes().any(|axis| axis.name == setting.name());
         match given.iter().find(is_axis) {
             Some(axis) => {
                 Err((axis.value.whole().error(format!("`{}` needs one value here", axis.name())))
-                    .with_note("`grundy table` takes a range or a list of values"))
+                    .with_note(message![Table, " takes a range or a list of values"]))
             }
             None => Ok(axes),
         }
     }
 
     /// The rules, given that no param is an axis.
-    #[cfg(feature = "cli")]
     pub fn fixed_rules(&mut self, file: &GameFile) -> Result<crate::rules::Rules> {
         let values = self.fixed.clone();
         crate::rules::Rules::new(file, self.globals(&values)?.clone(), &self.budget, true)
@@ -97,13 +96,14 @@ impl Axes {
         let ways = || {
             let listed = |names: &[(String, Type)]| names.iter().map(|named| &named.0).join(", ");
             match (&definition.start, file.has_forced_start()) {
-                (None, _) => format!("a position is given by: {}", listed(&fields)),
-                (_, true) => format!("--start takes: {}", listed(&variables)),
+                (None, _) => message!["a position is given by: ", (listed(&fields))],
+                (_, true) => message![Start, " takes: ", (listed(&variables))],
                 _ => format!(
                     "a position is given by its fields ({}) or by those of `start` ({})",
                     listed(&fields),
                     listed(&variables)
-                ),
+                )
+                .into(),
             }
         };
         if let Some(idle) = placing.iter().find(|setting| !takes(arguments, setting)) {

@@ -12,7 +12,8 @@ use hashbrown::HashMap;
 
 pub(crate) use self::survey::Survey;
 use self::value::Source;
-use crate::game::{Budget, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::lang::{Formula, Globals, Items, Type, Value};
 use crate::rules::{FieldType, GameFile};
 

@@ -4,7 +4,8 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::{Axes, Choice, Role};
-use crate::game::{Error, Limit, Region, Result};
+use crate::error::{Error, Limit, Result};
+use crate::game::Region;
 use crate::lang::{Items, Value};
 
 /// The most cells that a table may have, stored or not.

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::value_file;
-use crate::game::{Budget, Error, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
 use crate::lang::syntax::{Form, Syntax, is_name, parse_expression};
 use crate::lang::{Formula, Globals, Type, Value};
 use crate::rules::Setting;
@@ -142,7 +143,7 @@ fn slip_in(setting: &Setting, wanted: &Type) -> Option<Error> {
     const DASHES: [&str; 9] = [":", "~", "...", "..<", "…", "–", "—", "～", "to"];
     let (name, text) = (setting.name(), setting.value.text.trim());
     let fail = |cause: &str, cure| Some(setting.value.whole().error(cause).with_note(cure));
-    if setting.may_read_files && std::path::Path::new(text).is_file() {
+    if setting.may_read_files && crate::host::is_file(text) {
         return fail("this is a file", format!("write `@{text}` to read it"));
     }
     let inside =

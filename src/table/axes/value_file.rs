@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::files::{Cells, Page, ReadOptions, Row, Sheet, read_text};
-use crate::game::{Budget, Error, Result};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
 use crate::lang::syntax::lookalike_advice;
 use crate::lang::{Type, Value, graph};
+use crate::sheet::{Cells, Page, ReadOptions, Row, Sheet};
 use crate::text::{Source, Span};
 
 /// The most bytes that such a file may have.
@@ -24,7 +25,7 @@ pub(super) fn read(
     budget: &Budget,
     notes: &mut Vec<String>,
 ) -> Result<Value> {
-    let contents = read_text(Path::new(path), MOST_BYTES)?;
+    let contents = budget.host().read(Path::new(path), MOST_BYTES)?;
     let _memory = budget.reserve(contents.len() as u64)?;
     match wanted {
         Type::Graph => {

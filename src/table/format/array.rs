@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use super::Out;
 use super::data::{require_integers, write_integer};
-use crate::game::{Error, Limit, Result};
+use crate::error::{Error, Limit, Result};
 use crate::table::ticks::Ticks;
 use crate::table::{Entry, Quantity, Run, Table};
+use crate::text::message;
 
 /// An array with more items than this must have a cell for every `MOST_GAPS` of them.
 const SMALL: u128 = 1 << 20;
@@ -20,13 +21,13 @@ pub(super) fn write(table: &Table, brackets: [u8; 2], out: &mut Out) -> Result<(
     let items = ticks.iter().fold(1u128, |items, axis| items.saturating_mul(axis.len() as u128));
     if items > SMALL.max(MOST_GAPS * table.len() as u128) {
         return Err(Error::limit(Limit::Size, "an array of this table would be nearly all gaps")
-            .with_note("--format csv lists only the cells that there are"));
+            .with_note(message![Format, " csv lists only the cells that there are"]));
     }
     if items > table.len() as u128 && table.quantity() == Quantity::Value {
         return Err(Error::bad_input(
             "an array marks a left-out cell with -1, which is also a score",
         )
-        .with_note("--format csv lists only the cells that there are"));
+        .with_note(message![Format, " csv lists only the cells that there are"]));
     }
     let mut runs: Vec<_> = table.runs().collect();
     runs.sort_by_key(|run| run.origin);

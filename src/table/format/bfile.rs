@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::View;
 use super::data::require_integers;
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::table::{Entry, Table};
+use crate::text::message;
 
 const MOST_DIGITS: usize = 1000;
 
@@ -13,7 +14,7 @@ const MOST_DIGITS: usize = 1000;
 pub(super) fn check(table: &Table, view: View) -> Result<()> {
     if view == View::Cells && !matches!(table.axes(), [axis] if axis.is_numeric()) {
         return Err(Error::bad_input("a b-file needs exactly one axis, of integers")
-            .with_note("fix the other names, or use --format csv"));
+            .with_note(message!["fix the other names, or use ", Format, " csv"]));
     }
     require_integers(table, "a b-file")?;
     let is_long = |entry: &Entry| matches!(entry, Entry::Huge(text) if text.len() > MOST_DIGITS);
@@ -27,7 +28,7 @@ pub(super) fn check(table: &Table, view: View) -> Result<()> {
         ),
         None => return Ok(()),
     };
-    Err(Error::bad_input(fault).with_note("--format csv holds any table"))
+    Err(Error::bad_input(fault).with_note(message![Format, " csv holds any table"]))
 }
 
 /// The first two neighbouring indices that do not rise by 1.

@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::records::{Datum, Records};
 use super::{Layout, Out, View, bfile, escape};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::Value;
 use crate::table::{Entry, Table};
-use crate::text::{csv_line, fits_json, printable};
+use crate::text::{csv_line, fits_json, message, printable};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
@@ -47,7 +47,7 @@ pub(super) fn require_integers(table: &Table, holder: &str) -> Result<()> {
     match table.uncoded.values().find(|entry| matches!(entry, Entry::Infinite(_) | Entry::Endless))
     {
         Some(entry) => Err(Error::bad_input(format!("{holder} holds integers, and not `{entry}`"))
-            .with_note("use --format csv or --format json")),
+            .with_note(message!["use ", Format, " csv or ", Format, " json"])),
         None => Ok(()),
     }
 }

@@ -6,10 +6,11 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::sheet::{Block, Column, Field, Page, Sheet, entry_width, number_width, width_of};
-use crate::game::{Error, Result};
+use crate::error::{Error, Result};
 use crate::lang::Value;
 use crate::table::ticks::Ticks;
 use crate::table::{Axis, Run, Table};
+use crate::text::message;
 
 /// The lengths of row that one axis is wrapped at: the first that fits.
 const ROW_LENGTHS: [usize; 4] = [20, 10, 5, 2];
@@ -46,9 +47,10 @@ impl<'a> Grids<'a> {
         let (Some(last), false) = (axes.last(), table.is_empty()) else { return Ok(None) };
         if fold.is_some() && !last.is_numeric() {
             let name = last.name();
-            return Err(Error::bad_input(format!(
-                "--fold needs integers on the last axis, `{name}`"
-            )));
+            return Err(Error::bad_input(message![
+                Fold,
+                " needs integers on the last axis, `{name}`"
+            ]));
         }
         let is_flag = axes.len() > 1 && matches!(last.value(0), Value::Bool(_));
         if !last.is_numeric() && !is_flag {

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 
-use crate::game::{Error, Result};
-use crate::text::did_you_mean;
+use crate::error::{Error, Result};
+use crate::text::{did_you_mean, message};
 
 /// A way to write a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,8 +74,8 @@ impl Format {
             "tex" => Ok(Self::Latex),
             _ => Err(Error::bad_input(format!("no table format has the extension `.{extension}`"))
                 .with_note(match extension.as_str() {
-                    "png" | "svg" | "html" => "`grundy plot` makes pictures",
-                    _ => "use .txt, .csv, .json, .md or .tex, or give --format",
+                    "png" | "svg" | "html" => message![Plot, " makes pictures"],
+                    _ => message!["use .txt, .csv, .json, .md or .tex, or give ", Format],
                 })),
         }
     }
@@ -163,18 +163,18 @@ impl Layout {
         let format = self.format;
         let on_a_page = matches!(format, Format::Text | Format::Markdown | Format::Latex);
         let message = match (self.view, format) {
-            _ if self.fold == Some(0) => "--fold must be at least 1".into(),
+            _ if self.fold == Some(0) => message![Fold, " must be at least 1"],
             (View::Runs | View::Histogram, _) if self.fold.is_some() => {
-                "--fold arranges cells, so it does not go with --runs or --histogram".into()
+                message![Fold, " arranges cells, so it does not go with ", Runs, " or ", Histogram]
             }
             _ if self.fold.is_some() && !on_a_page => {
-                format!("--fold applies to text, markdown and latex, and not to {format}")
+                message![Fold, " applies to text, markdown and latex, and not to {format}"]
             }
             (View::Runs, Format::Bfile | Format::Array | Format::CArray) => {
-                format!("the format {format} cannot hold --runs: try csv or json")
+                message!["the format {format} cannot hold ", Runs, ": try csv or json"]
             }
             (View::Histogram, Format::Array | Format::CArray) => {
-                format!("the format {format} cannot hold --histogram: try csv or json")
+                message!["the format {format} cannot hold ", Histogram, ": try csv or json"]
             }
             _ => return Ok(()),
         };

@@ -20,7 +20,7 @@ pub(crate) use escape::{defused, json_cell};
 pub use layout::{Format, Layout, View};
 
 use super::Table;
-use crate::game::Result;
+use crate::error::Result;
 use data::Dialect;
 use records::Records;
 pub(super) use records::label;

@@ -7,12 +7,14 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 
 use super::{Step, Tabulator};
-use crate::game::{Error, Play, Result};
+use crate::error::{Error, Result};
+use crate::game::Play;
 use crate::lang::syntax::{Snippet, Syntax, parse_expression};
 use crate::lang::{Arena, Formula, Question, Type, Value, Word, load, mismatch};
 use crate::rules::assignments;
 use crate::table::axes::{Choice, Role, Survey};
 use crate::table::{Entry, Quantity};
+use crate::text::{Hint, message, printable};
 
 /// What a condition may ask of any cell.
 const QUESTIONS: [(&str, Quantity, Type); 5] = [
@@ -23,7 +25,7 @@ const QUESTIONS: [(&str, Quantity, Type); 5] = [
     ("winning_moves", Quantity::WinningMoves, Type::Int),
 ];
 
-/// What came of testing a claim. `Display` says it in words.
+/// What came of testing a claim. `Display` says it in words, and `Serialize` as data.
 #[derive(Clone, Debug)]
 pub struct Verdict {
     cells: u64,
@@ -32,6 +34,7 @@ pub struct Verdict {
 
 #[derive(Clone, Debug)]
 struct Counterexample {
+    axes: Vec<String>,
     point: Vec<Value>,
     place: String,
     /// What the claim asked there, each like `sg(82) = 2`.
@@ -61,12 +64,29 @@ impl fmt::Display for Verdict {
             (None, 1) => write!(f, "The claim holds in the one cell tried."),
             (None, cells) => write!(f, "The claim holds in all {cells} cells tried."),
             (Some(found), _) if found.answers.is_empty() => {
-                write!(f, "The claim fails at {}.", found.place)
+                write!(f, "The claim fails at {}.", printable(&found.place))
             }
             (Some(found), _) => {
-                write!(f, "The claim fails at {}, where {}.", found.place, found.answers.join(", "))
+                let answers = found.answers.join(", ");
+                write!(
+                    f,
+                    "The claim fails at {}, where {}.",
+                    printable(&found.place),
+                    printable(&answers)
+                )
             }
         }
+    }
+}
+
+impl serde::Serialize for Verdict {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let counterexample: Option<serde_json::Map<_, _>> =
+            (self.counterexample.as_ref()).map(|found| {
+                found.axes.iter().cloned().zip(found.point.iter().map(Value::to_json)).collect()
+            });
+        serde_json::json!({"holds": self.holds(), "cells": self.cells, "counterexample": counterexample})
+            .serialize(serializer)
     }
 }
 
@@ -81,8 +101,8 @@ pub(super) struct Condition {
 }
 
 impl Condition {
-    pub fn new(name: &str, text: &str, tabulator: &mut Tabulator) -> Result<Self> {
-        let syntax = parse_expression(&Snippet::alone(name, text))?;
+    pub fn new(option: Hint, text: &str, tabulator: &mut Tabulator) -> Result<Self> {
+        let syntax = parse_expression(&Snippet::of_option(option, text))?;
         let set =
             tabulator.axes.variables.iter().enumerate().filter(|(_, v)| v.role != Role::Param);
         let (variables, mut arguments): (Vec<_>, Vec<_>) =
@@ -144,7 +164,7 @@ impl Condition {
             self.formulas.insert(choice.clone(), self.formula(tabulator, values)?);
         }
         let tabulator = RefCell::new(tabulator);
-        let host = |asked: usize, arena: &Arena, args: &[Word]| {
+        let oracle = |asked: usize, arena: &Arena, args: &[Word]| {
             let (name, quantity, _) = QUESTIONS[asked];
             let Tabulator { axes, subject, .. } = &mut **tabulator.borrow_mut();
             let point =
@@ -191,7 +211,7 @@ impl Condition {
             .formulas
             .get_mut(&choice)
             .expect("it was just made")
-            .value(arguments, Some(&host))
+            .value(arguments, Some(&oracle))
         {
             Ok(truth) => Ok(Some(truth == Value::Bool(true))),
             Err(error) if error.is_halt() => Err(error.unplaced()),
@@ -209,9 +229,9 @@ impl Tabulator {
     /// three can also be called with other values for the axes: `sg(2 * n) == n`.
     pub fn check(&mut self, claim: &str) -> Result<Verdict> {
         const MOST_ANSWERS: usize = 8;
-        let mut claim = Condition::new("--claim", claim, self)?;
+        let mut claim = Condition::new(Hint::Claim, claim, self)?;
         let mut filter =
-            self.filter.clone().map(|text| Condition::new("--where", &text, self)).transpose()?;
+            self.filter.clone().map(|text| Condition::new(Hint::Where, &text, self)).transpose()?;
         let mut verdict = Verdict { cells: 0, counterexample: None };
         let survey = Survey::of(&mut self.axes)?;
         self.each_cell(survey, &mut |tabulator, values, run| {
@@ -227,6 +247,7 @@ impl Tabulator {
                     let answers = RefCell::default();
                     claim.evaluate(tabulator, values, Some(&answers))?;
                     verdict.counterexample = Some(Counterexample {
+                        axes: tabulator.axis_names().map(String::from).collect(),
                         point: tabulator.axes.point(values),
                         place: tabulator.place(values),
                         answers: answers
@@ -242,8 +263,11 @@ impl Tabulator {
             Ok(Step::Done)
         })?;
         if verdict.holds() && verdict.cells == 0 {
-            return Err(Error::bad_input("the claim was tried in no cell")
-                .with_note("the axes are empty, or no cell is a position, or --where keeps none"));
+            return Err(Error::bad_input("the claim was tried in no cell").with_note(message![
+                "the axes are empty, or no cell is a position, or ",
+                Where,
+                " keeps none"
+            ]));
         }
         Ok(verdict)
     }

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 use super::options::{Listing, listing};
 use super::subject::{Subject, entry_of};
 use super::{Collector, Step};
-use crate::game::{
-    Budget, Error, ErrorKind, Game, Limit, Nimber, Play, Region, Result, ValueBox, Values,
-};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::game::{Game, Nimber, Play, Region, ValueBox, Values};
 use crate::lang::{Linear, Value};
 use crate::plugins::Registry;
 use crate::rules::linear::position_bounds;

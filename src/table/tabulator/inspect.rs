@@ -1,18 +1,22 @@
 //! Checking a game file by playing its small positions.
 
 use std::collections::VecDeque;
+use std::fmt;
 
 use hashbrown::HashSet;
 use itertools::Itertools;
 
 use super::subject::entry_of;
 use super::{Step, Tabulator};
-use crate::game::{Budget, ErrorKind, Game, Limit, Result, Stop, for_each_move};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Limit, Result};
+use crate::game::{Game, Stop, for_each_move};
 use crate::plugins::{About, Registry};
 use crate::rules::{GameFile, Position, Rules, Setting};
 use crate::solver::{At, Engine, Solver};
 use crate::table::Quantity;
 use crate::table::axes::{Choice, Survey};
+use crate::text::printable;
 
 /// How many cells are played from, and how many positions are solved for each choice of params.
 const MOST_CELLS: usize = 1000;
@@ -23,7 +27,8 @@ const SMALL: u64 = 24 << 20;
 /// About as many moves as fit in that.
 const MOST_MOVES: usize = 1_000_000;
 
-/// What playing a file's small positions has shown.
+/// What playing a file's small positions has shown. `Display` says it in words, and `Serialize` as
+/// data.
 ///
 /// ```
 /// use grundy::{Budget, GameFile, Inspection};
@@ -46,6 +51,42 @@ pub struct Inspection {
     pub wrong_canonical: Option<String>,
     /// What a user should be told of how the positions were chosen.
     pub notes: Vec<String>,
+    /// The game's name, its play and its state.
+    heading: String,
+    has_canonical: bool,
+}
+
+impl fmt::Display for Inspection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", printable(&self.heading))?;
+        let too = if self.has_canonical { ", `canonical` too" } else { "" };
+        match (&self.wrong_canonical, self.positions) {
+            (Some(wrong), _) => return write!(f, "{}.", printable(wrong)),
+            (None, 0) => write!(f, "The file is well formed. No position was played.")?,
+            (None, count) => write!(f, "The file is sound in {count} small positions{too}.")?,
+        }
+        if let (0, Some(position)) = (self.positions, &self.too_large) {
+            let advice = "try a smaller one, and see that no move grows it for ever";
+            write!(f, "\nPlay from {} reaches too many positions: {advice}.", printable(position))?;
+        }
+        if self.plugins.is_empty() {
+            write!(f, "\nNo fast path knows these rules: an engine will try every move.")?;
+        }
+        let mut plugins = self.plugins.iter();
+        plugins.try_for_each(|about| write!(f, "\nFast path: {} ({}).", about.name, about.rules))
+    }
+}
+
+impl serde::Serialize for Inspection {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let report = serde_json::json!({
+            "holds": self.wrong_canonical.is_none(),
+            "positions": self.positions,
+            "plugins": self.plugins.iter().map(|about| about.name).collect_vec(),
+            "wrong_canonical": self.wrong_canonical,
+        });
+        report.serialize(serializer)
+    }
 }
 
 impl Tabulator {
@@ -87,6 +128,13 @@ impl Inspection {
     /// Plays from the first cells of a table, as `grundy check FILE` does. With no settings and
     /// no `view` it picks small positions itself. A fault or a cycle is an error.
     pub fn of(file: &GameFile, settings: &[Setting], budget: &Budget) -> Result<Self> {
+        let heading =
+            format!("{}: {} play on {}.", file.name(), file.play(), file.state().join(", "));
+        let has_canonical = file.definition().canonical.is_some();
+        Ok(Self { heading, has_canonical, ..Self::played(file, settings, budget)? })
+    }
+
+    fn played(file: &GameFile, settings: &[Setting], budget: &Budget) -> Result<Self> {
         if !settings.is_empty() || !file.definition().view.is_empty() {
             return Tabulator::new(file, settings, budget)?.inspect();
         }

@@ -18,11 +18,14 @@ pub use self::inspect::Inspection;
 use self::subject::{RustSubject, Subject};
 use super::axes::{Axes, Row, Survey, Walk};
 use super::{Entry, Quantity, Summary, Table, TableBuilder};
-use crate::game::{Budget, Error, Game, Play, Result, Values};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::game::{Game, Play, Values};
 use crate::lang::{Type, Value};
 use crate::plugins::Registry;
 use crate::rules::{GameFile, Rules, Setting};
 use crate::solver::{Engine, Solver};
+use crate::text::{Hint, message};
 
 /// Makes the tables of one game, and keeps what it has computed.
 ///
@@ -172,7 +175,7 @@ impl Tabulator {
     }
 
     /// The rules of a game file, unless a param differs from cell to cell.
-    pub(crate) fn rules(&mut self) -> Result<Option<Rules>> {
+    pub fn rules(&mut self) -> Result<Option<Rules>> {
         let fixed = self.axes.fixed.clone();
         let mut varying = self.axes.variables[fixed.len()..].iter();
         match self.subject.as_file() {
@@ -190,8 +193,7 @@ impl Tabulator {
     }
 
     /// How many points the axes have, of which some may be no positions.
-    #[cfg(feature = "cli")]
-    pub(crate) fn points(&mut self) -> Result<u64> {
+    pub fn points(&mut self) -> Result<u64> {
         Survey::of(&mut self.axes).map(|survey| survey.cells)
     }
 
@@ -200,7 +202,7 @@ impl Tabulator {
         let survey = Survey::of(&mut self.axes)?;
         if self.filter.is_none() {
             let cells = survey.cells;
-            let advice = format!("the table has {cells} cells; --summary stores none of them");
+            let advice = message!["the table has {cells} cells; ", Summary, " stores none of them"];
             self.budget.reserve(cells).map_err(|error| error.with_note(advice))?;
         }
         let names = self.axis_names();
@@ -244,7 +246,7 @@ impl Tabulator {
 
     fn collect(&mut self, survey: Survey, collector: &mut dyn Collector) -> Result<()> {
         let mut filter =
-            self.filter.clone().map(|text| Condition::new("--where", &text, self)).transpose()?;
+            self.filter.clone().map(|text| Condition::new(Hint::Where, &text, self)).transpose()?;
         let (quantity, in_runs) = (self.quantity, filter.is_none());
         self.each_cell(survey, &mut |tabulator, values, run| {
             let Self { axes, subject, .. } = tabulator;

@@ -5,7 +5,8 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Tabulator;
-use crate::game::{ErrorKind, Game, Limit, Result};
+use crate::error::{ErrorKind, Limit, Result};
+use crate::game::Game;
 use crate::solver::{Appraisal, Solver, Worth};
 use crate::table::Table;
 

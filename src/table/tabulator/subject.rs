@@ -4,7 +4,8 @@ use super::file::FileSubject;
 #[cfg(feature = "plot")]
 use super::options::{Listing, listing};
 use crate::engine::LoopyValue;
-use crate::game::{Game, Play, Result};
+use crate::error::Result;
+use crate::game::{Game, Play};
 use crate::lang::Value;
 use crate::solver::{At, Engine, Solver};
 use crate::table::axes::{Axes, Survey};

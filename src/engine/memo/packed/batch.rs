@@ -1,7 +1,7 @@
 //! Packed options that wait to be looked up together, so that their cache misses overlap.
 
 use super::keyed::{Keyed, Record};
-use crate::game::Result;
+use crate::error::Result;
 use crate::rules::Packer;
 
 #[derive(Default)]

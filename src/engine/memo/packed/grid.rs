@@ -1,7 +1,9 @@
 //! A dense array of states, for positions that fill a box.
 
 use super::{State, WAITING};
-use crate::game::{Budget, Region, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
+use crate::game::Region;
 
 #[derive(Debug)]
 pub(crate) struct Grid {

@@ -6,7 +6,8 @@
 use super::batch::Batch;
 use super::keyed::{Keyed, Record};
 use super::marks::Marks;
-use crate::game::{Budget, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
 
 pub(super) struct Kept {
     options: Vec<Record>,

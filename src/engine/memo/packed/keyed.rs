@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, Hasher};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::{State, WAITING};
-use crate::game::{Budget, Error, Limit, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Limit, Result};
 
 /// Where a record begins, in units of [`ALIGNMENT`] bytes.
 pub(super) type Record = u32;

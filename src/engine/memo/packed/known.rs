@@ -9,7 +9,9 @@ use super::keyed::{Keyed, Record};
 use super::marks::Marks;
 use super::points::Points;
 use super::{Key, State, WAITING};
-use crate::game::{Budget, Region, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
+use crate::game::Region;
 use crate::lang::{Word, Workspace};
 #[cfg(feature = "jit")]
 use crate::rules::Packer;

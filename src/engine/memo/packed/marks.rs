@@ -1,6 +1,7 @@
 //! The values of one position's options, as a byte for each value.
 
-use crate::game::{Budget, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
 
 /// A value is in the set if its byte is the stamp, so a new stamp empties the set.
 #[derive(Debug)]

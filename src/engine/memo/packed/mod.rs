@@ -24,13 +24,12 @@ use smallvec::SmallVec;
 pub(crate) use self::grid::{Cells, Layout};
 pub(crate) use self::known::Known;
 use self::marks::Marks;
+use crate::budget::{Budget, Reservation};
 use crate::engine::cycle_error;
 #[cfg(feature = "jit")]
 use crate::engine::jit::Compiler;
-use crate::game::{
-    Budget, Error, ErrorKind, Game, Limit, Nimber, Play, Region, Reservation, Result, Stop,
-    for_each_move, key_of,
-};
+use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::game::{Game, Nimber, Play, Region, Stop, for_each_move, key_of};
 use crate::lang::Word;
 use crate::rules::{Position, Rules};
 

@@ -5,7 +5,9 @@ use smallvec::smallvec;
 use super::grid::{Cells, Grid};
 use super::keyed::Keyed;
 use super::{Key, State, WAITING};
-use crate::game::{Budget, Region, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::Region;
 use crate::lang::{Arena, Word};
 use crate::rules::{FieldType, Packer, Position, Rules};
 

@@ -4,9 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::PackedMemo;
+use crate::budget::Budget;
 use crate::engine::GraphEngine;
 use crate::engine::valuation::{MISERE, Normal};
-use crate::game::{Budget, Game, Nimber, Outcome, Play, Region};
+use crate::game::{Game, Nimber, Outcome, Play, Region};
 use crate::rules::{GameFile, Position, Rules, random};
 
 /// A value, or the whole message of a fault.

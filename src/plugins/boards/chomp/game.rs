@@ -1,6 +1,7 @@
 //! Chomp on a bit board.
 
-use crate::game::{Flow, Game, Result, Sink};
+use crate::error::Result;
+use crate::game::{Flow, Game, Sink};
 
 /// A board is its ragged edge, from the bottom left to the top right. From the lowest bit up, a
 /// zero is a step to the right and a one is a step up.

@@ -10,8 +10,10 @@ mod sweep;
 use self::game::{Chomp, Edge};
 use self::sweep::{Sweep, transpose};
 use super::{attach_as, rectangle, winner};
+use crate::budget::Budget;
 use crate::engine::search::{Search, Wanted};
-use crate::game::{Budget, Nimber, Outcome, Result};
+use crate::error::Result;
+use crate::game::{Nimber, Outcome};
 use crate::plugins::{About, Dice, FastPath, FoundMoves, Instance, Plugin, Query};
 use crate::rules::Rules;
 

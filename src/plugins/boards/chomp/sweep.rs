@@ -4,7 +4,9 @@
 //! a sum with a term for each row, so a move's target is found with one addition, and a wider
 //! rectangle only appends to the array.
 
-use crate::game::{Budget, Nimber, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
+use crate::game::Nimber;
 
 pub(super) struct Sweep {
     /// `terms[i][r]` is what row i adds to a board's number when its length is r.

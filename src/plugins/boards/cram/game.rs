@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 
 use super::squares::{Squares, Word};
-use crate::game::{Flow, Game, Result, Sink};
+use crate::error::Result;
+use crate::game::{Flow, Game, Sink};
 
 /// A position is one connected region of free squares.
 pub(super) struct Cram<B, const WIDTH: usize>(pub PhantomData<B>);
@@ -80,9 +81,9 @@ fn without_spare_ends<B: Word, const WIDTH: usize>(free: Squares<B, WIDTH>) -> S
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::budget::Budget;
     use crate::engine::search::{Search, Wanted};
     use crate::engine::{GraphEngine, valuation::Normal};
-    use crate::game::Budget;
 
     /// Cram on a list of squares, with no splits and no symmetry.
     struct Plain;

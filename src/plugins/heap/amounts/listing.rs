@@ -4,7 +4,9 @@
 //! least heap that should have it, and on the one before.
 
 use super::slopes::{bound_of_primes, followers};
-use crate::game::{Error, Flow, Limit, Reservation, Result, Stop};
+use crate::budget::Reservation;
+use crate::error::{Error, Limit, Result};
+use crate::game::{Flow, Stop};
 use crate::lang::ir::{Clause, Slot};
 use crate::lang::{Machine, Turns, Workspace, finished};
 use crate::plugins::heap::{HEAP, least_heap};

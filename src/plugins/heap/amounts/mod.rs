@@ -12,7 +12,8 @@ use super::kernel::{Means, Pause, Store, subtract};
 use super::sequence::{Run, Source};
 use super::{Checkpoint, Sequence};
 use crate::engine::period::Theorem;
-use crate::game::{Fingerprint, Result};
+use crate::error::Result;
+use crate::game::Fingerprint;
 use crate::plugins::{About, Dice, FastPath, Instance, Plugin};
 use crate::rules::Rules;
 

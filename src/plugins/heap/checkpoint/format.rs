@@ -14,8 +14,10 @@
 
 use std::io::{self, Read, Write};
 
-use crate::files::CHECKPOINT_MAGIC as MAGIC;
-use crate::game::{Budget, Error, Result, Values, with_values};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::game::{Values, with_values};
+use crate::host::CHECKPOINT_MAGIC as MAGIC;
 use crate::plugins::heap::kernel::Store;
 
 const FORMAT: u32 = 1;

@@ -8,13 +8,15 @@ use std::io::BufReader;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use self::format::Header;
 use super::kernel::Store;
 use super::sequence::Source;
-use crate::files::LockedFile;
-use crate::game::{Budget, Error, ErrorKind, Result, Values};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::Values;
+use crate::host::LockedFile;
 use crate::rules::Rules;
 
 /// Saves at intervals take at most one part in this many of the time.
@@ -59,7 +61,9 @@ struct State {
     header: Header,
     /// The values read, until a fast path takes them.
     loaded: Option<Store>,
-    saved_at: Instant,
+    /// Its host has the clock.
+    budget: Budget,
+    saved_at: Duration,
     save_took: Duration,
 }
 
@@ -110,7 +114,8 @@ impl Checkpoint {
             file,
             header,
             loaded: Some(store),
-            saved_at: Instant::now(),
+            budget: budget.clone(),
+            saved_at: budget.host().now(),
             save_took: Duration::ZERO,
         };
         let shared = Shared {
@@ -133,14 +138,12 @@ impl Checkpoint {
     }
 
     /// Whether values are being computed or saved, so that ending now would lose some.
-    #[cfg(feature = "cli")]
-    pub(crate) fn has_unsaved_work(&self) -> bool {
+    pub fn has_unsaved_work(&self) -> bool {
         self.shared.has_unsaved_work.load(SeqCst)
     }
 
     /// Why a save has failed, if one has.
-    #[cfg(feature = "cli")]
-    pub(crate) fn failure(&self) -> Option<Error> {
+    pub fn failure(&self) -> Option<Error> {
         self.shared.failure.get().cloned()
     }
 
@@ -167,7 +170,9 @@ impl Checkpoint {
         values: &Values,
     ) -> Result<()> {
         let mut state = self.state();
-        if state.saved_at.elapsed() < self.interval.max(WORK_PER_SAVE * state.save_took) {
+        if state.budget.host().now() - state.saved_at
+            < self.interval.max(WORK_PER_SAVE * state.save_took)
+        {
             return Ok(());
         }
         self.write(&mut state, fingerprint, scope, values)
@@ -192,7 +197,7 @@ impl Checkpoint {
         scope: usize,
         values: &Values,
     ) -> Result<()> {
-        let (began, count) = (Instant::now(), values.len() as u64);
+        let (began, count) = (state.budget.host().now(), values.len() as u64);
         if count > state.header.count {
             let header =
                 Header { game: state.header.game.clone(), fingerprint, scope: scope as u64, count };
@@ -202,8 +207,8 @@ impl Checkpoint {
                 _ = self.shared.failure.set(error.clone());
                 return Err(error);
             }
-            (state.header, state.saved_at, state.save_took) =
-                (header, Instant::now(), began.elapsed());
+            let now = state.budget.host().now();
+            (state.header, state.saved_at, state.save_took) = (header, now, now - began);
         }
         Ok(())
     }

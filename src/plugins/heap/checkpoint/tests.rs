@@ -1,5 +1,5 @@
 use super::*;
-use crate::game::ErrorKind;
+use crate::error::ErrorKind;
 use crate::plugins::heap::{Sequence, source_of};
 use crate::rules::GameFile;
 

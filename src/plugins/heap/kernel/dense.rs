@@ -10,7 +10,8 @@ use super::item::{Item, parts_of};
 use super::moves::{HeapMoves, HeapRule, Leaves};
 use super::sieve::Candidates;
 use super::simd::WINDOW;
-use crate::game::{Budget, Result};
+use crate::budget::Budget;
+use crate::error::Result;
 
 /// The heaps for each thread whose older splits are sieved side by side.
 const BATCH: usize = 16;

@@ -9,7 +9,8 @@ use super::item::Item;
 use super::simd::{LANES, with_vectors};
 use super::space::{Code, Space};
 use super::taps::{Marks, Options, Taps, VOID, mark};
-use crate::game::{Budget, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
 
 /// The heaps whose distant taps are marked together, so that threads can share them.
 const BATCH: usize = 1024;

@@ -25,7 +25,9 @@ pub(super) use self::splitting::Kernel;
 use self::splitting::{Job, Tuning};
 pub(super) use self::store::Store;
 pub(super) use self::subtraction::subtract;
-use crate::game::{Budget, Result, Values};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::Values;
 
 /// Fewer heaps than this are not worth starting threads for.
 const PARALLEL_HEAPS: usize = 1 << 14;
@@ -53,14 +55,12 @@ impl<'a> Means<'a> {
         count: usize,
         work: impl FnOnce(Self) -> T + Send,
     ) -> T {
-        let alone = Self { budget, simd: Simd::chosen(), threads: 1 };
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = if count < PARALLEL_HEAPS { 1 } else { budget.threads().min(cores()) };
-        let pool =
-            (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
-        match pool {
-            Some(Ok(pool)) => pool.install(|| work(Self { threads, ..alone })),
-            _ => work(alone),
+        let simd = Simd::chosen(budget.host().variable("GRUNDY_SIMD").as_deref());
+        let threads = budget.threads().min(budget.host().cores());
+        if count < PARALLEL_HEAPS || threads == 1 {
+            return work(Self { budget, simd, threads: 1 });
         }
+        let pool = crate::host::Pool::new(threads);
+        pool.run(|| work(Self { budget, simd, threads: pool.threads() }))
     }
 }

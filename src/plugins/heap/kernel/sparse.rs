@@ -13,7 +13,8 @@ use super::scan::is_option;
 use super::space::{Code, RareHeaps, Space};
 use super::taps::Taps;
 use super::witness::{BLOCK, Lanes, MOST_AHEAD, Witnesses, is_empty, lanes_in};
-use crate::game::{Reservation, Result};
+use crate::budget::Reservation;
+use crate::error::Result;
 
 const EVEN_LANES: u64 = 0x5555_5555_5555_5555;
 

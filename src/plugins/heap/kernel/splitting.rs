@@ -6,7 +6,8 @@
 use super::dense::Dense;
 use super::survey::Survey;
 use super::{HeapMoves, Means, Pause, Store};
-use crate::game::{Result, with_values};
+use crate::error::Result;
+use crate::game::with_values;
 
 /// What a method needs for one stretch of heaps.
 pub(super) struct Job<'a> {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::game::{Budget, Error, Reservation, Result, Values, Width, with_values};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Result};
+use crate::game::{Values, Width, with_values};
 
 /// Values, with memory set aside for exactly as many as are wanted.
 #[derive(Debug)]

@@ -6,7 +6,8 @@ use super::space::Space;
 use super::survey::recent_shares;
 use super::taps::Taps;
 use super::{Means, Pause, Store};
-use crate::game::{Result, with_values};
+use crate::error::Result;
+use crate::game::with_values;
 
 /// The heaps between two pauses.
 const CHUNK: usize = 2048;

@@ -6,7 +6,7 @@ use super::space::{Census, RareHeaps};
 use super::sparse::Sparse;
 use super::witness::BLOCK;
 use super::{Job, Tuning};
-use crate::game::Result;
+use crate::error::Result;
 
 /// Values past this are too many to give each a row of witnesses.
 const MOST_BOUND: usize = 1 << 13;

@@ -126,7 +126,7 @@ fn values_widen_past_a_byte_and_past_a_window() {
 
 #[test]
 fn a_sparse_run_on_threads_agrees_with_a_dense_one() {
-    let simd = Simd::chosen();
+    let simd = Simd::chosen(None);
     for (code, count) in [("0.454", 40_000), ("0.161", 14_000)] {
         let run = |is_sparse, threads| {
             solved(&octal(code), count, Tuning { is_sparse, opening: 1024 }, simd, threads)

@@ -1,6 +1,7 @@
 //! The rules of a splitting game that do not have its shape, such as "or halve the heap".
 
-use crate::game::{Fingerprint, Move, Result, Stop, Values};
+use crate::error::Result;
+use crate::game::{Fingerprint, Move, Stop, Values};
 use crate::lang::ir::Clause;
 use crate::lang::{Linear, Value};
 use crate::plugins::heap::HEAP;

@@ -4,7 +4,9 @@ use hashbrown::HashMap;
 
 use super::FibonacciTree;
 use super::tree::{children, weight_of};
-use crate::game::{Budget, Natural, Nimber, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Natural, Nimber};
 
 const MODULUS: u64 = 1_000_000_000_000_000_000;
 

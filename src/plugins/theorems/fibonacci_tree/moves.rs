@@ -5,7 +5,9 @@ use num_bigint::BigUint;
 
 use super::FibonacciTree;
 use super::tree::{children, weight_of};
-use crate::game::{Budget, Natural, Nimber, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Natural, Nimber};
 
 /// A step of the search, which goes through the tree in preorder.
 enum Step {

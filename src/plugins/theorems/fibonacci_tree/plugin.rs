@@ -4,7 +4,9 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use super::FibonacciTree;
-use crate::game::{Budget, Nimber, Play, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Play};
 use crate::lang::Value;
 use crate::plugins::theorems::Theorem;
 use crate::plugins::theorems::answers::{MOST_SHOWN, numbers, row, row_query, to_row};

@@ -5,7 +5,9 @@ use proptest::prelude::*;
 
 use super::FibonacciTree;
 use super::count::{count_downwards, count_upwards};
-use crate::game::{Budget, ErrorKind, Limit, Nimber};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Limit};
+use crate::game::Nimber;
 
 fn tree(p: u64, q: u64, n: u64) -> FibonacciTree {
     FibonacciTree::new(p, q, n).unwrap()

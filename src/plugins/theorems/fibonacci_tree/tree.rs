@@ -1,7 +1,9 @@
 //! The Fibonacci tree, and its value.
 
 use super::carries::Bit;
-use crate::game::{Budget, Error, Limit, Nimber, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::{Error, Limit, Result};
+use crate::game::Nimber;
 
 /// The tree `T(n)`, in the game where a move deletes any subtree but the whole.
 ///

@@ -4,7 +4,9 @@ use std::mem::take;
 
 use super::Forest;
 use super::trie::XorSet;
-use crate::game::{Budget, Nimber, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::Nimber;
 
 /// The value of every subtree, from the merged sets of its options.
 pub(crate) struct Ancestors<'a> {

@@ -2,7 +2,8 @@
 
 use petgraph::unionfind::UnionFind;
 
-use crate::game::{Budget, Reservation, Result};
+use crate::budget::{Budget, Reservation};
+use crate::error::Result;
 
 /// The most that a forest and the tables of a game on it take for each vertex.
 const BYTES_PER_VERTEX: u64 = 64;

@@ -6,7 +6,9 @@ use petgraph::unionfind::UnionFind;
 
 use super::Forest;
 use super::plugins::{Cut, indexed_edges};
-use crate::game::{Budget, Nimber, Play, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Play};
 use crate::lang::{Graph, Value};
 use crate::plugins::theorems::Theorem;
 use crate::plugins::{About, FastPath, FoundMoves, Instance, Query};

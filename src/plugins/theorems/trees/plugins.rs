@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::{Ancestors, Cutting, Forest};
-use crate::game::{Budget, Nimber, Play, Result};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::game::{Nimber, Play};
 use crate::lang::{Graph, Value};
 use crate::plugins::theorems::Theorem;
 use crate::plugins::theorems::answers::MOST_SHOWN;

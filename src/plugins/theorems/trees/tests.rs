@@ -3,7 +3,8 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::{Ancestors, Cutting, Forest};
-use crate::game::{Budget, Nimber};
+use crate::budget::Budget;
+use crate::game::Nimber;
 
 fn forest(vertices: usize, edges: &[(u32, u32)], roots: Option<Vec<u32>>) -> Option<Forest> {
     Forest::new(vertices, edges, roots, &Budget::new()).unwrap()

@@ -143,10 +143,9 @@ impl Simd {
         }
     }
 
-    /// The set that `GRUNDY_SIMD` names, if it can run here, or else the widest.
-    pub fn chosen() -> Self {
-        let wanted = std::env::var("GRUNDY_SIMD").unwrap_or_default();
-        let named = Self::available().find(|set| set.name() == wanted);
+    /// The set of this name, if it can run here, or else the widest.
+    pub fn chosen(wanted: Option<&str>) -> Self {
+        let named = Self::available().find(|set| Some(set.name()) == wanted);
         named.or_else(|| Self::available().next()).unwrap_or(Self::Portable(portable::Portable))
     }
 }

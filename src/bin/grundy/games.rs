@@ -1,0 +1,101 @@
+//! `grundy games`.
+
+use std::io::Write;
+
+use clap::builder::PossibleValuesParser;
+use itertools::Itertools;
+use serde_json::json;
+
+use super::{Session, Status};
+use grundy::Format;
+use grundy::Result;
+use grundy::text::wrapped;
+use grundy::{BundledGame, GameFile};
+
+/// List the bundled games, or print the file of one
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  grundy games
+  grundy games --family coins
+  grundy games kayles")]
+pub struct Args {
+    /// The game whose file to print
+    name: Option<String>,
+    /// List only the games of this family
+    #[arg(long, conflicts_with = "name", value_parser = families())]
+    family: Option<String>,
+    /// How to write it
+    #[arg(long, default_value = "text", value_parser = super::table::formats(&[Format::Text, Format::Json]))]
+    format: Format,
+}
+
+fn families() -> PossibleValuesParser {
+    PossibleValuesParser::new(BundledGame::all().map(|game| game.family).dedup())
+}
+
+impl Args {
+    pub fn run(self, session: &Session) -> Result<Status> {
+        let as_json = self.format == Format::Json;
+        session.output(None, |out| match &self.name {
+            Some(name) => {
+                let file = GameFile::bundled(name)?;
+                let Some(game) = BundledGame::all().find(|game| as_json && game.name == name)
+                else {
+                    return Ok(out.write_all(file.text().as_bytes())?);
+                };
+                let mut record = record(game)?;
+                record["text"] = game.text.into();
+                Ok(writeln!(out, "{record}")?)
+            }
+            None => {
+                let wanted = |game: &BundledGame| {
+                    self.family.as_ref().is_none_or(|family| family == game.family)
+                };
+                let games = BundledGame::all().filter(wanted).collect_vec();
+                if !as_json {
+                    return write_list(out, &games, session);
+                }
+                let records: Vec<_> = games.into_iter().map(record).try_collect()?;
+                Ok(writeln!(out, "{}", json!({"games": records}))?)
+            }
+        })?;
+        Ok(Status::Done)
+    }
+}
+
+fn record(game: BundledGame) -> Result<serde_json::Value> {
+    let file = game.file()?;
+    Ok(json!({
+        "name": game.name,
+        "family": game.family,
+        "title": file.name(),
+        "about": file.about(),
+        "play": format!("{:?}", file.play()),
+        "params": file.param_names().collect_vec(),
+        "state": file.state().collect_vec(),
+        "view": file.view().iter().map(ToString::to_string).collect_vec(),
+    }))
+}
+
+fn write_list(out: &mut dyn Write, games: &[BundledGame], session: &Session) -> Result<()> {
+    const LEAST_ROOM: usize = 20;
+    let bold =
+        if session.has_colour() { anstyle::Style::new().bold() } else { anstyle::Style::new() };
+    let widest = games.iter().map(|game| game.name.len()).max().unwrap_or(0);
+    let room =
+        session.width().map_or(usize::MAX, |all| all.saturating_sub(widest + 4).max(LEAST_ROOM));
+    for family in games.chunk_by(|one, next| one.family == next.family) {
+        writeln!(out, "{bold}{}{bold:#}", family[0].family)?;
+        for game in family {
+            let names = std::iter::once(game.name).chain(std::iter::repeat(""));
+            for (name, line) in names.zip(wrapped(game.file()?.about(), room)) {
+                writeln!(out, "  {name:widest$}  {line}")?;
+            }
+        }
+        writeln!(out)?;
+    }
+    Ok(writeln!(
+        out,
+        "`grundy table NAME` shows a game's values, and `grundy games NAME` its rules."
+    )?)
+}

@@ -1,0 +1,311 @@
+//! The limits that every engine obeys, and the progress that it reports.
+
+use std::any::Any;
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::host::{self, Host};
+use crate::text::message;
+
+const RUNNING: u8 = 0;
+const PAUSED: u8 = 1;
+const OUT_OF_TIME: u8 = 2;
+const INTERRUPTED: u8 = 3;
+
+/// The time, memory and threads that a piece of work may use. Clones share one account.
+///
+/// To give up on work that is optional, a [`Finder`](crate::pattern::Finder) or a
+/// [`Sum`](crate::Sum) halts its budget for a moment. So give each of several jobs that run side by
+/// side a budget of its own.
+///
+/// ```
+/// let budget = grundy::Budget::new()
+///     .with_max_memory(500 << 20)
+///     .with_timeout(std::time::Duration::from_secs(10));
+/// assert!(budget.reserve(600 << 20).is_err());
+/// ```
+#[derive(Clone, Debug)]
+pub struct Budget {
+    max_memory: u64,
+    threads: usize,
+    timeout: Option<Duration>,
+    host: Arc<dyn Host>,
+    shared: Arc<Shared>,
+}
+
+#[derive(Debug, Default)]
+struct Shared {
+    halt: Arc<AtomicU8>,
+    reserved: AtomicU64,
+    done: AtomicU64,
+    task: Mutex<Progress>,
+    /// Dropping this calls the timeout off.
+    alarm: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+/// How far the work under a [`Budget`] has come.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What is counted, in the plural: "positions", "heaps".
+    pub unit: &'static str,
+    /// How many are done.
+    pub done: u64,
+    /// How many there are, if that is known.
+    pub total: Option<u64>,
+    /// More about the work, such as the largest value so far.
+    pub detail: String,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Budget {
+    /// No time limit, every core, and half the machine's or the cgroup's memory, at most 8 GiB.
+    pub fn new() -> Self {
+        Self::lent_by(host::native())
+    }
+
+    /// The same defaults, with the clock, the cores and the files of this host.
+    pub fn on(host: impl Host + 'static) -> Self {
+        Self::lent_by(Arc::new(host))
+    }
+
+    fn lent_by(host: Arc<dyn Host>) -> Self {
+        let most = (isize::MAX as u64).min(8 << 30);
+        let max_memory = host.memory().map_or(most, |total| (total / 2).min(most));
+        Self { max_memory, threads: host.cores(), timeout: None, host, shared: Arc::default() }
+    }
+
+    pub(crate) fn host(&self) -> &dyn Host {
+        &*self.host
+    }
+
+    /// A budget with the same limits, which is not halted along with this one.
+    pub(crate) fn apart(&self) -> Self {
+        Self { shared: Arc::default(), ..self.clone() }
+    }
+
+    /// Sets the most bytes that tables and lists may take together.
+    #[must_use]
+    pub fn with_max_memory(self, bytes: u64) -> Self {
+        Self { max_memory: bytes, ..self }
+    }
+
+    /// Sets the most threads that may work at once.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
+    }
+
+    /// Stops the work once this much time has passed, counted from now.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        let alarm = self.halt_after(timeout, OUT_OF_TIME);
+        *self.shared.alarm.lock().unwrap_or_else(PoisonError::into_inner) = Some(alarm);
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    fn halt_after(&self, time: Duration, reason: u8) -> Box<dyn Any + Send> {
+        let halt = Arc::clone(&self.shared.halt);
+        self.host.set_alarm(time, Box::new(move || _ = halt.fetch_max(reason, Relaxed)))
+    }
+
+    /// An account of its own with at most this much memory, which is halted along with this one.
+    pub(crate) fn portion(&self, bytes: u64) -> Self {
+        let shared = Shared { halt: Arc::clone(&self.shared.halt), ..Shared::default() };
+        Self { max_memory: bytes.min(self.free_memory()), shared: shared.into(), ..self.clone() }
+    }
+
+    /// Runs `work`, which finds itself out of time after `allowed`. The budget then goes on.
+    pub(crate) fn briefly<T>(&self, allowed: Duration, work: impl FnOnce() -> T) -> T {
+        let is_over = Arc::new(Mutex::new(false));
+        let (halt, seen) = (Arc::clone(&self.shared.halt), Arc::clone(&is_over));
+        let pause = move || {
+            if let Ok(false) = seen.lock().as_deref() {
+                halt.fetch_max(PAUSED, Relaxed);
+            }
+        };
+        let _alarm = self.host.set_alarm(allowed, Box::new(pause));
+        let result = work();
+        *is_over.lock().unwrap_or_else(PoisonError::into_inner) = true;
+        _ = self.shared.halt.compare_exchange(PAUSED, RUNNING, Relaxed, Relaxed);
+        result
+    }
+
+    /// The most threads that may work at once.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Makes the work stop soon with [`ErrorKind::Interrupted`]. Any thread may call it.
+    pub fn interrupt(&self) {
+        self.shared.halt.store(INTERRUPTED, Relaxed);
+    }
+
+    /// Fails if time is up or the work was interrupted. It costs one load: call it in every
+    /// loop that can run long.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        match self.shared.halt.load(Relaxed) {
+            RUNNING => Ok(()),
+            reason => Err(self.halted(reason)),
+        }
+    }
+
+    #[cold]
+    fn halted(&self, reason: u8) -> Error {
+        if reason == INTERRUPTED {
+            return Error::new(ErrorKind::Interrupted, "interrupted");
+        }
+        let after = self.timeout.map(|time| format!(" after {time:?}")).unwrap_or_default();
+        Error::limit(Limit::Time, format!("out of time{after}"))
+            .with_note(message!["raise ", Timeout])
+    }
+
+    /// The byte that compiled code polls: it is zero while the work may go on.
+    #[cfg(feature = "jit")]
+    pub(crate) fn halt_flag(&self) -> &AtomicU8 {
+        &self.shared.halt
+    }
+
+    /// The bytes that can still be reserved.
+    pub fn free_memory(&self) -> u64 {
+        self.max_memory.saturating_sub(self.shared.reserved.load(Relaxed))
+    }
+
+    /// Sets memory aside until the reservation is dropped. Call it before allocating.
+    pub fn reserve(&self, bytes: u64) -> Result<Reservation> {
+        let mut reservation = self.empty_reservation();
+        reservation.resize(bytes)?;
+        Ok(reservation)
+    }
+
+    pub(crate) fn empty_reservation(&self) -> Reservation {
+        Reservation { budget: self.clone(), bytes: 0 }
+    }
+
+    /// Starts counting a new task.
+    pub(crate) fn begin(&self, unit: &'static str, total: Option<u64>) {
+        *self.task() = Progress { unit, total, ..Progress::default() };
+        self.shared.done.store(0, Relaxed);
+    }
+
+    /// Counts `steps` more of the task as done.
+    pub(crate) fn advance(&self, steps: u64) {
+        self.shared.done.fetch_add(steps, Relaxed);
+    }
+
+    pub(crate) fn set_detail(&self, detail: String) {
+        self.task().detail = detail;
+    }
+
+    /// How far the work has come. Any thread may ask.
+    pub fn progress(&self) -> Progress {
+        Progress { done: self.shared.done.load(Relaxed), ..self.task().clone() }
+    }
+
+    fn task(&self) -> std::sync::MutexGuard<'_, Progress> {
+        self.shared.task.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Memory set aside from a [`Budget`], and given back on drop.
+#[derive(Debug)]
+pub struct Reservation {
+    budget: Budget,
+    bytes: u64,
+}
+
+impl Reservation {
+    /// Changes the amount, or fails and leaves it as it was.
+    pub fn resize(&mut self, bytes: u64) -> Result<()> {
+        let (old, most) = (self.bytes, self.budget.max_memory);
+        let moved =
+            |all: u64| (all - old).checked_add(bytes).filter(|&n| n <= most || bytes <= old);
+        match self.budget.shared.reserved.fetch_update(Relaxed, Relaxed, moved) {
+            Ok(_) => {
+                self.bytes = bytes;
+                Ok(())
+            }
+            Err(all) => Err(out_of_memory((all - old).saturating_add(bytes), most)),
+        }
+    }
+
+    /// Makes room in `items` for `more`, and adds what that takes to this reservation.
+    #[inline]
+    pub(crate) fn grow<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        if items.capacity() - items.len() >= more { Ok(()) } else { self.reallocate(items, more) }
+    }
+
+    #[cold]
+    fn reallocate<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<()> {
+        let (old, size) = (items.capacity(), size_of::<T>().max(1));
+        // Near the limit a smaller step is taken, so that all of the budget can be used.
+        let affordable = (self.budget.free_memory() / 2) as usize / size;
+        let capacity =
+            items.len().saturating_add(more).max(old + (old / 2).max(16).min(affordable));
+        let added = ((capacity - old) as u64).saturating_mul(size as u64);
+        self.resize(self.bytes.saturating_add(added))?;
+        items.try_reserve_exact(capacity - items.len()).map_err(|_| Error::no_memory_left())
+    }
+
+    /// A vector of copies of `item`, whose memory is added to this reservation.
+    pub(crate) fn filled<T: Clone>(&mut self, length: usize, item: T) -> Result<Vec<T>> {
+        const FILLED_AT_ONCE: usize = 1 << 22;
+        self.add((length as u64).saturating_mul(size_of::<T>() as u64))?;
+        let mut items = Vec::new();
+        items.try_reserve_exact(length).map_err(|_| Error::no_memory_left())?;
+        // Touching gigabytes for the first time takes seconds.
+        while length - items.len() > FILLED_AT_ONCE {
+            items.resize(items.len() + FILLED_AT_ONCE, item.clone());
+            self.budget.check()?;
+        }
+        items.resize(length, item);
+        Ok(items)
+    }
+
+    /// Takes from the amount.
+    pub(crate) fn give_back(&mut self, bytes: u64) {
+        let bytes = bytes.min(self.bytes);
+        self.budget.shared.reserved.fetch_sub(bytes, Relaxed);
+        self.bytes -= bytes;
+    }
+
+    /// Adds to the amount.
+    pub(crate) fn add(&mut self, bytes: u64) -> Result<()> {
+        self.resize(self.bytes.saturating_add(bytes))
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.budget.shared.reserved.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+#[cold]
+fn out_of_memory(needed: u64, most: u64) -> Error {
+    let message = format!(
+        "out of memory: the work needs at least {}, and the limit is {}",
+        readable_size(needed),
+        readable_size(most)
+    );
+    Error::limit(Limit::Memory, message).with_note(message![
+        "raise ",
+        MaxMemory,
+        ", or ask for less"
+    ])
+}
+
+fn readable_size(bytes: u64) -> String {
+    let units = ["bytes", "kB", "MB", "GB", "TB", "PB", "EB"];
+    let step = bytes.max(1).ilog10() / 3;
+    let amount = bytes as f64 / 1000f64.powi(step as i32);
+    format!("{} {}", (amount * 10.0).round() / 10.0, units[step as usize])
+}

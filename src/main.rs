@@ -1,5 +1,0 @@
-//! The `grundy` program.
-
-fn main() -> std::process::ExitCode {
-    grundy::cli::main()
-}
