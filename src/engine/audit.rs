@@ -34,7 +34,7 @@ pub(crate) struct Audit {
 }
 
 /// An engine's answer for a key, if it has one.
-type Known<'a, P, T> = dyn FnMut(&P) -> Result<Option<T>> + 'a;
+type Lookup<'a, P, T> = dyn FnMut(&P) -> Result<Option<T>> + 'a;
 
 /// A game without its `canonical`, which fails after a number of moves.
 pub(crate) struct Unkeyed<'a, G: Game> {
@@ -157,7 +157,7 @@ impl Audit {
         valuation: &mut V,
         root: &G::Position,
         share: u64,
-        known: &mut Known<G::Position, V::Value>,
+        known: &mut Lookup<G::Position, V::Value>,
     ) -> Result<()> {
         self.due = self.asked + self.asked / 8 + 1;
         let solved = self.budget.progress().done;

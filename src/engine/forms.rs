@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use super::Valuation;
-use super::store::Store;
+use super::store::Interner;
 use crate::budget::Budget;
 use crate::error::{Error, Limit, Result};
 use crate::game::{Flow, Game, Move, Sink};
@@ -78,16 +78,16 @@ pub(crate) struct CompoundId {
 /// The forms met so far. As a valuation it finds them; as a game it plays their sums.
 pub(crate) struct Forms {
     /// The distinct options of each form.
-    options: Store<Vec<CompoundId>>,
+    options: Interner<Vec<CompoundId>>,
     negatives: Vec<u32>,
     /// Whether any form has a move that only one player may make.
     is_partisan: bool,
-    compounds: Store<Compound>,
+    compounds: Interner<Compound>,
 }
 
 impl Forms {
     pub fn new(budget: &Budget) -> Self {
-        let (options, compounds) = (Store::new(budget), Store::new(budget));
+        let (options, compounds) = (Interner::new(budget), Interner::new(budget));
         Self { options, negatives: Vec::new(), is_partisan: false, compounds }
     }
 

@@ -7,7 +7,7 @@
 use petgraph::graph::{DiGraph, Edge, Node as GraphNode, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::store::{Store, narrow};
+use super::store::{Interner, narrow};
 use super::{Valuation, cycle_error};
 use crate::budget::{Budget, Reservation};
 use crate::error::Result;
@@ -31,7 +31,7 @@ enum Visit {
 
 /// What a walk allows.
 #[derive(Clone, Copy)]
-struct Walk {
+struct WalkLimits {
     cycles: bool,
     splits: bool,
     /// The walk gives up when the graph would have more edges than this.
@@ -41,7 +41,7 @@ struct Walk {
 /// The positions reached so far, each under its `canonical` form, and the moves between them.
 pub(crate) struct MoveGraph<P> {
     graph: DiGraph<Node, i64>,
-    positions: Store<P>,
+    positions: Interner<P>,
     /// By the position's number.
     nodes: Vec<NodeIndex>,
     /// By the node's index.
@@ -54,7 +54,7 @@ impl<P: Clone + Eq + std::hash::Hash> MoveGraph<P> {
     pub fn new(budget: &Budget) -> Self {
         Self {
             graph: DiGraph::new(),
-            positions: Store::new(budget),
+            positions: Interner::new(budget),
             nodes: Vec::new(),
             visits: Vec::new(),
             budget: budget.clone(),
@@ -87,7 +87,7 @@ impl<P: Clone + Eq + std::hash::Hash> MoveGraph<P> {
     /// Adds all that can be reached from `root`, cycles too, and gives the node of `root`.
     /// After an error the graph is of no use.
     pub fn explore<G: Game<Position = P>>(&mut self, game: &G, root: &P) -> Result<NodeIndex> {
-        let all = Walk { cycles: true, splits: true, most_edges: usize::MAX };
+        let all = WalkLimits { cycles: true, splits: true, most_edges: usize::MAX };
         Ok(self.walk(game, root, all, |_, _| Ok(()))?.expect("this walk allows everything"))
     }
 
@@ -97,7 +97,7 @@ impl<P: Clone + Eq + std::hash::Hash> MoveGraph<P> {
         &mut self,
         game: &G,
         root: &P,
-        allowed: Walk,
+        allowed: WalkLimits,
         mut finish: impl FnMut(&Self, NodeIndex) -> Result<()>,
     ) -> Result<Option<NodeIndex>> {
         let root = self.node_of(game, root)?;
@@ -136,7 +136,7 @@ impl<P: Clone + Eq + std::hash::Hash> MoveGraph<P> {
         &mut self,
         game: &G,
         node: NodeIndex,
-        allowed: Walk,
+        allowed: WalkLimits,
     ) -> Result<bool> {
         let Some(position) = self.position(node).cloned() else { return Ok(true) };
         let (mut moves, mut memory) = (Vec::new(), self.budget.empty_reservation());
@@ -234,7 +234,7 @@ impl<P: Clone + Eq + std::hash::Hash, V: Valuation> GraphEngine<P, V> {
         root: &P,
     ) -> Result<Option<V::Value>> {
         let Self { moves, values, most_edges, memory } = self;
-        let allowed = Walk { cycles: false, splits: V::SPLITS, most_edges: *most_edges };
+        let allowed = WalkLimits { cycles: false, splits: V::SPLITS, most_edges: *most_edges };
         let found = moves.walk(game, root, allowed, |moves, node| {
             let count = moves.graph.node_count();
             memory.grow(values, count - values.len())?;

@@ -78,7 +78,7 @@ fn repeated_tail<T: Term>(values: &[T], window: usize) -> Option<Period> {
 ///
 /// Whoever builds one vouches that the game, in normal play, meets its conditions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Theorem {
+pub(crate) enum PeriodTheorem {
     /// Every move takes at most `take` and leaves at most two heaps, and which moves exist depends
     /// on the size of no heap, before or after, of `regular` or more. For an octal code that is 1.
     GuySmith { take: usize, regular: usize },
@@ -86,7 +86,7 @@ pub(crate) enum Theorem {
     Window { width: usize, regular: usize },
 }
 
-impl Theorem {
+impl PeriodTheorem {
     /// The least period and preperiod of the whole game, if its values from heap 0 prove them.
     pub fn prove<T: Term>(self, values: &[T]) -> Option<Period> {
         let window = match self {
@@ -106,7 +106,7 @@ impl Theorem {
     }
 }
 
-impl fmt::Display for Theorem {
+impl fmt::Display for PeriodTheorem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::GuySmith { .. } => "the Guy-Smith periodicity theorem",
@@ -154,7 +154,7 @@ mod tests {
     #[test]
     fn guy_smith_proves_nothing_until_it_has_enough_values() {
         let (values, theorem) =
-            (take_one_and_split(260), Theorem::GuySmith { take: 1, regular: 1 });
+            (take_one_and_split(260), PeriodTheorem::GuySmith { take: 1, regular: 1 });
         for count in 0..=values.len() {
             let expected = (count > 2 * (54 + 34)).then_some(Period { preperiod: 54, period: 34 });
             assert_eq!(theorem.prove(&values[..count]), expected, "{count} values");
@@ -165,7 +165,7 @@ mod tests {
     fn a_window_proves_a_period_once_it_repeats() {
         // Take 1, 3 or 4.
         let values = [0u8, 1, 0, 1, 2, 3, 2, 0, 1, 0, 1];
-        let theorem = Theorem::Window { width: 4, regular: 4 };
+        let theorem = PeriodTheorem::Window { width: 4, regular: 4 };
         assert_eq!(theorem.prove(&values[..10]), None);
         assert_eq!(theorem.prove(&values), Some(Period { preperiod: 0, period: 7 }));
     }

@@ -9,7 +9,7 @@ use crate::budget::{Budget, Reservation};
 use crate::error::{Error, Limit, Result};
 
 /// A set that numbers its items from 0, and counts its memory against a budget.
-pub(crate) struct Store<T> {
+pub(crate) struct Interner<T> {
     items: Vec<T>,
     numbers: HashTable<u32>,
     hasher: DefaultHashBuilder,
@@ -18,7 +18,7 @@ pub(crate) struct Store<T> {
     table_memory: Reservation,
 }
 
-impl<T: Clone + Eq + Hash> Store<T> {
+impl<T: Clone + Eq + Hash> Interner<T> {
     pub fn new(budget: &Budget) -> Self {
         Self {
             items: Vec::new(),

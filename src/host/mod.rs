@@ -24,7 +24,7 @@ pub use self::draft::abandon_drafts;
 pub(crate) use self::locked::{CHECKPOINT_MAGIC, LockedFile};
 pub(crate) use self::reading::{input_name, is_file, read_text};
 pub(crate) use self::stack::{MOST_CALL_DEPTH, on_new_stack, stack_to_add, with_stack};
-pub(crate) use self::threads::{Pool, alongside};
+pub(crate) use self::threads::{Threads, alongside};
 pub use self::writing::write_whole;
 use crate::error::{Error, Result};
 

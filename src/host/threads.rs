@@ -1,9 +1,9 @@
 //! Threads, where there are any. Work that is refused one goes on without it.
 
 /// The threads that `rayon`'s iterators and `join` run on.
-pub(crate) struct Pool(Option<rayon::ThreadPool>);
+pub(crate) struct Threads(Option<rayon::ThreadPool>);
 
-impl Pool {
+impl Threads {
     pub fn new(threads: usize) -> Self {
         Self(rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
     }

@@ -2,7 +2,7 @@
 
 use super::ir::{Expr, Function, Program};
 use super::syntax::Syntax;
-use super::{Checker, Globals, Machine, Oracle, Question, Type, Value, Workspace, convert};
+use super::{Answerer, Checker, Globals, Machine, Question, Type, Value, Workspace, convert};
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -48,11 +48,11 @@ impl Formula {
     pub fn value<'a>(
         &mut self,
         arguments: impl IntoIterator<Item = &'a Value>,
-        oracle: Option<Oracle>,
+        answerer: Option<Answerer>,
     ) -> Result<Value> {
         let machine = Machine::calling(&mut self.space, &self.program, &self.function, arguments)?;
         let body = &self.function.body;
-        let word = machine.with_oracle(oracle).eval(body)?;
+        let word = machine.with_answerer(answerer).eval(body)?;
         convert::load_within_budget(&self.space.arena, &body.ty, word)
             .map_err(|e| body.place.mark(e))
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::builtins::Run;
+use super::builtins::Implementation;
 use super::syntax::Place;
 use super::{Arith, Linear, Type, Word};
 
@@ -52,7 +52,7 @@ pub(crate) enum Kind {
 #[derive(Clone, Debug)]
 pub(crate) struct Native {
     pub name: &'static str,
-    pub run: Run,
+    pub run: Implementation,
     /// The types of the arguments of this call.
     pub types: Vec<Type>,
 }
@@ -202,7 +202,13 @@ impl Expr {
         Self::new(Kind::Constant(truth.into()), Type::Bool, place)
     }
 
-    pub fn native(name: &'static str, run: Run, args: Vec<Expr>, ty: Type, place: &Place) -> Self {
+    pub fn native(
+        name: &'static str,
+        run: Implementation,
+        args: Vec<Expr>,
+        ty: Type,
+        place: &Place,
+    ) -> Self {
         let types = args.iter().map(|arg| arg.ty.clone()).collect();
         Self::new(Kind::Native(Native { name, run, types }, args), ty, place)
     }

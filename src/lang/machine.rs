@@ -11,7 +11,7 @@ use crate::game::{Flow, Stop};
 use crate::host::{MOST_CALL_DEPTH, on_new_stack, stack_to_add};
 
 /// Answers [`Kind::Ask`]: it gets the question's number and its arguments.
-pub(crate) type Oracle<'a> = &'a dyn Fn(usize, &Arena, &[Word]) -> Result<Word>;
+pub(crate) type Answerer<'a> = &'a dyn Fn(usize, &Arena, &[Word]) -> Result<Word>;
 
 /// The memory of an evaluation, which is kept from one to the next.
 #[derive(Debug)]
@@ -38,7 +38,7 @@ impl Workspace {
 pub(crate) struct Machine<'a> {
     pub space: &'a mut Workspace,
     functions: &'a [Function],
-    oracle: Option<Oracle<'a>>,
+    answerer: Option<Answerer<'a>>,
     /// Where the variables of the innermost call begin.
     base: usize,
     depth: usize,
@@ -57,7 +57,7 @@ impl<'a> Machine<'a> {
     pub fn new(space: &'a mut Workspace, functions: &'a [Function], slots: usize) -> Self {
         space.variables.resize(slots, 0);
         space.pending.clear();
-        Self { space, functions, oracle: None, base: 0, depth: 0 }
+        Self { space, functions, answerer: None, base: 0, depth: 0 }
     }
 
     /// A machine with an empty arena, ready to evaluate the body of `function`.
@@ -75,8 +75,8 @@ impl<'a> Machine<'a> {
         Ok(machine)
     }
 
-    pub fn with_oracle(self, oracle: Option<Oracle<'a>>) -> Self {
-        Self { oracle, ..self }
+    pub fn with_answerer(self, answerer: Option<Answerer<'a>>) -> Self {
+        Self { answerer, ..self }
     }
 
     #[inline]
@@ -159,9 +159,9 @@ impl<'a> Machine<'a> {
             }
             Kind::Ask(question, args) => {
                 let args = self.eval_all(args)?;
-                let oracle =
-                    self.oracle.ok_or_else(|| Error::bad_input("this cannot be asked here"))?;
-                oracle(*question, &self.space.arena, &args)
+                let answerer =
+                    self.answerer.ok_or_else(|| Error::bad_input("this cannot be asked here"))?;
+                answerer(*question, &self.space.arena, &args)
             }
             _ => self.eval(expr),
         }

@@ -31,7 +31,7 @@ pub(crate) use formula::{Formula, Items};
 pub(crate) use globals::{Defines, Globals, Param};
 pub use graph::Graph;
 pub(crate) use linear::Linear;
-pub(crate) use machine::{Machine, Oracle, Turns, Workspace, finished};
+pub(crate) use machine::{Answerer, Machine, Turns, Workspace, finished};
 pub(crate) use tighten::{is_harmless, keep_natural, tighten};
 pub(crate) use types::Type;
 pub use value::Value;

@@ -10,7 +10,7 @@ use super::mix::missing_factor;
 use super::wide::Wide;
 
 /// The numerator of an entry. All entries of a tableau share one denominator.
-pub(super) trait Entry: Clone + PartialOrd + Zero + One + Neg<Output = Self> {
+pub(super) trait Numerator: Clone + PartialOrd + Zero + One + Neg<Output = Self> {
     /// A row of payoffs plus `shift`, and then 1, all multiplied by some positive number.
     fn scaled_line(payoffs: &[&Ratio], shift: &Ratio) -> Vec<Self>;
 
@@ -32,7 +32,7 @@ pub(super) trait Entry: Clone + PartialOrd + Zero + One + Neg<Output = Self> {
 
 /// Exact. Each pivot divides without remainder by the one before (Edmonds' integer pivoting), so
 /// entries grow no longer than the determinants that they are.
-impl Entry for BigInt {
+impl Numerator for BigInt {
     fn scaled_line(payoffs: &[&Ratio], shift: &Ratio) -> Vec<Self> {
         let mut scale = shift.denom().clone();
         payoffs.iter().for_each(|payoff| scale *= missing_factor(&scale, payoff.denom()));
@@ -73,7 +73,7 @@ impl Entry for BigInt {
 }
 
 /// The denominator is always 1.
-impl Entry for Wide {
+impl Numerator for Wide {
     fn scaled_line(payoffs: &[&Ratio], shift: &Ratio) -> Vec<Self> {
         let shift = Self::nearest(shift);
         let line: Vec<Self> = payoffs.iter().map(|payoff| Self::nearest(payoff) + shift).collect();

@@ -37,7 +37,7 @@ impl Equilibrium {
     /// Writes the value, the gap and both strategies, with the choices as `game` names them.
     pub fn write(&self, game: &Matrix, format: ReportFormat, out: &mut dyn Write) -> Result<()> {
         let sides = [(game.rows(), self.row_strategy()), (game.columns(), self.column_strategy())];
-        let report = Report { solution: self, exact: self.is_exact(), sides };
+        let report = MatrixReport { solution: self, exact: self.is_exact(), sides };
         match format {
             ReportFormat::Text => report.text(out)?,
             ReportFormat::Csv => report.csv(defused, out)?,
@@ -48,14 +48,14 @@ impl Equilibrium {
     }
 }
 
-struct Report<'a> {
+struct MatrixReport<'a> {
     solution: &'a Equilibrium,
     exact: bool,
     /// The row player and then the column player, each with the strategy.
     sides: [(&'a Player, Vec<Fraction>); 2],
 }
 
-impl Report<'_> {
+impl MatrixReport<'_> {
     fn fraction(&self, number: &Fraction) -> Option<String> {
         self.exact.then(|| number.to_string())
     }

@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::entry::Entry;
+use super::entry::Numerator;
 use super::mix::Mix;
 use super::{Matrix, Ratio};
 use crate::budget::{Budget, Reservation};
@@ -16,7 +16,7 @@ use crate::error::Result;
 pub(super) struct Allowance(pub u64);
 
 /// The game in which the players keep to some of their choices.
-pub(super) struct Part<'a> {
+pub(super) struct Subgame<'a> {
     pub game: &'a Matrix,
     pub rows: Vec<usize>,
     pub columns: Vec<usize>,
@@ -26,7 +26,7 @@ pub(super) struct Part<'a> {
 
 /// A variable of the program: a column's weight, or a row's slack, each by its place in the game.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Variable {
+enum LpVariable {
     Column(usize),
     Row(usize),
 }
@@ -34,17 +34,17 @@ enum Variable {
 struct Tableau<T> {
     /// A line for each basic variable, ending with its value; then the objective.
     lines: Vec<Vec<T>>,
-    basic: Vec<Variable>,
-    nonbasic: Vec<Variable>,
+    basic: Vec<LpVariable>,
+    nonbasic: Vec<LpVariable>,
     denominator: T,
     /// What each of the game's rows was multiplied by.
     scales: Vec<T>,
     memory: Reservation,
 }
 
-impl Part<'_> {
+impl Subgame<'_> {
     /// The row strategy and the column strategy, or `None` once the allowance is spent.
-    pub fn solve<T: Entry>(
+    pub fn solve<T: Numerator>(
         &self,
         allowance: &mut Allowance,
         budget: &Budget,
@@ -75,13 +75,13 @@ impl Part<'_> {
     }
 }
 
-impl<T: Entry> Tableau<T> {
-    fn new(part: &Part, budget: &Budget) -> Result<Self> {
-        let Part { game, rows, columns, shift } = part;
+impl<T: Numerator> Tableau<T> {
+    fn new(part: &Subgame, budget: &Budget) -> Result<Self> {
+        let Subgame { game, rows, columns, shift } = part;
         let mut tableau = Self {
             lines: Vec::new(),
-            basic: rows.iter().copied().map(Variable::Row).collect(),
-            nonbasic: columns.iter().copied().map(Variable::Column).collect(),
+            basic: rows.iter().copied().map(LpVariable::Row).collect(),
+            nonbasic: columns.iter().copied().map(LpVariable::Column).collect(),
             denominator: T::one(),
             scales: vec![T::zero(); game.height()],
             memory: budget.empty_reservation(),
@@ -141,12 +141,12 @@ impl<T: Entry> Tableau<T> {
         let mut rows = vec![T::zero(); game.height()];
         let mut columns = vec![T::zero(); game.width()];
         for (variable, price) in self.nonbasic.iter().zip(self.lines.last()?) {
-            if let Variable::Row(row) = *variable {
+            if let LpVariable::Row(row) = *variable {
                 rows[row] = price.clone() * self.scales[row].clone();
             }
         }
         for (variable, line) in self.basic.iter().zip(&self.lines) {
-            if let Variable::Column(column) = *variable {
+            if let LpVariable::Column(column) = *variable {
                 columns[column] = line.last()?.clone();
             }
         }

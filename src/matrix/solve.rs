@@ -4,10 +4,10 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::{One, Signed};
 
-use super::entry::Entry;
+use super::entry::Numerator;
 use super::float::{Centred, Strategies};
 use super::mix::{Mix, compare};
-use super::simplex::{Allowance, Part};
+use super::simplex::{Allowance, Subgame};
 use super::wide::Wide;
 use super::{Equilibrium, Matrix, Ratio};
 use crate::budget::Budget;
@@ -83,7 +83,8 @@ impl Matrix {
         }
         if best.gap().to_f64() > NARROW * centred.stakes(&best.floats()) {
             let (rows, columns) = ((0..self.height()).collect(), (0..self.width()).collect());
-            let whole = Part { game: self, rows, columns, shift: best.gap().0 - &best.row.bound };
+            let whole =
+                Subgame { game: self, rows, columns, shift: best.gap().0 - &best.row.bound };
             let pivots = 10 * (self.height() + self.width());
             let work = (pivots * self.payoffs().len()) as u64 * Wide::one().cost().0;
             if let Some((row, column)) = whole.solve::<Wide>(&mut Allowance(work), budget)? {
@@ -114,7 +115,7 @@ impl Matrix {
         mut allowance: Allowance,
         budget: &Budget,
     ) -> Result<()> {
-        let mut part = Part {
+        let mut part = Subgame {
             game: self,
             rows: best.row.mix.support().collect(),
             columns: best.column.mix.support().collect(),

@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::formula::{Arg, Domain, Evaluator, Expr, Point, Ty};
+use super::formula::{Arg, AxisRange, Evaluator, Expr, Point, Ty};
 
 pub(super) struct Cells {
-    pub domains: Vec<Domain>,
+    pub domains: Vec<AxisRange>,
     /// Truths are stored as 0 and 1.
     pub values: Vec<i64>,
     pub ty: Ty,
@@ -18,8 +18,8 @@ pub(super) struct Cells {
 }
 
 /// Widens the domains, which may be empty so far, to hold a point.
-pub(super) fn widen(domains: &mut Vec<Domain>, point: &[Arg]) {
-    domains.resize(point.len(), Domain { low: i64::MAX, high: i64::MIN, lengths: None });
+pub(super) fn widen(domains: &mut Vec<AxisRange>, point: &[Arg]) {
+    domains.resize(point.len(), AxisRange { low: i64::MAX, high: i64::MIN, lengths: None });
     for (domain, arg) in domains.iter_mut().zip(point) {
         for &item in arg.items() {
             (domain.low, domain.high) = (domain.low.min(item), domain.high.max(item));
@@ -32,7 +32,7 @@ pub(super) fn widen(domains: &mut Vec<Domain>, point: &[Arg]) {
 }
 
 /// How far out a point lies, from 0 to about 1: chiefly by the axis on which it goes farthest.
-pub(super) fn distance(domains: &[Domain], point: &[Arg]) -> f64 {
+pub(super) fn distance(domains: &[AxisRange], point: &[Arg]) -> f64 {
     let share =
         |at: f64, low: f64, high: f64| if high > low { (at - low) / (high - low) } else { 0.0 };
     let (mut farthest, mut total) = (0.0f64, 0.0);
@@ -124,7 +124,7 @@ impl Cells {
 
     /// The point as a formula: each axis in turn.
     pub fn variables(&self) -> Vec<Expr> {
-        let variable = |(axis, domain): (usize, &Domain)| match domain.lengths {
+        let variable = |(axis, domain): (usize, &AxisRange)| match domain.lengths {
             None => Expr::Axis(axis),
             Some(_) => Expr::ListAxis(axis),
         };
@@ -134,7 +134,7 @@ impl Cells {
     /// The first coordinate, if the cells are consecutive integers on one axis.
     pub fn sequence_start(&self) -> Option<i64> {
         match self.domains[..] {
-            [Domain { low, high, lengths: None }] => {
+            [AxisRange { low, high, lengths: None }] => {
                 (high.abs_diff(low) == self.len() as u64 - 1).then_some(low)
             }
             _ => None,
@@ -164,7 +164,7 @@ impl Cells {
     pub fn evaluate_at(&self, law: &Expr, point: &[Arg], trusted: usize) -> Option<i64> {
         let known = |target: &[Arg]| {
             let is_inside =
-                |(arg, domain): (&Arg, &Domain)| arg.items().iter().all(|&n| n >= domain.low);
+                |(arg, domain): (&Arg, &AxisRange)| arg.items().iter().all(|&n| n >= domain.low);
             let earlier = || self.place_of(target).filter(|&place| place < trusted);
             target
                 .iter()

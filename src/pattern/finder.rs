@@ -212,7 +212,7 @@ fn open<'a>(
 
 /// Runs the rounds. The inquiry into the losses comes last, if there are two.
 fn inquire(inquiries: &mut [Inquiry], rounds: Vec<Round>, clock: &Clock) -> Result<()> {
-    let pool = crate::host::Pool::new(clock.budget.threads());
+    let pool = crate::host::Threads::new(clock.budget.threads());
     clock.budget.begin("rounds of search", None);
     for round in rounds {
         let are_values_known = inquiries.len() > 1 && inquiries[0].is_explained();

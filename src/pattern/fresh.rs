@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::cells::distance;
 use super::evidence::Core;
-use super::formula::{Arg, Domain, Point};
+use super::formula::{Arg, AxisRange, Point};
 use super::variable::Coding;
 use crate::error::Result;
 use crate::table::Entry;
@@ -24,17 +24,17 @@ const PAST_CONSTANT: usize = 16;
 const LARGEST_PASSED: i64 = 1 << 11;
 
 /// The entry at a point, or `None` if it is not a position.
-pub(super) type Ask<'a> = &'a mut dyn FnMut(&[Arg]) -> Result<Option<Entry>>;
+pub(super) type AskCell<'a> = &'a mut dyn FnMut(&[Arg]) -> Result<Option<Entry>>;
 
 /// Adds cells to `found`, the nearest first: up to four times a sequence or twice a wider table,
 /// and past `constant`, where the rules may change. What was added before an error stands.
 pub(super) fn gather(
     core: &Core,
     constant: Option<i64>,
-    ask: Ask,
+    ask: AskCell,
     found: &mut Vec<(Point, Entry)>,
 ) -> Result<()> {
-    let mut family = Family::of(core);
+    let mut family = PointSampler::of(core);
     // If the table leaves out positions for reasons unknown, it says nothing of others.
     if family.has_positions_in_holes(ask)? {
         family.hold_sparse_axes();
@@ -43,7 +43,7 @@ pub(super) fn gather(
         }
     }
     let mut spare_losses = MOST_SCATTERED;
-    for Trial { point, is_only_for_a_loss } in family.beyond(constant) {
+    for FreshPoint { point, is_only_for_a_loss } in family.beyond(constant) {
         let Some(entry) = ask(&point)? else { continue };
         if !is_only_for_a_loss || entry.is_zero() && spare_losses > 0 {
             spare_losses -= usize::from(is_only_for_a_loss);
@@ -75,28 +75,28 @@ pub(super) fn shorter_lists(core: &Core) -> Vec<Point> {
 }
 
 /// A point to ask about.
-struct Trial {
+struct FreshPoint {
     point: Point,
     is_only_for_a_loss: bool,
 }
 
-impl From<Point> for Trial {
+impl From<Point> for FreshPoint {
     fn from(point: Point) -> Self {
         Self { point, is_only_for_a_loss: false }
     }
 }
 
 /// Draws points that are like those of a table.
-struct Family<'a> {
+struct PointSampler<'a> {
     core: &'a Core<'a>,
-    domains: &'a [Domain],
+    domains: &'a [AxisRange],
     known: HashSet<&'a Point>,
     /// The axes whose numbers keep to those that the table shows.
     held: Vec<bool>,
     random: fastrand::Rng,
 }
 
-impl<'a> Family<'a> {
+impl<'a> PointSampler<'a> {
     fn of(core: &'a Core<'a>) -> Self {
         let domains = &core.scope.domains;
         let held = (domains.iter().zip(core.axes))
@@ -119,27 +119,30 @@ impl<'a> Family<'a> {
         }
     }
 
-    fn has_positions_in_holes(&mut self, ask: Ask) -> Result<bool> {
+    fn has_positions_in_holes(&mut self, ask: AskCell) -> Result<bool> {
         let draws = if self.has_lists() { 0 } else { 20 * HOLES };
         let holes = (0..draws).filter_map(|_| self.draw(1)).take(HOLES).collect_vec();
         holes.iter().try_fold(false, |any, hole| Ok(any || ask(hole)?.is_some()))
     }
 
-    fn beyond(&mut self, constant: Option<i64>) -> Vec<Trial> {
-        if let ([domain @ Domain { lengths: None, .. }], [false]) = (self.domains, &self.held[..]) {
+    fn beyond(&mut self, constant: Option<i64>) -> Vec<FreshPoint> {
+        if let ([domain @ AxisRange { lengths: None, .. }], [false]) =
+            (self.domains, &self.held[..])
+        {
             let points = further(domain, constant).filter(|point| self.is_new(point));
-            return points.map(Trial::from).collect();
+            return points.map(FreshPoint::from).collect();
         }
         let wanted = self.core.cells.len().clamp(LEAST_IN_SEQUENCE, MOST_SCATTERED);
         let drawn = (0..8 * wanted).filter_map(|_| self.draw(2)).unique().take(wanted);
-        let mut trials = drawn.map(Trial::from).collect_vec();
+        let mut trials = drawn.map(FreshPoint::from).collect_vec();
         // Random points say little of a law for rare losses, since they miss them all.
-        let combed = self.doubled().map(|point| Trial { point, is_only_for_a_loss: true });
+        let combed = self.doubled().map(|point| FreshPoint { point, is_only_for_a_loss: true });
         trials.extend(combed);
         trials.sort_by_cached_key(|trial| distance(self.domains, &trial.point).to_bits());
-        trials.splice(0..0, self.longer_lists(wanted / 10).into_iter().map(Trial::from));
-        trials
-            .extend(constant.into_iter().flat_map(|constant| self.past(constant)).map(Trial::from));
+        trials.splice(0..0, self.longer_lists(wanted / 10).into_iter().map(FreshPoint::from));
+        trials.extend(
+            constant.into_iter().flat_map(|constant| self.past(constant)).map(FreshPoint::from),
+        );
         trials.into_iter().unique_by(|trial| trial.point.clone()).collect()
     }
 
@@ -211,7 +214,7 @@ impl<'a> Family<'a> {
 
     /// The end of `scale` times an axis's extent.
     fn top(&self, axis: usize, scale: i64) -> Option<i64> {
-        let Domain { low, high, .. } = self.domains[axis];
+        let AxisRange { low, high, .. } = self.domains[axis];
         low.checked_add(high.checked_sub(low)?.checked_mul(scale)?)
     }
 
@@ -246,7 +249,7 @@ impl<'a> Family<'a> {
 }
 
 /// The points that follow a sequence.
-pub(super) fn further(domain: &Domain, constant: Option<i64>) -> impl Iterator<Item = Point> {
+pub(super) fn further(domain: &AxisRange, constant: Option<i64>) -> impl Iterator<Item = Point> {
     let length = (domain.high.abs_diff(domain.low) as usize).saturating_add(1);
     let to_constant = constant.and_then(|constant| constant.checked_sub(domain.high));
     // What a constant changes needs room to show.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cells::Cells;
-use super::formula::{Arg, Domain, Expr, Op};
+use super::formula::{Arg, AxisRange, Expr, Op};
 use super::{Kind, Periodicity};
 
 const MOST_EXCEPTIONS: usize = 48;
@@ -29,7 +29,7 @@ pub(super) struct Fit {
 /// Whether a cell is small enough to be an exception: early among the cells, and short of the end of
 /// every axis. Exceptions that run up to an end would go on beyond it.
 pub(super) fn is_small(cells: &Cells, place: usize) -> bool {
-    let is_inside = |(arg, domain): (&Arg, &Domain)| match (arg, domain.lengths) {
+    let is_inside = |(arg, domain): (&Arg, &AxisRange)| match (arg, domain.lengths) {
         (Arg::List(items), Some((least, most))) => {
             most - least < 3 || 3 * (items.len() - least) <= 2 * (most - least)
         }

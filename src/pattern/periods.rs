@@ -7,14 +7,14 @@ use super::cells::Cells;
 use super::clock::Clock;
 use super::detectors::periodic;
 use super::evidence::{Evidence, MOST_HELD, Ruling};
-use super::formula::{Domain, Expr, Op, Ty};
+use super::formula::{AxisRange, Expr, Op, Ty};
 use super::guess::{Fit, Guess};
 use super::law::Extent;
 use super::probe::Probe;
 use super::variable::Variable;
 use super::wording::Wording;
 use super::{Kind, Law, Periodicity, Status, fresh};
-use crate::engine::period::{Period, Theorem, least_period};
+use crate::engine::period::{Period, PeriodTheorem, least_period};
 use crate::error::Result;
 use crate::game::{Values, with_values};
 use crate::table::Table;
@@ -26,7 +26,7 @@ pub(super) const MOST_TABULATED: usize = 1 << 20;
 const MOST_LINES: usize = 24;
 
 /// The law of a sequence from heap 0, if the theorem proves that it repeats.
-pub(super) fn proved(values: &Values, theorem: Theorem, wording: &Wording) -> Option<Law> {
+pub(super) fn proved(values: &Values, theorem: PeriodTheorem, wording: &Wording) -> Option<Law> {
     let found = with_values!(&values.0, items => theorem.prove(items))?;
     let status = Status::Proved { theorem: theorem.to_string(), cells: theorem.needs(found) };
     law(values, 0, found, status, wording)
@@ -66,7 +66,7 @@ fn law(
         }
         let opening = (Expr::Axis(0) - start).selects(first[..found.preperiod].iter().copied());
         let formula = Op::Lt.of2(Expr::Axis(0), periodicity.preperiod).choose(opening, formula);
-        let domain = Domain { low: start, high: start + length as i64, lengths: None };
+        let domain = AxisRange { low: start, high: start + length as i64, lengths: None };
         extent = Extent::Whole(formula.finished(Ty::Int), Box::new(vec![domain].into()));
     }
     Some(Law {

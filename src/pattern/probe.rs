@@ -9,7 +9,7 @@ use super::formula::{Arg, Point};
 use super::variable::{Variable, values_at};
 use super::wording::Wording;
 use super::{Findings, Law, Status, constants, fresh, periods};
-use crate::engine::period::{Theorem, least_period};
+use crate::engine::period::{PeriodTheorem, least_period};
 use crate::error::{Error, Limit, Result};
 use crate::game::{Values, with_values};
 use crate::lang::Value;
@@ -89,7 +89,7 @@ impl<'a> Probe<'a> {
         Ok(law)
     }
 
-    fn theorem(&mut self) -> Result<Option<Theorem>> {
+    fn theorem(&mut self) -> Result<Option<PeriodTheorem>> {
         if self.table.quantity() != Quantity::Sg || !self.tabulator.is_by_heap() {
             return Ok(None);
         }
@@ -149,7 +149,7 @@ impl<'a> Probe<'a> {
 }
 
 /// How many values to have next: what a period that shows would need, or else twice as many.
-fn next_length(values: &Values, theorem: Theorem) -> Option<usize> {
+fn next_length(values: &Values, theorem: PeriodTheorem) -> Option<usize> {
     let length = values.len();
     let showing = with_values!(&values.0, items => least_period(items));
     let needed = showing

@@ -32,7 +32,7 @@ const LARGEST_BANK: usize = 2_000_000;
 const MOST_COMPOUND: usize = 1 << 14;
 
 #[derive(Clone, Copy)]
-enum Task {
+enum SearchTask {
     Direct(Detector),
     Compound(Detector),
     Search(Breadth),
@@ -41,7 +41,7 @@ enum Task {
 }
 
 pub(super) struct Round {
-    tasks: Vec<Task>,
+    tasks: Vec<SearchTask>,
     /// Whether to fit on the whole table and more, and test on fresh cells alone.
     is_refit: bool,
     need: Need,
@@ -56,26 +56,26 @@ enum Need {
 }
 
 impl Round {
-    fn new(need: Need, tasks: impl IntoIterator<Item = Task>) -> Self {
+    fn new(need: Need, tasks: impl IntoIterator<Item = SearchTask>) -> Self {
         Self { tasks: tasks.into_iter().collect(), is_refit: false, need }
     }
 }
 
-fn direct() -> impl Iterator<Item = Task> {
-    DIRECT.iter().map(|&detect| Task::Direct(detect))
+fn direct() -> impl Iterator<Item = SearchTask> {
+    DIRECT.iter().map(|&detect| SearchTask::Direct(detect))
 }
 
-fn compound() -> impl Iterator<Item = Task> {
-    COMPOUND.iter().map(|&detect| Task::Compound(detect))
+fn compound() -> impl Iterator<Item = SearchTask> {
+    COMPOUND.iter().map(|&detect| SearchTask::Compound(detect))
 }
 
-fn search(bank: usize, cases: usize, seed: u64) -> Task {
-    Task::Search(Breadth { bank, cases, seed })
+fn search(bank: usize, cases: usize, seed: u64) -> SearchTask {
+    SearchTask::Search(Breadth { bank, cases, seed })
 }
 
 /// The quick rounds, which find most laws.
 pub(super) fn opening() -> Vec<Round> {
-    let beside_losses = Task::BesideLosses(Breadth { bank: 12_000, cases: 2, seed: 0 });
+    let beside_losses = SearchTask::BesideLosses(Breadth { bank: 12_000, cases: 2, seed: 0 });
     vec![
         Round::new(Need::Always, direct().chain([search(3000, 0, 1)])),
         Round::new(Need::UnlessConvinced, compound().chain([search(12_000, 3, 2)])),
@@ -88,7 +88,7 @@ pub(super) fn schedule(effort: Duration) -> Vec<Round> {
     let again = direct().chain(compound()).chain([search(6000, 3, 3)]);
     let mut rounds = opening();
     rounds.push(Round { is_refit: true, ..Round::new(Need::UnlessExplained, again) });
-    rounds.push(Round::new(Need::UnlessExplained, [Task::Compound(recurrence::detect)]));
+    rounds.push(Round::new(Need::UnlessExplained, [SearchTask::Compound(recurrence::detect)]));
     let mut allowance = (effort.as_secs_f64() * BANK_PER_SECOND) as usize;
     // Each later search is wider, and draws another sample. More than ten seldom help.
     for (seed, wanted) in (4..14).zip(std::iter::successors(Some(40_000), |bank| Some(8 * bank))) {
@@ -167,16 +167,16 @@ impl<'a> Inquiry<'a> {
         else {
             return Ok(());
         };
-        let perform = |task: &Task| {
+        let perform = |task: &SearchTask| {
             let guess = match *task {
-                Task::Direct(detect) => detect(&cells, clock),
+                SearchTask::Direct(detect) => detect(&cells, clock),
                 _ if clock.is_over() => None,
-                Task::Compound(detect) => detect(&cells.first(MOST_COMPOUND), clock),
-                Task::BesideLosses(breadth) => {
+                SearchTask::Compound(detect) => detect(&cells.first(MOST_COMPOUND), clock),
+                SearchTask::BesideLosses(breadth) => {
                     let losses = losses.filter(|_| cells.ty == Ty::Int)?;
                     expressions::beside(losses, &cells.first(MOST_COMPOUND), breadth, clock)
                 }
-                Task::Search(breadth) => {
+                SearchTask::Search(breadth) => {
                     expressions::search(&cells.first(MOST_COMPOUND), breadth, clock)
                 }
             };

@@ -4,24 +4,24 @@ use itertools::{Itertools, iproduct};
 use num_integer::gcd;
 
 use super::cells::widen;
-use super::formula::{Arg, Domain, Expr, Op, Point};
+use super::formula::{Arg, AxisRange, Expr, Op, Point};
 use super::spacing::Spacing;
 use super::variable::{Coding, Variable};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scope {
-    pub domains: Vec<Domain>,
+    pub domains: Vec<AxisRange>,
     /// Those that every cell obeys.
-    orders: Vec<Order>,
+    orders: Vec<AxisOrder>,
     pub spacing: Spacing,
     /// For each axis, the greatest step that its lists' lengths keep to.
     length_steps: Vec<usize>,
     /// The domains of the table and the fresh cells together.
-    pub tried: Vec<Domain>,
+    pub tried: Vec<AxisRange>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Order {
+enum AxisOrder {
     /// One axis of integers against an earlier one.
     Between(usize, Op, usize),
     /// Each item of a list against the next.
@@ -37,7 +37,7 @@ const COMPARISONS: [(Op, &str, &str); 4] = [
     (Op::Ge, ">=", "descending"),
 ];
 
-impl Order {
+impl AxisOrder {
     fn holds(self, point: &[Arg]) -> bool {
         let compares = |op: Op, left: i64, right: i64| op.binary(left, right) == Some(1);
         match self {
@@ -88,8 +88,8 @@ impl Order {
 }
 
 /// Every point that is nowhere below the domains.
-impl From<Vec<Domain>> for Scope {
-    fn from(domains: Vec<Domain>) -> Self {
+impl From<Vec<AxisRange>> for Scope {
+    fn from(domains: Vec<AxisRange>) -> Self {
         Self { tried: domains.clone(), domains, ..Self::default() }
     }
 }
@@ -102,12 +102,13 @@ impl Scope {
             (0..domains.len()).partition(|&axis| domains[axis].lengths.is_some());
         let ops = COMPARISONS.map(|(op, ..)| op);
         let between = iproduct!(numbers.into_iter().array_combinations(), ops)
-            .map(|([earlier, later], op)| Order::Between(later, op, earlier));
-        let within = iproduct!(&lists, ops).map(|(&axis, op)| Order::Within(axis, op));
-        let orders = between.chain(within).chain(lists.iter().map(|&axis| Order::Distinct(axis)));
+            .map(|([earlier, later], op)| AxisOrder::Between(later, op, earlier));
+        let within = iproduct!(&lists, ops).map(|(&axis, op)| AxisOrder::Within(axis, op));
+        let orders =
+            between.chain(within).chain(lists.iter().map(|&axis| AxisOrder::Distinct(axis)));
         let orders =
             orders.filter(|order| points.clone().all(|point| order.holds(point))).collect();
-        let length_step = |(axis, domain): (usize, &Domain)| {
+        let length_step = |(axis, domain): (usize, &AxisRange)| {
             let least = domain.lengths.map_or(1, |(least, _)| least);
             points.clone().fold(0, |step, point| gcd(step, point[axis].items().len() - least))
         };
@@ -152,11 +153,11 @@ impl Scope {
             let (step, residue) = self.length_stride(axis)?;
             Some((Op::Len.of(Expr::ListAxis(axis)) % step as i64).equals(residue as i64))
         });
-        each.chain(strides).chain(self.telling_orders(axes).map(Order::test)).collect()
+        each.chain(strides).chain(self.telling_orders(axes).map(AxisOrder::test)).collect()
     }
 
     fn tests_of(&self, axis: usize, variable: &Variable, most: Option<i64>) -> Vec<Expr> {
-        let Domain { low, high, lengths } = self.domains[axis];
+        let AxisRange { low, high, lengths } = self.domains[axis];
         let low = most.map_or(low, |most| low.max(-most));
         let most = if variable.is_unbounded() { most } else { Some(high) };
         let is_kept = |number: &Expr| self.spacing.test(axis, number, self.tried[axis].high);
@@ -191,12 +192,14 @@ impl Scope {
         (step > 1 && (most - least) % step == 0).then(|| (step, least % step))
     }
 
-    fn telling_orders(&self, axes: &[Variable]) -> impl Iterator<Item = Order> {
+    fn telling_orders(&self, axes: &[Variable]) -> impl Iterator<Item = AxisOrder> {
         self.orders.iter().copied().filter(|&order| match order {
             _ if self.orders.iter().any(|other| other.implies(order)) => false,
-            Order::Between(one, _, other) => axes[one].is_unbounded() && axes[other].is_unbounded(),
-            Order::Within(axis, Op::Le) if axes[axis].coding == Coding::Sorted => false,
-            Order::Within(axis, _) | Order::Distinct(axis) => {
+            AxisOrder::Between(one, _, other) => {
+                axes[one].is_unbounded() && axes[other].is_unbounded()
+            }
+            AxisOrder::Within(axis, Op::Le) if axes[axis].coding == Coding::Sorted => false,
+            AxisOrder::Within(axis, _) | AxisOrder::Distinct(axis) => {
                 self.domains[axis].lengths.is_some_and(|(_, most)| most > 1)
             }
         })

@@ -4,7 +4,7 @@ use hashbrown::{HashMap, HashSet};
 use itertools::{Itertools, izip};
 use num_integer::Integer;
 
-use super::formula::{Arg, Domain, Expr, Op, Point};
+use super::formula::{Arg, AxisRange, Expr, Op, Point};
 use super::variable::{Variable, values_at};
 use super::wording::bracketed;
 
@@ -80,11 +80,11 @@ impl Spread {
     }
 }
 
-fn numbers_of(axis: &Variable, domain: &Domain) -> String {
+fn numbers_of(axis: &Variable, domain: &AxisRange) -> String {
     format!("{}{axis}", if domain.lengths.is_some() { "items of " } else { "" })
 }
 
-pub(super) fn lower_bound(axis: &Variable, domain: &Domain) -> String {
+pub(super) fn lower_bound(axis: &Variable, domain: &AxisRange) -> String {
     format!("{} >= {}", numbers_of(axis, domain), domain.low)
 }
 
@@ -124,7 +124,7 @@ impl Spacing {
     }
 
     /// In words, with each least value other than 0.
-    pub fn conditions(&self, axes: &[Variable], domains: &[Domain]) -> Vec<String> {
+    pub fn conditions(&self, axes: &[Variable], domains: &[AxisRange]) -> Vec<String> {
         let numeric = izip!(axes, domains, &self.spreads).filter(|(axis, ..)| axis.is_unbounded());
         let spreads = numeric.flat_map(|(axis, domain, spread)| {
             let is_bounded =

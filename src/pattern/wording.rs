@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::cells::Cells;
 use super::detectors::recurrence::periods_modulo_powers_of_two;
-use super::formula::{Bounds, Definition, Dialect, Domain, Expr, Ty, Writer};
+use super::formula::{AxisRange, Binding, Bounds, Dialect, Expr, Ty, Writer};
 use super::guess::Fit;
 use super::law::{Extent, Subject};
 use super::variable::{Variable, values_at};
@@ -65,7 +65,7 @@ impl<'a> Wording<'a> {
         }
     }
 
-    fn writer(&self, dialect: Dialect, domains: &'a [Domain]) -> Writer<'a> {
+    fn writer(&self, dialect: Dialect, domains: &'a [AxisRange]) -> Writer<'a> {
         let atom = if dialect == Dialect::Claim { Variable::in_claim } else { Variable::to_string };
         Writer::new(
             dialect,
@@ -75,7 +75,7 @@ impl<'a> Wording<'a> {
         )
     }
 
-    fn claim(&self, formula: &Expr, domains: &'a [Domain]) -> String {
+    fn claim(&self, formula: &Expr, domains: &'a [AxisRange]) -> String {
         format!("{} == {}", self.subject.name, self.writer(Dialect::Claim, domains).side(formula))
     }
 
@@ -104,7 +104,7 @@ impl<'a> Wording<'a> {
         format!("{}({})", self.subject.name, args.into_iter().format(", "))
     }
 
-    fn statement(&self, formula: &Expr, domains: &'a [Domain]) -> String {
+    fn statement(&self, formula: &Expr, domains: &'a [AxisRange]) -> String {
         let mut writer = self.writer(Dialect::Prose, domains);
         let parts = writer.name_parts(formula);
         let (mut cases, mut rest) = (Vec::new(), formula);
@@ -124,7 +124,7 @@ impl<'a> Wording<'a> {
             (_, Ty::Bool) => format!("the player to move loses exactly when {last}"),
             _ => format!("{} = {last}", self.call(self.axes)),
         };
-        let parts = parts.iter().map(|Definition { name, value }| format!("{name} = {value}"));
+        let parts = parts.iter().map(|Binding { name, value }| format!("{name} = {value}"));
         let is_read = |&(axis, _): &(usize, &Variable)| {
             formula
                 .has(&|node| matches!(*node, Expr::Axis(own) | Expr::ListAxis(own) if own == axis))

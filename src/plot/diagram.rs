@@ -28,11 +28,11 @@ const LONGEST_TEXT: usize = 48;
 pub struct Diagram {
     title: String,
     play: Play,
-    graph: DiGraph<Node, Arrow>,
+    graph: DiGraph<DiagramNode, Arrow>,
 }
 
 #[derive(Debug)]
-struct Node {
+struct DiagramNode {
     text: String,
     worth: Worth,
     is_sum: bool,
@@ -54,7 +54,7 @@ impl Diagram {
     /// the winning ones first. The values are always those of the whole game.
     pub fn new<G: Game>(solver: &mut Solver<G>, root: &[G::Position], most: usize) -> Result<Self> {
         let mut draw = |fan: usize| -> Result<Self> {
-            let mut survey = Survey {
+            let mut survey = Exploration {
                 solver: &mut *solver,
                 most: most.max(1),
                 fan,
@@ -112,25 +112,25 @@ impl Diagram {
 }
 
 /// Positions played side by side, each with its number of copies.
-type Parts<P> = Vec<(P, u64)>;
+type DrawnSum<P> = Vec<(P, u64)>;
 
 /// A breadth-first walk.
-struct Survey<'a, G: Game> {
+struct Exploration<'a, G: Game> {
     solver: &'a mut Solver<G>,
     most: usize,
     /// The most arrows from one node.
     fan: usize,
-    graph: DiGraph<Node, Arrow>,
+    graph: DiGraph<DiagramNode, Arrow>,
     /// What each node stands for, and the reverse.
-    sums: Vec<Parts<G::Position>>,
-    nodes: HashMap<Parts<G::Position>, NodeIndex>,
+    sums: Vec<DrawnSum<G::Position>>,
+    nodes: HashMap<DrawnSum<G::Position>, NodeIndex>,
     /// An order for positions, so that equal sums are written alike.
     ranks: HashMap<G::Position, usize>,
 }
 
-impl<G: Game> Survey<'_, G> {
+impl<G: Game> Exploration<'_, G> {
     /// The node of a sum, unless it is new and there is no room.
-    fn node(&mut self, parts: Parts<G::Position>) -> Result<Option<NodeIndex>> {
+    fn node(&mut self, parts: DrawnSum<G::Position>) -> Result<Option<NodeIndex>> {
         let mut parts = self.solver.without_ended(parts)?;
         for (part, _) in &parts {
             let rank = self.ranks.len();
@@ -145,7 +145,7 @@ impl<G: Game> Survey<'_, G> {
         if self.nodes.contains_key(&parts) || self.sums.len() == self.most {
             return Ok(self.nodes.get(&parts).copied());
         }
-        let node = self.graph.add_node(Node {
+        let node = self.graph.add_node(DiagramNode {
             text: self.solver.describe_sum(&parts),
             worth: self.solver.worth_of_sum(&parts)?,
             is_sum: !matches!(parts[..], [(_, 1)]),
@@ -186,7 +186,7 @@ impl<G: Game> Survey<'_, G> {
         })
     }
 
-    fn link(&mut self, from: NodeIndex, to: Parts<G::Position>, arrow: Arrow) -> Result<()> {
+    fn link(&mut self, from: NodeIndex, to: DrawnSum<G::Position>, arrow: Arrow) -> Result<()> {
         // Past the limit a node still gets its first arrow, which is a winning one if any is.
         let room = match self.graph.neighbors(from).count() {
             0 => true,

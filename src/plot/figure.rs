@@ -30,10 +30,10 @@ pub(super) struct Figure {
 
 pub(super) struct Panel {
     pub caption: String,
-    pub marks: Marks,
+    pub marks: PlotMarks,
 }
 
-pub(super) enum Marks {
+pub(super) enum PlotMarks {
     /// A heat map, with the entries to write in its cells if it is small.
     Cells(Image, Vec<Mark<String>>),
     /// More points than can be drawn one by one.

@@ -1,7 +1,7 @@
 //! Heat maps: of the last two axes, or of the last one folded.
 
 use super::Plot;
-use super::figure::{Figure, Image, Mark, Marks, Panel, Room, Slice};
+use super::figure::{Figure, Image, Mark, Panel, PlotMarks, Room, Slice};
 use super::palette::{Palette, Purpose, Rgb};
 use super::ruler::{Ruler, grouped};
 use crate::error::Result;
@@ -142,7 +142,7 @@ pub(super) fn figure(plot: &Plot, room: Room) -> Result<Figure> {
     let panels = slices.into_iter().map(|slice| {
         let written = table.len() <= MOST_WRITTEN && !merged && !plot.style.losing;
         let entries = if written { map.entries(&slice)? } else { Vec::new() };
-        Ok(Panel { marks: Marks::Cells(map.image(&slice)?, entries), caption: slice.caption })
+        Ok(Panel { marks: PlotMarks::Cells(map.image(&slice)?, entries), caption: slice.caption })
     });
     Ok(Figure {
         panels: panels.collect::<Result<_>>()?,

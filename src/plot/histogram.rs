@@ -1,7 +1,7 @@
 //! How many cells show each entry.
 
 use super::Plot;
-use super::figure::{Figure, Mark, Marks, Panel, Room};
+use super::figure::{Figure, Mark, Panel, PlotMarks, Room};
 use super::palette::{BLUE, ZERO};
 use super::ruler::{Ruler, grouped};
 use super::scatter::{level, levels, two_colours};
@@ -36,6 +36,7 @@ pub(super) fn figure(plot: &Plot, room: Room) -> Result<Figure> {
             colour: if each == 1 && x.low + bar as i128 == 0 { ZERO } else { BLUE },
             content: (),
         });
-    let panels = vec![Panel { caption: String::new(), marks: Marks::Bars(bars.collect(), width) }];
+    let panels =
+        vec![Panel { caption: String::new(), marks: PlotMarks::Bars(bars.collect(), width) }];
     Ok(Figure { title: plot.title().into(), remarks, x, y, size, across: 1, panels, legend })
 }

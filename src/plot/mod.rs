@@ -48,7 +48,7 @@ use crate::table::{Quantity, Table, Tabulator};
 use crate::text::{did_you_mean, message};
 pub use diagram::Diagram;
 use figure::{Figure, Room};
-use scene::Scene;
+use scene::Drawing;
 
 const SIZES: RangeInclusive<u32> = 200..=8000;
 
@@ -220,7 +220,7 @@ impl<'a> Plot<'a> {
         self.style.check(medium)?;
         self.check()?;
         let size = self.style.size as usize;
-        let scene = || self.figure(Room::Pixels(size)).map(|figure| Scene::new(figure, size));
+        let scene = || self.figure(Room::Pixels(size)).map(|figure| Drawing::new(figure, size));
         match medium {
             Medium::Png => {
                 let scene = scene()?;

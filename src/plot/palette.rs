@@ -136,7 +136,7 @@ impl Palette {
 
     pub fn new(plot: &Plot, purpose: Purpose) -> Result<Self> {
         let table = plot.table;
-        let (quantity, survey) = (table.quantity(), Survey::of(plot)?);
+        let (quantity, survey) = (table.quantity(), EntryCensus::of(plot)?);
         let mut legend = Legend { title: quantity.name().into(), ..Legend::default() };
         let count = survey.few.len();
         let crowded = count > 2 && survey.zeros > 1000 && survey.zeros > table.len() / 8;
@@ -192,7 +192,7 @@ pub(super) fn other_label(entry: &Entry) -> &'static str {
 }
 
 /// Which entries a table has.
-struct Survey {
+struct EntryCensus {
     zeros: usize,
     /// The range of the other numbers, and the first of them to be met, in ascending order.
     low: i64,
@@ -201,7 +201,7 @@ struct Survey {
     other: Option<&'static str>,
 }
 
-impl Survey {
+impl EntryCensus {
     fn of(plot: &Plot) -> Result<Self> {
         let mut survey =
             Self { zeros: 0, low: i64::MAX, high: i64::MIN, few: Vec::new(), other: None };

@@ -9,31 +9,33 @@ use png::{BitDepth, ColorType, Compression, Encoder, Filter};
 use super::figure::Image;
 use super::font;
 use super::palette::{PAPER, Rgb};
-use super::scene::{Area, Scene, Shape, Text};
+use super::scene::{Area, Drawing, Label, Primitive};
 use crate::budget::Budget;
 use crate::error::Result;
 
-pub(super) fn write(scene: &Scene, budget: &Budget, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(scene: &Drawing, budget: &Budget, out: &mut dyn Write) -> Result<()> {
     let (width, height) = (scene.width, scene.height);
     let _memory = budget.reserve((width * height * size_of::<Rgb>()) as u64)?;
     let mut canvas = Canvas { width, height, pixels: vec![PAPER; width * height] };
     for shape in &scene.shapes {
         budget.check()?;
         match shape {
-            Shape::Fill(area, colour) => canvas.fill(*area, |_, _, _| Some(*colour)),
-            Shape::Image(area, image) => canvas.fill(*area, |x, y, size| image.sample(x, y, size)),
-            &Shape::Dot { x, y, radius, colour } => canvas.dot(x, y, radius, colour),
-            Shape::Text(text) => canvas.text(text),
+            Primitive::Fill(area, colour) => canvas.fill(*area, |_, _, _| Some(*colour)),
+            Primitive::Image(area, image) => {
+                canvas.fill(*area, |x, y, size| image.sample(x, y, size))
+            }
+            &Primitive::Dot { x, y, radius, colour } => canvas.dot(x, y, radius, colour),
+            Primitive::Label(text) => canvas.text(text),
         }
     }
     Ok(encode(out, (width, height), ColorType::Rgb, canvas.pixels.as_flattened())?)
 }
 
 /// Says which letters are drawn as boxes, if any are.
-pub(super) fn note_on_fonts(scene: &Scene) -> Option<String> {
+pub(super) fn note_on_fonts(scene: &Drawing) -> Option<String> {
     const MOST_SHOWN: usize = 12;
     let texts = scene.shapes.iter().filter_map(|shape| match shape {
-        Shape::Text(text) => Some(text.text.chars()),
+        Primitive::Label(text) => Some(text.text.chars()),
         _ => None,
     });
     let missing = texts.flatten().unique().filter(|&c| font::is_missing(c));
@@ -108,7 +110,7 @@ impl Canvas {
         }
     }
 
-    fn text(&mut self, text: &Text) {
+    fn text(&mut self, text: &Label) {
         let mut pen = 0.0;
         for c in text.text.chars() {
             let (font, id) = font::glyph(c);

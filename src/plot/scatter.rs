@@ -1,7 +1,7 @@
 //! Entries against the last axis: dots if they are few, else a cloud shaded by density.
 
 use super::Plot;
-use super::figure::{Figure, Image, Mark, Marks, Panel, Room, Slice};
+use super::figure::{Figure, Image, Mark, Panel, PlotMarks, Room, Slice};
 use super::palette::{BLUE, Legend, Scale, ZERO, other_label, zero_label};
 use super::ruler::{Ruler, grouped};
 use crate::error::Result;
@@ -99,7 +99,7 @@ fn each_point(plot: &Plot, slice: &Slice, mut visit: impl FnMut(i64, i64, bool))
     })
 }
 
-fn dots(plot: &Plot, slice: &Slice, Figure { x, y, .. }: &Figure) -> Result<Marks> {
+fn dots(plot: &Plot, slice: &Slice, Figure { x, y, .. }: &Figure) -> Result<PlotMarks> {
     let mut dots = Vec::new();
     each_point(plot, slice, |at, level, zero| {
         let colour = if zero { ZERO } else { BLUE };
@@ -107,11 +107,16 @@ fn dots(plot: &Plot, slice: &Slice, Figure { x, y, .. }: &Figure) -> Result<Mark
     })?;
     // Zeros go on top.
     dots.sort_by_key(|dot| dot.colour == ZERO);
-    Ok(Marks::Dots(dots))
+    Ok(PlotMarks::Dots(dots))
 }
 
 /// Counts the points in each bin of each panel, and shades all panels on one scale.
-fn clouds(plot: &Plot, slices: &[Slice], room: Room, figure: &mut Figure) -> Result<Vec<Marks>> {
+fn clouds(
+    plot: &Plot,
+    slices: &[Slice],
+    room: Room,
+    figure: &mut Figure,
+) -> Result<Vec<PlotMarks>> {
     let grain = if let Room::Pixels(size) = room { size.div_ceil(600) } else { 1 };
     if matches!(room, Room::Terminal { .. }) {
         // Braille dots have no shades.
@@ -159,7 +164,7 @@ fn clouds(plot: &Plot, slices: &[Slice], room: Room, figure: &mut Figure) -> Res
             let middle = band[width * (thinning / 2)..].iter_mut();
             middle.zip(row).for_each(|(pixel, bin)| *pixel = colour(bin));
         }
-        Marks::Cloud(Image { width, height: height * thinning, pixels })
+        PlotMarks::Cloud(Image { width, height: height * thinning, pixels })
     };
     let clouds = all.into_iter().map(cloud).collect();
     if shaded {

@@ -1,6 +1,6 @@
 //! A figure laid out as shapes, which PNG and SVG both draw.
 
-use super::figure::{Figure, Image, Mark, Marks};
+use super::figure::{Figure, Image, Mark, PlotMarks};
 use super::font::{self, DIGIT_HEIGHT};
 use super::palette::{INK, Legend, PAPER, Rgb, ZERO, lightness};
 use super::ruler::{Ruler, Tick, shortened};
@@ -12,21 +12,21 @@ const GRID: Rgb = [0xec, 0xee, 0xf0];
 const TYPE_SIZE: f32 = 1.0 / 48.0;
 const LONGEST_TITLE: usize = 80;
 
-pub(super) struct Scene {
+pub(super) struct Drawing {
     pub title: String,
     pub width: usize,
     pub height: usize,
     /// From the back to the front.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<Primitive>,
     /// The size of the type, which is the unit of the layout.
     em: f32,
 }
 
-pub(super) enum Shape {
+pub(super) enum Primitive {
     Fill(Area, Rgb),
     Image(Area, Image),
     Dot { x: f32, y: f32, radius: f32, colour: Rgb },
-    Text(Text),
+    Label(Label),
 }
 
 /// A rectangle, in pixels from the top left corner.
@@ -55,7 +55,7 @@ impl Area {
 }
 
 /// A line of text whose baseline starts at `(x, y)`.
-pub(super) struct Text {
+pub(super) struct Label {
     pub text: String,
     pub x: f32,
     pub y: f32,
@@ -75,7 +75,7 @@ struct Pen {
     turned: bool,
 }
 
-impl Scene {
+impl Drawing {
     pub fn new(figure: Figure, size: usize) -> Self {
         let em = (size as f32 * TYPE_SIZE).max(10.0).round();
         let title = shortened(&figure.title, LONGEST_TITLE);
@@ -104,7 +104,7 @@ impl Scene {
             let area = area_of(index);
             let caption = shortened(&panel.caption, (width / (0.55 * small.size)) as usize);
             scene.text(&caption, area.x, area.y - 0.7 * em, Pen { colour: INK, ..small });
-            if !matches!(panel.marks, Marks::Cells(..)) {
+            if !matches!(panel.marks, PlotMarks::Cells(..)) {
                 y_ticks.iter().for_each(|t| scene.rule(area.x, area.y_at(t.at), width, 0.0, GRID));
             }
             scene.marks(panel.marks, area, (&figure.x, &figure.y));
@@ -150,12 +150,12 @@ impl Scene {
         if !text.is_empty() {
             self.reach(if turned { x } else { x + length }, y);
             let (text, x, y) = (text.into(), x.round(), y.round());
-            self.shapes.push(Shape::Text(Text { text, x, y, size, colour, turned }));
+            self.shapes.push(Primitive::Label(Label { text, x, y, size, colour, turned }));
         }
     }
 
     fn fill(&mut self, area: Area, colour: Rgb) {
-        self.shapes.push(Shape::Fill(area, colour));
+        self.shapes.push(Primitive::Fill(area, colour));
     }
 
     fn line_width(&self) -> f32 {
@@ -203,24 +203,24 @@ impl Scene {
         }
     }
 
-    fn marks(&mut self, marks: Marks, area: Area, (x, y): (&Ruler, &Ruler)) {
+    fn marks(&mut self, marks: PlotMarks, area: Area, (x, y): (&Ruler, &Ruler)) {
         let slot = (area.width / x.span as f32, area.height / y.span as f32);
         match marks {
-            Marks::Cloud(image) => self.shapes.push(Shape::Image(area, image)),
-            Marks::Cells(image, entries) => {
-                self.shapes.push(Shape::Image(area, image));
+            PlotMarks::Cloud(image) => self.shapes.push(Primitive::Image(area, image)),
+            PlotMarks::Cells(image, entries) => {
+                self.shapes.push(Primitive::Image(area, image));
                 self.entries(&entries, area, slot);
             }
-            Marks::Dots(dots) => {
+            PlotMarks::Dots(dots) => {
                 let radius = (0.8 * slot.0).clamp(0.11 * self.em, 0.28 * self.em);
-                self.shapes.extend(dots.iter().map(|dot| Shape::Dot {
+                self.shapes.extend(dots.iter().map(|dot| Primitive::Dot {
                     x: area.x_at(dot.x),
                     y: area.y_at(dot.y),
                     radius,
                     colour: dot.colour,
                 }));
             }
-            Marks::Bars(bars, share) => {
+            PlotMarks::Bars(bars, share) => {
                 let room = share as f32 * area.width;
                 let (width, floor) = (if room > 5.0 { 0.8 * room } else { room }, y.place(0));
                 for bar in bars {
@@ -269,7 +269,7 @@ impl Scene {
         let height = bar.height as usize;
         let shade = |row| Some(scale.colour((row as f64 + 0.5) / height as f64));
         let pixels = (0..height).rev().map(shade).collect();
-        self.shapes.push(Shape::Image(bar, Image { width: 1, height, pixels }));
+        self.shapes.push(Primitive::Image(bar, Image { width: 1, height, pixels }));
         for tick in ticks(&scale.ruler, bar.height / (1.8 * em)) {
             self.rule(x + bar.width, bar.y_at(tick.at), 0.2 * em, 0.0, FRAME);
             self.text(&tick.label, x + 1.4 * em, bar.y_at(tick.at), label);

@@ -7,7 +7,7 @@ use ab_glyph::{Font, OutlineCurve, Point};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::palette::hex;
-use super::scene::{Area, Scene, Shape, Text};
+use super::scene::{Area, Drawing, Label, Primitive};
 use super::{font, png};
 use crate::error::Result;
 
@@ -16,8 +16,8 @@ pub(super) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-pub(super) fn write(scene: &Scene, out: &mut dyn Write) -> Result<()> {
-    let Scene { width, height, .. } = scene;
+pub(super) fn write(scene: &Drawing, out: &mut dyn Write) -> Result<()> {
+    let Drawing { width, height, .. } = scene;
     // Two of the scene's pixels make one of a screen's, which keeps the type at a usual size.
     writeln!(
         out,
@@ -30,23 +30,23 @@ pub(super) fn write(scene: &Scene, out: &mut dyn Write) -> Result<()> {
     let mut letters = BTreeSet::new();
     for shape in &scene.shapes {
         match shape {
-            Shape::Fill(area, colour) => {
+            Primitive::Fill(area, colour) => {
                 writeln!(out, r#"<rect {} fill="{}"/>"#, placed(area), hex(*colour))?;
             }
-            Shape::Image(area, image) => writeln!(
+            Primitive::Image(area, image) => writeln!(
                 out,
                 r#"<image {} preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{}"/>"#,
                 placed(area),
                 BASE64_STANDARD.encode(png::of_image(image)?),
             )?,
-            Shape::Dot { x, y, radius, colour } => {
+            Primitive::Dot { x, y, radius, colour } => {
                 let fill = hex(*colour);
                 writeln!(
                     out,
                     r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" fill="{fill}"/>"#
                 )?;
             }
-            Shape::Text(text) => write_text(text, &mut letters, out)?,
+            Primitive::Label(text) => write_text(text, &mut letters, out)?,
         }
     }
     writeln!(out, "<defs>")?;
@@ -60,8 +60,8 @@ fn placed(Area { x, y, width, height }: &Area) -> String {
     format!(r#"x="{x}" y="{y}" width="{width}" height="{height}""#)
 }
 
-fn write_text(text: &Text, letters: &mut BTreeSet<char>, out: &mut dyn Write) -> io::Result<()> {
-    let Text { x, y, size, .. } = text;
+fn write_text(text: &Label, letters: &mut BTreeSet<char>, out: &mut dyn Write) -> io::Result<()> {
+    let Label { x, y, size, .. } = text;
     let (words, fill) = (escaped(&text.text), hex(text.colour));
     let place = format!("translate({x} {y}){}", if text.turned { " rotate(-90)" } else { "" });
     if !text.text.chars().all(font::is_built_in) {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::{Ansi256Color, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::figure::{Figure, Image, Mark, Marks};
+use super::figure::{Figure, Image, Mark, PlotMarks};
 use super::palette::{Legend, MOST_SWATCHES, Rgb, ZERO, lightness, ramp};
 use super::ruler::{Ruler, shortened};
 use crate::text::printable;
@@ -18,7 +18,7 @@ const BRAILLE: [[u32; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40,
 /// Points take colours that show on dark and light backgrounds alike.
 const POINT: Rgb = [0x00, 0x87, 0xd7];
 
-type Line = Vec<(char, Style)>;
+type TerminalLine = Vec<(char, Style)>;
 
 pub(super) fn write(figure: &Figure, colour: bool, out: &mut dyn Write) -> io::Result<()> {
     let colon = if figure.title.is_empty() { "" } else { ": " };
@@ -28,14 +28,14 @@ pub(super) fn write(figure: &Figure, colour: bool, out: &mut dyn Write) -> io::R
         if !panel.caption.is_empty() {
             writeln!(out, "\n{}", printable(&panel.caption))?;
         }
-        shaded = matches!(panel.marks, Marks::Cells(..) | Marks::Cloud(_));
+        shaded = matches!(panel.marks, PlotMarks::Cells(..) | PlotMarks::Cloud(_));
         let (lines, rows_a_line) = match &panel.marks {
-            Marks::Cells(image, _) | Marks::Cloud(image) => match colour {
+            PlotMarks::Cells(image, _) | PlotMarks::Cloud(image) => match colour {
                 true => (half_blocks(image, figure.size), 2),
                 false => (greys(image, figure.size), 1),
             },
-            Marks::Dots(dots) => (braille(&points(dots, None, figure.size), colour), 4),
-            Marks::Bars(bars, width) => {
+            PlotMarks::Dots(dots) => (braille(&points(dots, None, figure.size), colour), 4),
+            PlotMarks::Bars(bars, width) => {
                 (braille(&points(bars, Some(*width), figure.size), colour), 4)
             }
         };
@@ -47,7 +47,7 @@ pub(super) fn write(figure: &Figure, colour: bool, out: &mut dyn Write) -> io::R
 /// `height` is the panel's height in lines, the last of which may be only partly used.
 fn write_panel(
     figure: &Figure,
-    lines: &[Line],
+    lines: &[TerminalLine],
     height: f64,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -96,8 +96,8 @@ fn write_x_axis(ruler: &Ruler, indent: usize, width: usize, out: &mut dyn Write)
 fn write_legend(legend: &Legend, colour: bool, out: &mut dyn Write) -> io::Result<()> {
     let swatch =
         |rgb| if colour { ('█', ansi(rgb).on_default()) } else { (grey(rgb), Style::new()) };
-    let plain = |text: String| text.chars().map(|c| (c, Style::new())).collect::<Line>();
-    let mut line = Line::new();
+    let plain = |text: String| text.chars().map(|c| (c, Style::new())).collect::<TerminalLine>();
+    let mut line = TerminalLine::new();
     for (rgb, name) in &legend.swatches {
         line.push(swatch(*rgb));
         line.extend(plain(format!(" {name}  ")));
@@ -133,7 +133,7 @@ fn grey(rgb: Rgb) -> char {
     if rgb == ZERO { GREY_ZERO } else { GREYS[nearest].into() }
 }
 
-fn half_blocks(image: &Image, size: (usize, usize)) -> Vec<Line> {
+fn half_blocks(image: &Image, size: (usize, usize)) -> Vec<TerminalLine> {
     let at = |x, y| (y < size.1).then(|| image.sample(x, y, size)).flatten().map(ansi);
     let block = |x, y| match (at(x, y), at(x, y + 1)) {
         (Some(top), Some(bottom)) => ('▀', top.on(bottom)),
@@ -144,7 +144,7 @@ fn half_blocks(image: &Image, size: (usize, usize)) -> Vec<Line> {
     (0..size.1).step_by(2).map(|y| (0..size.0).map(|x| block(x, y)).collect()).collect()
 }
 
-fn greys(image: &Image, size: (usize, usize)) -> Vec<Line> {
+fn greys(image: &Image, size: (usize, usize)) -> Vec<TerminalLine> {
     let at = |x, y| (image.sample(x / 2, y, size).map_or(' ', grey), Style::new());
     (0..size.1).map(|y| (0..2 * size.0).map(|x| at(x, y)).collect()).collect()
 }
@@ -163,7 +163,7 @@ fn points(marks: &[Mark], bar_width: Option<f64>, (width, height): (usize, usize
     Image { width, height, pixels }
 }
 
-fn braille(image: &Image, colour: bool) -> Vec<Line> {
+fn braille(image: &Image, colour: bool) -> Vec<TerminalLine> {
     let character = |x: usize, y: usize| {
         let (mut bits, mut shade) = (0, POINT);
         for (down, right) in itertools::iproduct!(0..4, 0..2) {

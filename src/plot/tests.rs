@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use itertools::{Itertools, iproduct};
 
-use super::figure::Marks;
+use super::figure::PlotMarks;
 use super::palette::{RAMP, Rgb, ZERO, lightness};
 use super::ruler::{Ruler, grouped};
 use super::*;
@@ -68,7 +68,9 @@ fn a_fold_lines_up_a_period() {
     let table = line(40, |n| n % 4);
     let plot = Plot::new(&table).with_style(Style { fold: Some(8), ..small() });
     let figure = plot.figure(Room::Pixels(300)).unwrap();
-    let Marks::Cells(image, entries) = &figure.panels[0].marks else { panic!("not a heat map") };
+    let PlotMarks::Cells(image, entries) = &figure.panels[0].marks else {
+        panic!("not a heat map")
+    };
     assert_eq!((image.width, image.height, entries.len()), (8, 5, 40));
     assert!(image.pixels.chunks(4).all_equal() && image.pixels[..4].iter().all_unique());
     assert_eq!(image.pixels[0], Some(ZERO));
@@ -79,7 +81,7 @@ fn a_lone_zero_shows_among_many_cells() {
     let cells = iproduct!(0..700, 0..700).map(|(a, b)| ([a, b], i64::from((a, b) != (600, 100))));
     let table = numbers(["a", "b"], cells);
     let figure = Plot::new(&table).figure(Room::Pixels(350)).unwrap();
-    let Marks::Cells(image, _) = &figure.panels[0].marks else { panic!("not a heat map") };
+    let PlotMarks::Cells(image, _) = &figure.panels[0].marks else { panic!("not a heat map") };
     assert_eq!(
         image.pixels.iter().positions(|&p| p == Some(ZERO)).collect_vec(),
         [299 * 350 + 300]
@@ -124,7 +126,7 @@ fn a_histogram_has_a_bar_for_each_value() {
     let table = line(9, |n| [0, 2, 2][n as usize % 3]);
     let plot = Plot::new(&table).with_style(Style { chart: Chart::Histogram, ..small() });
     let figure = plot.figure(Room::Pixels(300)).unwrap();
-    let Marks::Bars(bars, _) = &figure.panels[0].marks else { panic!("not a histogram") };
+    let PlotMarks::Bars(bars, _) = &figure.panels[0].marks else { panic!("not a histogram") };
     assert_eq!(bars.iter().map(|bar| bar.y).collect_vec(), [3, 6].map(|n| figure.y.place(n)));
 }
 

@@ -25,7 +25,7 @@ pub(super) static PROBLEM: Problem = Problem {
     check: || PROBLEM.check_against("graph engine, or value iteration on cycles", instance, slow),
 };
 
-struct Walk {
+struct WeightedGame {
     vertices: usize,
     start: usize,
     arcs: Vec<Arc>,
@@ -44,7 +44,7 @@ enum Mover {
     Maximiser,
 }
 
-fn read(input: &mut Input) -> Result<Walk> {
+fn read(input: &mut Input) -> Result<WeightedGame> {
     let vertices = input.count("the number of vertices", 1)?;
     let count = input.count("the number of arcs", 0)?;
     let start = input.vertex(vertices)? as usize;
@@ -52,7 +52,7 @@ fn read(input: &mut Input) -> Result<Walk> {
         let (from, to) = (input.vertex(vertices)?, input.vertex(vertices)?);
         Ok(Arc { from, to, weight: input.int("a weight", 0..=u32::MAX)? })
     })?;
-    Ok(Walk { vertices, start, arcs })
+    Ok(WeightedGame { vertices, start, arcs })
 }
 
 fn write(total: Option<u64>, output: &mut Output) -> Result<()> {
@@ -66,7 +66,10 @@ fn answer(input: &mut Input, output: &mut Output) -> Result<()> {
 
 /// Dijkstra's method, backwards from the sinks. The minimiser's total is settled by her first
 /// settled arc, and the maximiser's by his last.
-fn total(Walk { vertices, start, mut arcs }: Walk, budget: &Budget) -> Result<Option<u64>> {
+fn total(
+    WeightedGame { vertices, start, mut arcs }: WeightedGame,
+    budget: &Budget,
+) -> Result<Option<u64>> {
     let _memory = budget.reserve(104 * vertices as u64 + 32 * arcs.len() as u64)?;
     arcs.sort_unstable_by_key(|arc| arc.to);
     let mut unsettled = vec![0u32; vertices];
@@ -137,7 +140,7 @@ fn slow(input: &mut Input, output: &mut Output) -> Result<()> {
 }
 
 /// Value iteration, down from infinity. A finite game repeats no vertex with the same mover.
-fn iterated(walk: &Walk) -> Option<u64> {
+fn iterated(walk: &WeightedGame) -> Option<u64> {
     const ENDLESS: u64 = u64::MAX;
     let mut totals = vec![[ENDLESS; 2]; walk.vertices];
     for _ in 0..=2 * walk.vertices {

@@ -17,7 +17,7 @@ const MOST_CASES: usize = 4096;
 /// variables, and in the loops' variables. Evaluating it can fail only by overflow, or in
 /// `conditions`, in a field that has no form, or in `valid`.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Case<'a> {
+pub(crate) struct UnrolledRule<'a> {
     /// The variables of the ranges, outermost first.
     pub loops: Vec<Slot>,
     /// From the ranges' ends, the linear conditions, and each `nat` of a part that allows it.
@@ -44,7 +44,7 @@ pub(crate) struct Coordinate<'a> {
     pub form: Option<Linear>,
 }
 
-impl Case<'_> {
+impl UnrolledRule<'_> {
     /// A variable's form in the fields and the loops' variables.
     pub fn meaning(&self, slot: Slot) -> Option<Linear> {
         self.meanings.get(&slot).cloned().unwrap_or_else(|| Some(Linear::variable(slot)))
@@ -77,11 +77,11 @@ impl Case<'_> {
 /// The cases of a rule, without those that a constant bound rules out. It is `None` if the state
 /// is not all integers and bools, or the rule loops over anything else, or has other parts than
 /// a written list.
-pub(crate) fn cases<'a>(rules: &'a Rules, rule: &'a Rule) -> Option<Vec<Case<'a>>> {
+pub(crate) fn cases<'a>(rules: &'a Rules, rule: &'a Rule) -> Option<Vec<UnrolledRule<'a>>> {
     if !rules.has_scalar_state() {
         return None;
     }
-    let mut cases = vec![Case::default()];
+    let mut cases = vec![UnrolledRule::default()];
     for clause in &rule.clauses {
         let mut next = Vec::new();
         for case in cases {
@@ -142,8 +142,8 @@ fn operands_of_max(expr: &Expr) -> Vec<&Expr> {
 fn follow<'a>(
     rules: &'a Rules,
     clause: &'a Clause,
-    mut case: Case<'a>,
-    next: &mut Vec<Case<'a>>,
+    mut case: UnrolledRule<'a>,
+    next: &mut Vec<UnrolledRule<'a>>,
 ) -> Option<()> {
     match clause {
         Clause::Range(range) => {
@@ -195,7 +195,7 @@ fn follow<'a>(
 }
 
 /// The forms of the items of a constant or written list of integers.
-fn items(rules: &Rules, list: &Expr, case: &Case) -> Option<Vec<Linear>> {
+fn items(rules: &Rules, list: &Expr, case: &UnrolledRule) -> Option<Vec<Linear>> {
     if !list.ty.fits(&Type::ints()) {
         return None;
     }
@@ -211,7 +211,7 @@ fn items(rules: &Rules, list: &Expr, case: &Case) -> Option<Vec<Linear>> {
     segments.iter().map(form).collect()
 }
 
-fn add_parts<'a>(rules: &Rules, rule: &'a Rule, case: &mut Case<'a>) -> Option<()> {
+fn add_parts<'a>(rules: &Rules, rule: &'a Rule, case: &mut UnrolledRule<'a>) -> Option<()> {
     for part in &rule.parts {
         let coordinate = |expr| Coordinate { expr, form: case.form(expr) };
         let parts: Vec<Vec<_>> = match (&part.clauses[..], &part.fields[..], &part.copies) {

@@ -16,7 +16,7 @@ pub(crate) struct RandomGame {
 
 const DEFINES: &str = r#"["half(x) = x / 2", "steps(x) = 0 if x <= 0 or x > 40 else 1 + steps(x / 2 - 1)", "odds = [1, 3, 5]"]"#;
 
-struct Writer {
+struct GameWriter {
     random: Rng,
     ints: Vec<String>,
     lists: Vec<String>,
@@ -28,7 +28,7 @@ struct Writer {
 pub(crate) fn game(seed: u64) -> RandomGame {
     let mut random = Rng::with_seed(seed);
     let is_risky = random.u8(..3) == 0;
-    let mut writer = Writer { random, ints: Vec::new(), lists: Vec::new(), names: 0, is_risky };
+    let mut writer = GameWriter { random, ints: Vec::new(), lists: Vec::new(), names: 0, is_risky };
     let state: &[_] = writer.pick(&[
         &["nat"][..],
         &["nat", "nat"],
@@ -68,7 +68,7 @@ pub(crate) fn game(seed: u64) -> RandomGame {
     RandomGame { text, points }
 }
 
-impl Writer {
+impl GameWriter {
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.random.usize(..choices.len())]
     }

@@ -27,7 +27,7 @@ const LEAST_CELL_BYTES: u64 = 2;
 
 /// The plugins at work on a game. They are attached at the first question.
 #[derive(Default)]
-pub(super) struct Fast {
+pub(super) struct FastPaths {
     paths: Option<Vec<(&'static str, Box<dyn FastPath>)>>,
     memo: Option<Box<PackedMemo>>,
     /// The moves of a misère game in normal play.

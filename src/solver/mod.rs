@@ -23,7 +23,7 @@ pub use self::choice::Engine;
 use self::choice::{Route, Used};
 pub use self::duel::{Duel, DuelMove};
 use self::engines::Engines;
-use self::fast::Fast;
+use self::fast::FastPaths;
 pub use self::options::OwnedMove;
 pub use self::sum::{OptionList, PartMove, PartReport, Remnant, Solution, Sum, SumReport, Turn};
 pub use self::worth::Worth;
@@ -90,7 +90,7 @@ pub struct Solver<G: Game> {
     /// How many positions will be asked about.
     cells: u64,
     engines: Engines<G::Position>,
-    fast: Fast,
+    fast: FastPaths,
     used: Used,
 }
 
@@ -99,7 +99,7 @@ impl<G: Game> Solver<G> {
     pub fn new(game: G) -> Self {
         let (engine, budget) = (Engine::Auto, Budget::new());
         let route = Route::new(&engine, 1);
-        let (engines, fast) = (Engines::new(&route, &budget), Fast::default());
+        let (engines, fast) = (Engines::new(&route, &budget), FastPaths::default());
         Self {
             game,
             engine,
@@ -139,7 +139,12 @@ impl<G: Game> Solver<G> {
 
     fn afresh(self) -> Self {
         let route = Route::new(&self.engine, self.cells);
-        Self { engines: Engines::new(&route, &self.budget), route, fast: Fast::default(), ..self }
+        Self {
+            engines: Engines::new(&route, &self.budget),
+            route,
+            fast: FastPaths::default(),
+            ..self
+        }
     }
 
     /// The game.

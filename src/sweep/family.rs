@@ -9,7 +9,7 @@ use crate::error::{Error, Limit, Result};
 use crate::game::Fingerprint;
 use crate::lang::{Type, Value};
 use crate::rules::{GameFile, Rules, Setting};
-use crate::table::axes::{Axes, Role, Row, Walk};
+use crate::table::axes::{Axes, CellRun, Role, Walk};
 use crate::text::message;
 
 const MOST_GAMES: usize = 1 << 22;
@@ -21,7 +21,7 @@ const WILDCARDS: [char; 3] = ['x', 'X', '?'];
 #[derive(Debug)]
 pub struct Family {
     members: Vec<Member>,
-    params: Vec<Param>,
+    params: Vec<SweptParam>,
     is_misere: bool,
     /// The most heaps to compute, if a limit was given.
     pub(super) heaps: Option<u64>,
@@ -30,7 +30,7 @@ pub struct Family {
 
 /// A param that was set.
 #[derive(Debug, PartialEq)]
-struct Param {
+struct SweptParam {
     name: String,
     is_axis: bool,
 }
@@ -167,7 +167,7 @@ impl Family {
         if !heaps.is_empty() {
             let mut axes = Axes::of_integers(&heaps, budget)?;
             match Walk::new(&axes).next_row(&mut axes)? {
-                Some(Row::Run(range)) if *range.start() == 0 => {
+                Some(CellRun::Run(range)) if *range.start() == 0 => {
                     self.heaps = Some(*range.end() as u64 + 1)
                 }
                 _ => {
@@ -183,7 +183,7 @@ impl Family {
             .variables
             .iter()
             .filter(|v| v.role == Role::Param)
-            .map(|v| Param { name: v.name.clone(), is_axis: v.is_axis })
+            .map(|v| SweptParam { name: v.name.clone(), is_axis: v.is_axis })
             .collect_vec();
         if !self.is_empty() && set != self.params {
             return Err(Error::bad_input(format!(
@@ -194,7 +194,7 @@ impl Family {
         Ok(axes)
     }
 
-    fn given(&self, index: usize) -> impl Iterator<Item = (&Param, &Value)> {
+    fn given(&self, index: usize) -> impl Iterator<Item = (&SweptParam, &Value)> {
         self.params.iter().zip(match &self.members[index] {
             Member::Code(_) => &[][..],
             Member::File(_, values) => values,

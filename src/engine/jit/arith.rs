@@ -5,8 +5,8 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 use itertools::Itertools;
 
 use super::emitter::Emitter;
-use super::facts::Span;
-use super::runtime::Status;
+use super::facts::Interval;
+use super::runtime::Exit;
 use crate::lang::ir::Order;
 use crate::lang::{Arith, Linear};
 
@@ -26,7 +26,7 @@ impl Emitter<'_> {
                 .map(|(small, big)| if op == Arith::Min { small } else { big }.clone()),
             _ => None,
         };
-        if let Some(form) = exact.filter(|form| self.facts.span(form).is_within(Span::WORD)) {
+        if let Some(form) = exact.filter(|form| self.facts.span(form).is_within(Interval::WORD)) {
             return form;
         }
         match op {
@@ -39,7 +39,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn operand(&mut self, word: &Linear) -> (Value, Span) {
+    fn operand(&mut self, word: &Linear) -> (Value, Interval) {
         (self.value(word), self.facts.span(word).clipped())
     }
 
@@ -53,18 +53,18 @@ impl Emitter<'_> {
             _ => x * y,
         });
         let (low, high) = results.minmax().into_option().expect("there are four corners");
-        let (span, ins) = (Span::new(low, high), self.builder.ins());
+        let (span, ins) = (Interval::new(low, high), self.builder.ins());
         let value = match op {
-            Arith::Add if span.is_within(Span::WORD) => ins.iadd(x, y),
-            Arith::Subtract if span.is_within(Span::WORD) => ins.isub(x, y),
-            _ if span.is_within(Span::WORD) => ins.imul(x, y),
+            Arith::Add if span.is_within(Interval::WORD) => ins.iadd(x, y),
+            Arith::Subtract if span.is_within(Interval::WORD) => ins.isub(x, y),
+            _ if span.is_within(Interval::WORD) => ins.imul(x, y),
             _ => {
                 let (value, overflows) = match op {
                     Arith::Add => ins.sadd_overflow(x, y),
                     Arith::Subtract => ins.ssub_overflow(x, y),
                     _ => ins.smul_overflow(x, y),
                 };
-                self.leave_if(overflows, self.exit(Status::GaveUp));
+                self.leave_if(overflows, self.exit(Exit::GaveUp));
                 value
             }
         };
@@ -74,7 +74,7 @@ impl Emitter<'_> {
     fn divided(&mut self, op: Arith, left: &Linear, right: &Linear) -> Linear {
         let (x, dividend) = self.operand(left);
         // A negative divisor is rare enough to be left to the interpreter.
-        self.require_order(Order::Greater, right, &Linear::constant(0), self.exit(Status::GaveUp));
+        self.require_order(Order::Greater, right, &Linear::constant(0), self.exit(Exit::GaveUp));
         let (y, divisor) = self.operand(right);
         let quotient = match right.as_constant() {
             Some(divisor @ 1..) if divisor.count_ones() == 1 => {
@@ -92,11 +92,12 @@ impl Emitter<'_> {
         if op == Arith::Remainder {
             let whole = self.builder.ins().imul(quotient, y);
             let rest = self.builder.ins().isub(x, whole);
-            let rest = self.symbol(rest, Span::new(0, divisor.high - 1));
+            let rest = self.symbol(rest, Interval::new(0, divisor.high - 1));
             self.facts.assume(1, &rest, 1, right);
             return rest;
         }
-        let quotient = self.symbol(quotient, Span::new(dividend.low.min(0), dividend.high.max(0)));
+        let quotient =
+            self.symbol(quotient, Interval::new(dividend.low.min(0), dividend.high.max(0)));
         if let Some(divisor @ 1..) = right.as_constant() {
             self.facts.assume(divisor, &quotient, 0, left);
             if let Some(whole) = quotient.times(divisor) {
@@ -113,20 +114,20 @@ impl Emitter<'_> {
             let op = if op == Arith::ShiftLeft { Arith::Multiply } else { Arith::Divide };
             return self.arith(op, left, &Linear::constant(1 << bits));
         }
-        let away = self.exit(Status::GaveUp);
+        let away = self.exit(Exit::GaveUp);
         self.require_order(Order::AtLeast, right, &Linear::constant(0), away);
         let bits = self.arith(Arith::Min, right, &Linear::constant(63));
         let ((x, span), y) = (self.operand(left), self.value(&bits));
         if op == Arith::ShiftRight {
             let value = self.builder.ins().sshr(x, y);
-            return self.symbol(value, Span::new(span.low.min(0), span.high.max(0)));
+            return self.symbol(value, Interval::new(span.low.min(0), span.high.max(0)));
         }
         self.require_order(Order::AtMost, right, &Linear::constant(63), away);
         let value = self.builder.ins().ishl(x, y);
         let back = self.builder.ins().sshr(value, y);
         let overflows = self.builder.ins().icmp(IntCC::NotEqual, back, x);
         self.leave_if(overflows, away);
-        self.symbol(value, Span::WORD)
+        self.symbol(value, Interval::WORD)
     }
 
     fn bitwise(&mut self, op: Arith, left: &Linear, right: &Linear) -> Linear {
@@ -144,7 +145,7 @@ impl Emitter<'_> {
                 .collect_tuple()
                 .map(|(x, y)| (x.max(y) as u128 + 1).next_power_of_two() as i128 - 1),
         };
-        self.symbol(value, high.map_or(Span::WORD, |high| Span::new(0, high)))
+        self.symbol(value, high.map_or(Interval::WORD, |high| Interval::new(0, high)))
     }
 
     fn extreme(&mut self, op: Arith, left: &Linear, right: &Linear) -> Linear {
@@ -153,8 +154,10 @@ impl Emitter<'_> {
             Arith::Min => (self.builder.ins().smin(x, y), i128::min),
             _ => (self.builder.ins().smax(x, y), i128::max),
         };
-        let extreme = self
-            .symbol(value, Span::new(pick(first.low, second.low), pick(first.high, second.high)));
+        let extreme = self.symbol(
+            value,
+            Interval::new(pick(first.low, second.low), pick(first.high, second.high)),
+        );
         for operand in [left, right] {
             let (small, big) =
                 if op == Arith::Min { (&extreme, operand) } else { (operand, &extreme) };

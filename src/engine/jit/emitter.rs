@@ -9,9 +9,9 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use itertools::Itertools;
 
 use super::Variant;
-use super::facts::{Facts, Span};
-use super::runtime::{self, Callback, Frame, Status};
-use crate::engine::memo::Layout;
+use super::facts::{Inequalities, Interval};
+use super::runtime::{self, Callback, Exit, Frame};
+use crate::engine::memo::GridLayout;
 use crate::host::with_stack;
 use crate::lang::ir::{Expr, Kind, Order, Slot};
 use crate::lang::{Arith, Linear, Type};
@@ -23,9 +23,9 @@ pub(super) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 pub(super) struct Emitter<'a> {
     pub builder: FunctionBuilder<'a>,
     pub rules: &'a Rules,
-    pub layout: Option<&'a Layout>,
+    pub layout: Option<&'a GridLayout>,
     pub variant: Variant,
-    pub facts: Facts,
+    pub facts: Inequalities,
     /// The value of each symbol.
     symbols: Vec<Value>,
     /// The word of each variable that is in scope.
@@ -33,7 +33,7 @@ pub(super) struct Emitter<'a> {
     pub frame: Value,
     /// The arena's top.
     pub top: Variable,
-    /// The block that returns each [`Status`].
+    /// The block that returns each [`Exit`].
     exits: [Block; 4],
     callback: SigRef,
     word_count: usize,
@@ -43,7 +43,7 @@ impl<'a> Emitter<'a> {
     pub fn new(
         mut builder: FunctionBuilder<'a>,
         rules: &'a Rules,
-        layout: Option<&'a Layout>,
+        layout: Option<&'a GridLayout>,
         variant: Variant,
         word_count: usize,
     ) -> Self {
@@ -62,7 +62,7 @@ impl<'a> Emitter<'a> {
             rules,
             layout,
             variant,
-            facts: Facts::default(),
+            facts: Inequalities::default(),
             symbols: Vec::new(),
             variables: Vec::new(),
             word_count,
@@ -73,10 +73,10 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn finish(mut self) -> FunctionBuilder<'a> {
-        self.jump(self.exit(Status::Done));
+        self.jump(self.exit(Exit::Done));
         for (status, block) in self.exits.into_iter().enumerate() {
             self.builder.switch_to_block(block);
-            if status != Status::Done as usize {
+            if status != Exit::Done as usize {
                 self.builder.set_cold_block(block);
             }
             let status = self.number(status as i64);
@@ -86,7 +86,7 @@ impl<'a> Emitter<'a> {
         self.builder
     }
 
-    pub fn exit(&self, status: Status) -> Block {
+    pub fn exit(&self, status: Exit) -> Block {
         self.exits[status as usize]
     }
 
@@ -119,14 +119,14 @@ impl<'a> Emitter<'a> {
         self.builder.ins().store(TRUSTED, value, self.frame, offset as i32);
     }
 
-    pub fn symbol(&mut self, value: Value, span: Span) -> Linear {
+    pub fn symbol(&mut self, value: Value, span: Interval) -> Linear {
         self.symbols.push(value);
         self.facts.new_symbol(span)
     }
 
     /// A symbol for a word of which only the type is known.
     pub fn opaque(&mut self, value: Value, of: &Type) -> Linear {
-        self.symbol(value, if *of == Type::Bool { Span::BOOL } else { Span::WORD })
+        self.symbol(value, if *of == Type::Bool { Interval::BOOL } else { Interval::WORD })
     }
 
     /// The instructions for a word. Early symbols are added first, so loops can hoist their sum.
@@ -192,7 +192,7 @@ impl<'a> Emitter<'a> {
                 let (left, right) = (self.expr(left), self.expr(right));
                 let truth = self.compare(*order, &left, &right);
                 let truth = self.builder.ins().uextend(I64, truth);
-                self.symbol(truth, Span::BOOL)
+                self.symbol(truth, Interval::BOOL)
             }
             Kind::Compare(order @ (Order::Equal | Order::NotEqual), left, right)
                 if left.ty.is_flat() =>
@@ -266,7 +266,7 @@ impl<'a> Emitter<'a> {
         let call = self.builder.ins().call_indirect(self.callback, callback, &[self.frame, expr]);
         let result = self.builder.inst_results(call)[0];
         let failed = self.read_frame(offset_of!(Frame, failed));
-        self.leave_if(failed, self.exit(Status::GaveUp));
+        self.leave_if(failed, self.exit(Exit::GaveUp));
         let top = self.read_frame(offset_of!(Frame, top));
         self.builder.def_var(self.top, top);
         result

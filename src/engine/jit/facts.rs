@@ -11,12 +11,12 @@ const EFFORT: u32 = 200;
 
 /// The least and the greatest value of something.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Span {
+pub(super) struct Interval {
     pub low: i128,
     pub high: i128,
 }
 
-impl Span {
+impl Interval {
     pub const WORD: Self = Self::new(i64::MIN as i128, i64::MAX as i128);
     pub const BOOL: Self = Self::new(0, 1);
     /// Of a length or an offset in the arena.
@@ -26,12 +26,12 @@ impl Span {
         Self { low, high }
     }
 
-    pub fn is_within(self, other: Span) -> bool {
+    pub fn is_within(self, other: Interval) -> bool {
         other.low <= self.low && self.high <= other.high
     }
 
     /// The least span that covers both.
-    pub fn hull(self, other: Span) -> Self {
+    pub fn hull(self, other: Interval) -> Self {
         Self::new(self.low.min(other.low), self.high.max(other.high))
     }
 
@@ -43,15 +43,15 @@ impl Span {
 }
 
 #[derive(Default)]
-pub(super) struct Facts {
+pub(super) struct Inequalities {
     /// By symbol.
-    spans: Vec<Span>,
+    spans: Vec<Interval>,
     /// Forms that are at least zero wherever the code now stands.
     known: Vec<Linear>,
 }
 
-impl Facts {
-    pub fn new_symbol(&mut self, span: Span) -> Linear {
+impl Inequalities {
+    pub fn new_symbol(&mut self, span: Interval) -> Linear {
         self.spans.push(span.clipped());
         Linear::variable(self.spans.len() - 1)
     }
@@ -70,10 +70,10 @@ impl Facts {
         self.known.truncate(mark);
     }
 
-    pub fn span(&self, form: &Linear) -> Span {
+    pub fn span(&self, form: &Linear) -> Interval {
         let high =
             form.times(-1).map_or(i128::MAX >> 1, |minus| -self.least(&minus, &mut { EFFORT }));
-        Span::new(self.least(form, &mut { EFFORT }), high)
+        Interval::new(self.least(form, &mut { EFFORT }), high)
     }
 
     /// Whether `small + gap <= big` is sure.

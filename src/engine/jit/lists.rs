@@ -8,9 +8,9 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 use itertools::Itertools;
 
 use super::emitter::{Emitter, TRUSTED};
-use super::facts::Span;
+use super::facts::Interval;
 use super::loops::{Looped, Nest, Pace, is_cheap};
-use super::runtime::{Frame, Status};
+use super::runtime::{Exit, Frame};
 use crate::lang::ir::{Clause, Expr, Order, Segment, Slot};
 use crate::lang::{Arith, Linear, Turns, Type};
 
@@ -21,7 +21,7 @@ impl<'a> Emitter<'a> {
         }
         let run = self.value(run);
         let len = self.builder.ins().band_imm_u(run, i64::from(u32::MAX));
-        self.symbol(len, Span::HALF_WORD)
+        self.symbol(len, Interval::HALF_WORD)
     }
 
     /// The offset in the arena of the item at `place`.
@@ -40,7 +40,7 @@ impl<'a> Emitter<'a> {
     fn handle(&mut self, offset: Value, len: Value) -> Linear {
         let upper = self.builder.ins().ishl_imm_u(offset, 32);
         let handle = self.builder.ins().bor(upper, len);
-        self.symbol(handle, Span::WORD)
+        self.symbol(handle, Interval::WORD)
     }
 
     fn word_at(&mut self, run: &Linear, place: &Linear) -> Value {
@@ -67,7 +67,7 @@ impl<'a> Emitter<'a> {
         item: &Type,
     ) -> Linear {
         let (run, mut place) = (self.expr(list), self.expr(index));
-        let (len, away) = (self.len(&run), self.exit(Status::GaveUp));
+        let (len, away) = (self.len(&run), self.exit(Exit::GaveUp));
         if from_end {
             place = self.arith(Arith::Add, &len, &place);
         }
@@ -113,7 +113,7 @@ impl<'a> Emitter<'a> {
         self.builder.switch_to_block(differ);
         conclude(self, false);
         self.builder.switch_to_block(joined);
-        self.symbol(result, Span::BOOL)
+        self.symbol(result, Interval::BOOL)
     }
 
     fn each_place(&mut self, len: &Linear, turn: &mut dyn FnMut(&mut Self, Linear)) {
@@ -125,7 +125,7 @@ impl<'a> Emitter<'a> {
         let (top, capacity) =
             (self.builder.use_var(self.top), self.read_frame(offset_of!(Frame, capacity)));
         let full = self.builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, top, capacity);
-        self.leave_if(full, self.exit(Status::NoRoom));
+        self.leave_if(full, self.exit(Exit::NoRoom));
         let address = self.address(top);
         self.builder.ins().store(TRUSTED, value, address, 0);
         let higher = self.builder.ins().iadd_imm_u(top, 1);
@@ -178,31 +178,31 @@ impl<'a> Emitter<'a> {
         self.built(|emitter| pieces.into_iter().for_each(|piece| emitter.push_piece(piece)))
     }
 
-    fn prepare(&mut self, segment: &'a Segment) -> Piece<'a> {
+    fn prepare(&mut self, segment: &'a Segment) -> ListPiece<'a> {
         match segment {
-            Segment::Spread(list) => Piece::Run(self.expr(list)),
+            Segment::Spread(list) => ListPiece::Run(self.expr(list)),
             Segment::Each(clauses, item) => match &clauses[..] {
-                [] => Piece::Word(self.expr(item)),
+                [] => ListPiece::Word(self.expr(item)),
                 [Clause::Items(slot, list), inner @ ..] => {
-                    Piece::Loops(Some((*slot, self.looped(list))), inner, item)
+                    ListPiece::Loops(Some((*slot, self.looped(list))), inner, item)
                 }
-                _ => Piece::Loops(None, clauses, item),
+                _ => ListPiece::Loops(None, clauses, item),
             },
             Segment::Repeat(..) => unreachable!("a repetition is interpreted"),
         }
     }
 
-    fn push_piece(&mut self, piece: Piece<'a>) {
+    fn push_piece(&mut self, piece: ListPiece<'a>) {
         match piece {
-            Piece::Word(word) => self.push_word(&word),
-            Piece::Run(run) => {
+            ListPiece::Word(word) => self.push_word(&word),
+            ListPiece::Run(run) => {
                 let len = self.len(&run);
                 self.each_place(&len, &mut |emitter, place| {
                     let word = emitter.word_at(&run, &place);
                     emitter.push(word);
                 });
             }
-            Piece::Loops(outermost, clauses, item) => {
+            ListPiece::Loops(outermost, clauses, item) => {
                 let mut is_plain = true;
                 let mut visit = |operation: &Expr| is_plain &= is_cheap(operation);
                 clauses.iter().for_each(|clause| clause.walk(&mut visit));
@@ -223,7 +223,7 @@ impl<'a> Emitter<'a> {
 }
 
 /// A segment of a list, with all that may make lists of its own evaluated before it is begun.
-enum Piece<'a> {
+enum ListPiece<'a> {
     Word(Linear),
     Run(Linear),
     /// The outermost loop if it is over a list, the other clauses, and the item.

@@ -7,8 +7,8 @@ use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{Block, InstBuilder};
 
 use super::emitter::{Emitter, TRUSTED};
-use super::facts::Span;
-use super::runtime::{Frame, Status};
+use super::facts::Interval;
+use super::runtime::{Exit, Frame};
 use crate::lang::ir::{Clause, Expr, Fold, Kind, Order, RangeLoop, Segment, Slot};
 use crate::lang::{Arith, Linear, Turns, Type};
 
@@ -50,7 +50,7 @@ pub(super) fn is_cheap(operation: &Expr) -> bool {
 pub(super) struct Looped<'a> {
     run: Linear,
     ty: &'a Type,
-    span: Span,
+    span: Interval,
 }
 
 impl<'a> Emitter<'a> {
@@ -139,14 +139,14 @@ impl<'a> Emitter<'a> {
                 let spans = constants
                     .into_iter()
                     .flatten()
-                    .map(|&item| Span::new(item.into(), item.into()));
+                    .map(|&item| Interval::new(item.into(), item.into()));
                 (self.expr(list), spans.collect())
             }
         };
         Looped {
             run,
             ty: &list.ty,
-            span: spans.into_iter().reduce(Span::hull).unwrap_or(Span::WORD),
+            span: spans.into_iter().reduce(Interval::hull).unwrap_or(Interval::WORD),
         }
     }
 
@@ -182,8 +182,8 @@ impl<'a> Emitter<'a> {
     ) {
         // Counting must not run past the end of the integers.
         let (away, span) = (
-            self.exit(Status::GaveUp),
-            Span::new(self.facts.span(first).low, self.facts.span(last).high),
+            self.exit(Exit::GaveUp),
+            Interval::new(self.facts.span(first).low, self.facts.span(last).high),
         );
         self.require_order(Order::AtMost, last, &Linear::constant(i64::MAX - UNROLLED), away);
         self.require_order(Order::AtLeast, last, &Linear::constant(i64::MIN + UNROLLED), away);
@@ -225,12 +225,12 @@ impl<'a> Emitter<'a> {
     fn watch_the_time(&mut self) {
         let flag = self.read_frame(offset_of!(Frame, halt));
         let halted = self.builder.ins().atomic_load(I8, TRUSTED, flag);
-        self.leave_if(halted, self.exit(Status::GaveUp));
+        self.leave_if(halted, self.exit(Exit::GaveUp));
     }
 
     pub fn fold(&mut self, fold: Fold, clauses: &'a [Clause], item: &'a Expr) -> Linear {
         let (start, step) = fold.start_and_step();
-        let span = if fold.stops_early() { Span::BOOL } else { Span::WORD };
+        let span = if fold.stops_early() { Interval::BOOL } else { Interval::WORD };
         let [result, empty] = [start, 1].map(|first| {
             let (variable, first) = (self.builder.declare_var(I64), self.number(first));
             self.builder.def_var(variable, first);
@@ -252,7 +252,7 @@ impl<'a> Emitter<'a> {
         self.builder.def_var(self.top, top);
         if fold.needs_an_item() {
             let empty = self.builder.use_var(empty);
-            self.leave_if(empty, self.exit(Status::GaveUp));
+            self.leave_if(empty, self.exit(Exit::GaveUp));
         }
         let result = self.builder.use_var(result);
         self.symbol(result, span)

@@ -13,8 +13,8 @@ mod loops;
 mod moves;
 mod runtime;
 
-use self::runtime::{Code, Status};
-use super::memo::Known;
+use self::runtime::{Code, Exit};
+use super::memo::ValueStore;
 use crate::error::Result;
 use crate::lang::Word;
 use crate::rules::Rules;
@@ -64,7 +64,7 @@ impl Compiler {
     /// Marks the values of a position's options and stacks the unsolved ones. If it gives
     /// `false`, the interpreter must do so instead.
     #[inline]
-    pub fn run(&mut self, known: &mut Known, key: &[Word]) -> Result<bool> {
+    pub fn run(&mut self, known: &mut ValueStore, key: &[Word]) -> Result<bool> {
         let grid = known.grid();
         let version = grid.map_or(0, |grid| grid.layout.version);
         if version != self.version {
@@ -82,13 +82,13 @@ impl Compiler {
             known.marks.clear();
             known.load_fields(key, &mut self.words)?;
             match code.run(known, &mut self.words) {
-                Status::Done => return Ok(true),
-                Status::Unsolved => variant = Variant::Thorough,
-                Status::NoRoom if known.space.arena.capacity() < MOST_WORDS => {
+                Exit::Done => return Ok(true),
+                Exit::Unsolved => variant = Variant::Thorough,
+                Exit::NoRoom if known.space.arena.capacity() < MOST_WORDS => {
                     known.stack.truncate(height);
                     known.space.arena.make_room(2 * known.space.arena.capacity() + 256)?;
                 }
-                Status::NoRoom | Status::GaveUp => break,
+                Exit::NoRoom | Exit::GaveUp => break,
             }
         }
         Ok(false)

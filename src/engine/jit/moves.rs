@@ -10,10 +10,10 @@ use itertools::Itertools;
 
 use super::Variant;
 use super::emitter::{Emitter, TRUSTED};
-use super::facts::Span;
+use super::facts::Interval;
 use super::loops::{Nest, is_cheap};
-use super::runtime::{self, Frame, NO_POSITION, Status};
-use crate::engine::memo::Layout;
+use super::runtime::{self, Exit, Frame, NO_POSITION};
+use crate::engine::memo::GridLayout;
 use crate::lang::ir::{Expr, Kind, Order};
 use crate::lang::{Arith, Linear, Turns};
 use crate::rules::{FieldType, Part, Rule};
@@ -39,7 +39,7 @@ impl<'a> Emitter<'a> {
             offset_of!(Frame, words),
         ]
         .map(|offset| self.read_frame(offset));
-        let fixed = Fixed { cells: self.symbol(cells, Span::WORD), marks, stamp };
+        let fixed = Fixed { cells: self.symbol(cells, Interval::WORD), marks, stamp };
         let sides = self
             .layout
             .filter(|_| self.variant == Variant::Quick)
@@ -48,9 +48,9 @@ impl<'a> Emitter<'a> {
             let value = self.builder.ins().load(I64, TRUSTED, words, 8 * slot as i32);
             let word = match (sides.map(|sides| &sides[slot]), &field.kind) {
                 (Some(side), _) => {
-                    self.symbol(value, Span::new((*side.start()).into(), (*side.end()).into()))
+                    self.symbol(value, Interval::new((*side.start()).into(), (*side.end()).into()))
                 }
-                (None, FieldType::Nat) => self.symbol(value, Span::new(0, Span::WORD.high)),
+                (None, FieldType::Nat) => self.symbol(value, Interval::new(0, Interval::WORD.high)),
                 (None, _) => self.opaque(value, &field.ty),
             };
             self.variables.push((slot, word));
@@ -110,7 +110,7 @@ impl<'a> Emitter<'a> {
         }
         let [sum, signs] = [sum, signs].map(|variable| self.builder.use_var(variable));
         let unsolved = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, signs, 0);
-        self.leave_if(unsolved, if is_thorough { end } else { self.exit(Status::Unsolved) });
+        self.leave_if(unsolved, if is_thorough { end } else { self.exit(Exit::Unsolved) });
         let mark = self.builder.ins().iadd(fixed.marks, sum);
         self.builder.ins().istore8(TRUSTED, fixed.stamp, mark, 0);
         if let Some((unavailable, height)) = undo {
@@ -162,7 +162,7 @@ impl<'a> Emitter<'a> {
             checked.canonical.as_ref().map_or(fields, |canonical| self.fields_of(&canonical.body));
         self.variables = outer;
         if checked.canonical.is_some() {
-            self.require_naturals(&key, self.exit(Status::GaveUp));
+            self.require_naturals(&key, self.exit(Exit::GaveUp));
         }
         key
     }
@@ -191,7 +191,7 @@ impl<'a> Emitter<'a> {
 
     fn state_of_point(&mut self, point: &[Linear], fixed: &Fixed) -> Value {
         if let (Variant::Quick, Some(layout)) = (self.variant, self.layout) {
-            return self.cell(point, layout, fixed, self.exit(Status::Unsolved));
+            return self.cell(point, layout, fixed, self.exit(Exit::Unsolved));
         }
         let (elsewhere, joined) = (self.builder.create_block(), self.builder.create_block());
         let state = self.builder.append_block_param(joined, I64);
@@ -209,7 +209,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// Reads a point's cell, or goes to `outside`.
-    fn cell(&mut self, point: &[Linear], layout: &Layout, fixed: &Fixed, outside: Block) -> Value {
+    fn cell(
+        &mut self,
+        point: &[Linear],
+        layout: &GridLayout,
+        fixed: &Fixed,
+        outside: Block,
+    ) -> Value {
         // Wrapping arithmetic gives the right address in the end, so no step needs a check.
         let mut address = fixed.cells.clone();
         for ((field, side), stride) in point.iter().zip(layout.region.sides()).zip(&layout.strides)
@@ -223,7 +229,7 @@ impl<'a> Emitter<'a> {
                 let within = self.builder.ins().iadd_imm_s(field, side.start().wrapping_neg());
                 let step = self.builder.ins().imul_imm_s(within, bytes);
                 let sum = self.builder.ins().iadd(address, step);
-                self.symbol(sum, Span::WORD)
+                self.symbol(sum, Interval::WORD)
             });
         }
         // The turns of an unrolled loop then differ only in the load's own offset.

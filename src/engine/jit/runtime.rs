@@ -11,7 +11,7 @@ use cranelift_module::{Module, default_libcall_names};
 
 use super::Variant;
 use super::emitter::Emitter;
-use crate::engine::memo::{Cells, Known};
+use crate::engine::memo::{GridCells, ValueStore};
 use crate::error::Result;
 use crate::host::with_stack;
 use crate::lang::ir::{Expr, Kind};
@@ -20,7 +20,7 @@ use crate::rules::Rules;
 
 /// How a run of compiled code ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Status {
+pub(super) enum Exit {
     Done,
     /// The quick variant met an option with no value in the grid.
     Unsolved,
@@ -50,14 +50,14 @@ pub(super) struct Frame {
     /// Set by a callback that failed.
     pub failed: usize,
     word_count: usize,
-    known: *mut Known,
+    known: *mut ValueStore,
 }
 
-type Entry = unsafe extern "C" fn(*mut Frame) -> Word;
+type EntryPoint = unsafe extern "C" fn(*mut Frame) -> Word;
 pub(super) type Callback = unsafe extern "C" fn(*mut Frame, *const Expr) -> Word;
 
 pub(super) struct Code {
-    entry: Entry,
+    entry: EntryPoint,
     module: Option<JITModule>,
     /// The code holds the addresses of their expressions.
     _rules: Rules,
@@ -65,7 +65,7 @@ pub(super) struct Code {
 
 impl Code {
     /// Code for the present grid of `known`, to be run with this many words.
-    pub fn compile(known: &Known, variant: Variant, word_count: usize) -> Option<Self> {
+    pub fn compile(known: &ValueStore, variant: Variant, word_count: usize) -> Option<Self> {
         let mut flags = settings::builder();
         flags.set("opt_level", "speed").ok()?;
         // Without probes, a frame of over a page could step across the stack's guard.
@@ -91,19 +91,20 @@ impl Code {
         defined.ok()?;
         module.finalize_definitions().ok()?;
         // SAFETY: the function was given this signature and the platform's calling convention.
-        let entry =
-            unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
+        let entry = unsafe {
+            std::mem::transmute::<*const u8, EntryPoint>(module.get_finalized_function(id))
+        };
         Some(Self { entry, module: Some(module), _rules: known.rules.clone() })
     }
 
     /// Runs on the position whose fields begin `words`. The grid and the number of words must be
     /// those that the code was compiled for, and for the quick variant the grid must hold it.
     #[inline]
-    pub fn run(&self, known: &mut Known, words: &mut [Word]) -> Status {
+    pub fn run(&self, known: &mut ValueStore, words: &mut [Word]) -> Exit {
         let mut frame = Frame {
             cells: match known.grid().map(|grid| &grid.cells) {
-                Some(Cells::Narrow(cells)) => cells.as_ptr().cast(),
-                Some(Cells::Wide(cells)) => cells.as_ptr().cast(),
+                Some(GridCells::Narrow(cells)) => cells.as_ptr().cast(),
+                Some(GridCells::Wide(cells)) => cells.as_ptr().cast(),
                 None => std::ptr::null(),
             },
             marks: known.marks.bytes.as_mut_ptr(),
@@ -120,11 +121,11 @@ impl Code {
         };
         // SAFETY: the code reads a cell only at a point that is proved or checked to be in the
         // grid, and a word of the arena only within a handle; it writes to the arena only below
-        // its capacity. `Known::set` keeps the marks longer than any XOR of stored values. No
+        // its capacity. `ValueStore::set` keeps the marks longer than any XOR of stored values. No
         // callback moves the grid or the marks, and each tells the frame where the arena is.
         let status = unsafe { (self.entry)(&raw mut frame) };
         known.stack.truncate(frame.height);
-        [Status::Done, Status::Unsolved, Status::NoRoom, Status::GaveUp][status as usize]
+        [Exit::Done, Exit::Unsolved, Exit::NoRoom, Exit::GaveUp][status as usize]
     }
 }
 
@@ -145,7 +146,7 @@ impl Drop for Code {
 #[inline]
 unsafe fn call_back(
     frame: *mut Frame,
-    body: impl FnOnce(&mut Known, &[Word]) -> Result<Word>,
+    body: impl FnOnce(&mut ValueStore, &[Word]) -> Result<Word>,
 ) -> Word {
     // SAFETY: `Code::run` lent all three to the code, which is waiting for this call.
     let (known, words, frame) = unsafe {
@@ -164,7 +165,7 @@ unsafe fn call_back(
 
 /// Gives the state of the option whose fields are in the words, or [`NO_POSITION`].
 pub(super) unsafe extern "C" fn look_up(frame: *mut Frame, _: *const Expr) -> Word {
-    let body = |known: &mut Known, words: &[Word]| {
+    let body = |known: &mut ValueStore, words: &[Word]| {
         let count = known.rules.fields().len();
         Ok(known.look_up(&words[..count])?.map_or(NO_POSITION, Word::from))
     };
@@ -176,7 +177,7 @@ pub(super) unsafe extern "C" fn look_up(frame: *mut Frame, _: *const Expr) -> Wo
 pub(super) unsafe extern "C" fn operate(frame: *mut Frame, expr: *const Expr) -> Word {
     // SAFETY: it is an expression of the rules that the `Code` keeps.
     let expr = unsafe { &*expr };
-    let body = |Known { rules, space, .. }: &mut Known, words: &[Word]| match &expr.kind {
+    let body = |ValueStore { rules, space, .. }: &mut ValueStore, words: &[Word]| match &expr.kind {
         Kind::Native(native, args) => {
             (native.run)(&mut space.arena, &words[..args.len()], &native.types)
         }
@@ -200,7 +201,7 @@ pub(super) unsafe extern "C" fn operate(frame: *mut Frame, expr: *const Expr) ->
 pub(super) unsafe extern "C" fn interpret(frame: *mut Frame, expr: *const Expr) -> Word {
     // SAFETY: it is an expression of the rules that the `Code` keeps.
     let expr = unsafe { &*expr };
-    let body = |Known { rules, space, .. }: &mut Known, words: &[Word]| {
+    let body = |ValueStore { rules, space, .. }: &mut ValueStore, words: &[Word]| {
         let mut machine = Machine::new(space, &rules.checked().program.functions, words.len());
         machine.space.variables.copy_from_slice(words);
         machine.eval(expr)

@@ -75,7 +75,7 @@ impl<P: Clone + Eq + Hash + Sync> Loopy<P> {
             self.turns.extend(self.moves.graph())?;
             return Ok(self.turns.of(*node));
         }
-        let together = Together(&self.moves);
+        let together = LoopySums(&self.moves);
         let node = self.sums.explore(&together, &together.sum(nodes)?)?;
         self.sum_turns.extend(self.sums.graph())?;
         Ok(self.sum_turns.of(node))
@@ -95,9 +95,9 @@ fn outcome_after(turns: Option<u64>) -> Outcome {
 }
 
 /// A graph's positions in sums, each sum played as one position.
-struct Together<'a, P>(&'a MoveGraph<P>);
+struct LoopySums<'a, P>(&'a MoveGraph<P>);
 
-impl<P: Clone + Eq + Hash> Together<'_, P> {
+impl<P: Clone + Eq + Hash> LoopySums<'_, P> {
     fn sum(&self, parts: impl IntoIterator<Item = (NodeIndex, u64)>) -> Result<Compound> {
         let mut sum = Compound::default();
         for (part, copies) in parts {
@@ -109,7 +109,7 @@ impl<P: Clone + Eq + Hash> Together<'_, P> {
     }
 }
 
-impl<P: Clone + Eq + Hash + Sync> Game for Together<'_, P> {
+impl<P: Clone + Eq + Hash + Sync> Game for LoopySums<'_, P> {
     type Position = Compound;
 
     fn moves(&self, position: &Compound, sink: &mut impl Sink<Compound>) -> Flow {

@@ -14,7 +14,7 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 use super::LoopyValue;
 use crate::budget::{Budget, Reservation};
 use crate::engine::MoveGraph;
-use crate::engine::store::Store;
+use crate::engine::store::Interner;
 use crate::error::Result;
 use crate::game::Nimber;
 
@@ -22,7 +22,7 @@ use crate::game::Nimber;
 pub(super) struct Smith {
     values: Vec<Option<Nimber>>,
     /// Each position without a value, paired with each value found among its options.
-    reaches: Store<(NodeIndex, Nimber)>,
+    reaches: Interner<(NodeIndex, Nimber)>,
     budget: Budget,
     memory: Reservation,
 }
@@ -39,7 +39,7 @@ struct Candidate {
 }
 
 /// The work on the nodes from `first` on.
-struct Round<'a, P> {
+struct SmithPass<'a, P> {
     smith: &'a mut Smith,
     moves: &'a MoveGraph<P>,
     first: usize,
@@ -52,7 +52,7 @@ struct Round<'a, P> {
 
 impl Smith {
     pub fn new(budget: &Budget) -> Self {
-        let (reaches, memory) = (Store::new(budget), budget.empty_reservation());
+        let (reaches, memory) = (Interner::new(budget), budget.empty_reservation());
         Self { values: Vec::new(), reaches, budget: budget.clone(), memory }
     }
 
@@ -81,7 +81,7 @@ impl Smith {
         // Later nodes tend to be nearer the end of the game.
         let (candidates, queue) = (candidates.collect(), new.clone().rev().collect());
         let waiting = HashMap::new();
-        let mut round = Round { smith: self, moves, first, candidates, queue, waiting, memory };
+        let mut round = SmithPass { smith: self, moves, first, candidates, queue, waiting, memory };
         for node in new {
             for option in moves.graph().neighbors(node) {
                 if let Some(value) = round.smith.values[option.index()] {
@@ -93,7 +93,7 @@ impl Smith {
     }
 }
 
-impl<P: Clone + Eq + Hash> Round<'_, P> {
+impl<P: Clone + Eq + Hash> SmithPass<'_, P> {
     fn run(&mut self) -> Result<()> {
         let graph = self.moves.graph();
         while let Some(node) = self.queue.pop_front() {

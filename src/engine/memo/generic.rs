@@ -4,13 +4,13 @@
 //! value yet are stacked and solved in the order of the moves, and the position is run again.
 
 use crate::budget::{Budget, Reservation};
-use crate::engine::store::Store;
+use crate::engine::store::Interner;
 use crate::engine::{Valuation, cycle_error};
 use crate::error::Result;
 use crate::game::{Game, Stop, for_each_move, key_of};
 
 #[derive(Clone, Copy)]
-enum State<V> {
+enum Visited<V> {
     Waiting,
     OnPath,
     Solved(V),
@@ -34,8 +34,8 @@ impl Task {
 
 /// The values of the positions reached so far, each under its `canonical` form.
 pub(crate) struct Memo<P, V: Valuation> {
-    positions: Store<P>,
-    states: Vec<State<V::Value>>,
+    positions: Interner<P>,
+    states: Vec<Visited<V::Value>>,
     stack: Vec<Task>,
     options: Vec<V::Value>,
     parts: Vec<(V::Value, u64)>,
@@ -46,7 +46,7 @@ pub(crate) struct Memo<P, V: Valuation> {
 impl<P: Clone + Eq + std::hash::Hash, V: Valuation> Memo<P, V> {
     pub fn new(budget: &Budget) -> Self {
         Self {
-            positions: Store::new(budget),
+            positions: Interner::new(budget),
             states: Vec::new(),
             stack: Vec::new(),
             options: Vec::new(),
@@ -59,7 +59,7 @@ impl<P: Clone + Eq + std::hash::Hash, V: Valuation> Memo<P, V> {
     /// The value of a key, if it has been solved.
     pub fn known(&self, key: &P) -> Option<V::Value> {
         match self.states[self.positions.find(key)? as usize] {
-            State::Solved(value) => Some(value),
+            Visited::Solved(value) => Some(value),
             _ => None,
         }
     }
@@ -89,17 +89,17 @@ impl<P: Clone + Eq + std::hash::Hash, V: Valuation> Memo<P, V> {
         while let Some(&task) = self.stack.last() {
             self.budget.check()?;
             match self.states[task.number as usize] {
-                State::Solved(value) => {
+                Visited::Solved(value) => {
                     last = Some(value);
                     self.stack.pop();
                 }
-                State::OnPath if task.runs == 0 => {
+                Visited::OnPath if task.runs == 0 => {
                     let path = self.stack.iter().filter(|step| step.runs > 0);
                     let cycle = path.skip_while(|step| step.number != task.number);
                     let cycle: Vec<_> = cycle.map(|step| self.positions.get(step.number)).collect();
                     return Err(cycle_error(game, &cycle));
                 }
-                State::Waiting | State::OnPath => {
+                Visited::Waiting | Visited::OnPath => {
                     if !self.run(game, valuation, task)? {
                         return Ok(None);
                     }
@@ -121,7 +121,7 @@ impl<P: Clone + Eq + std::hash::Hash, V: Valuation> Memo<P, V> {
         let height = self.stack.len();
         let most_height = height.saturating_add(task.share(V::HASTY));
         self.stack[height - 1].runs += 1;
-        self.states[task.number as usize] = State::OnPath;
+        self.states[task.number as usize] = Visited::OnPath;
         self.options.clear();
         let (mut valued, mut count) = (true, 0usize);
         for_each_move(game, &position, |next| {
@@ -159,7 +159,7 @@ impl<P: Clone + Eq + std::hash::Hash, V: Valuation> Memo<P, V> {
         self.stack[height..].reverse();
         if valued && self.stack.len() == height {
             let value = valuation.position(&self.options, || game.final_score(&position))?;
-            self.states[task.number as usize] = State::Solved(value);
+            self.states[task.number as usize] = Visited::Solved(value);
             self.budget.advance(1);
         }
         Ok(valued)
@@ -175,7 +175,7 @@ impl<P: Clone + Eq + std::hash::Hash, V: Valuation> Memo<P, V> {
     ) -> Result<Option<V::Value>> {
         let key = key_of(game, position)?;
         let known = self.positions.find(&key);
-        if let Some(State::Solved(value)) = known.map(|number| self.states[number as usize]) {
+        if let Some(Visited::Solved(value)) = known.map(|number| self.states[number as usize]) {
             return Ok(Some(value));
         }
         if self.stack.len() < most_height {
@@ -183,7 +183,7 @@ impl<P: Clone + Eq + std::hash::Hash, V: Valuation> Memo<P, V> {
                 Some(number) => number,
                 None => {
                     self.memory.grow(&mut self.states, 1)?;
-                    self.states.push(State::Waiting);
+                    self.states.push(Visited::Waiting);
                     let bytes = game.heap_bytes(&key);
                     self.positions.add(key.into_owned(), bytes)?
                 }

@@ -6,4 +6,4 @@ mod packed;
 pub(crate) use generic::Memo;
 pub(crate) use packed::PackedMemo;
 #[cfg(feature = "jit")]
-pub(super) use packed::{Cells, Known, Layout};
+pub(super) use packed::{GridCells, GridLayout, ValueStore};

@@ -1,6 +1,6 @@
 //! What a walk works with.
 
-use super::facts::Facts;
+use super::facts::ValueBounds;
 use super::table::Access;
 use super::team::Team;
 use crate::budget::Budget;
@@ -16,7 +16,7 @@ pub(super) struct Context<'a, G: Game> {
 
 impl<G: Game> Context<'_, G> {
     #[inline]
-    pub fn look_up(&mut self, key: &G::Position) -> (u64, Facts) {
+    pub fn look_up(&mut self, key: &G::Position) -> (u64, ValueBounds) {
         let hash = self.table.hash(key);
         (hash, self.table.get(hash, key))
     }

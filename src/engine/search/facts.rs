@@ -2,7 +2,7 @@
 
 /// The least value that a position may still have, and which of those just above are ruled out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Facts {
+pub(super) struct ValueBounds {
     pub least: u32,
     /// Bit i stands for the value `least + 1 + i`.
     pub ruled_out: u16,
@@ -15,7 +15,7 @@ pub(super) struct Facts {
 /// A question about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Goal {
-    /// Whether it has this value, which is one that [`Facts`] can always rule out.
+    /// Whether it has this value, which is one that [`ValueBounds`] can always rule out.
     Is(u8),
     /// Its value.
     Value,
@@ -35,7 +35,7 @@ impl Goal {
     }
 }
 
-impl Facts {
+impl ValueBounds {
     #[inline]
     pub fn value(self) -> Option<u32> {
         self.exact.then_some(self.least)

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::facts::{Facts, Goal};
+use super::facts::{Goal, ValueBounds};
 
 /// A move whose value is not known yet. Its unsolved parts are a range of the walk's parts,
 /// with the largest last.
@@ -28,7 +28,7 @@ pub(super) struct RuledOut {
 
 impl RuledOut {
     #[inline]
-    pub fn new(known: Facts) -> Self {
+    pub fn new(known: ValueBounds) -> Self {
         let mut set = Self { least: known.least, bits: SmallVec::from_buf([0; 2]) };
         let mut above = known.ruled_out;
         while above != 0 {
@@ -62,15 +62,15 @@ impl RuledOut {
     }
 
     /// The facts to keep, where `exact` says that no option has the least value.
-    pub fn facts(&self, exact: bool, visited: u64) -> Facts {
+    pub fn facts(&self, exact: bool, visited: u64) -> ValueBounds {
         let from = self.least as usize + 1;
         let word = |place: usize| u128::from(self.bits.get(place).copied().unwrap_or(0));
         let ruled_out = ((word(from / 64) | word(from / 64 + 1) << 64) >> (from % 64)) as u16;
-        Facts { least: self.least, ruled_out, exact, cost: (visited + 1).ilog2() as u8 }
+        ValueBounds { least: self.least, ruled_out, exact, cost: (visited + 1).ilog2() as u8 }
     }
 }
 
-pub(super) struct Frame<P> {
+pub(super) struct SearchFrame<P> {
     pub key: P,
     pub hash: u64,
     pub goal: Goal,
@@ -80,12 +80,12 @@ pub(super) struct Frame<P> {
     pub parts_from: usize,
     /// How many positions had been visited before this one.
     pub visited_before: u64,
-    pub round: Round,
+    pub round: OptionSearch,
 }
 
 /// A search for an option of one value.
 #[derive(Clone, Copy)]
-pub(super) struct Round {
+pub(super) struct OptionSearch {
     wanted: u32,
     /// The option being asked about, and how many at the start are solved.
     next: usize,
@@ -107,7 +107,7 @@ enum Company {
 }
 
 /// What a frame needs next.
-pub(super) enum Need {
+pub(super) enum NextStep {
     /// An answer about the part at this place.
     Ask(usize, Goal),
     /// Nothing: the goal's value is ruled out.
@@ -116,7 +116,7 @@ pub(super) enum Need {
     Exact,
 }
 
-impl Round {
+impl OptionSearch {
     pub fn first(goal: Goal, ruled_out: &RuledOut) -> Self {
         let wanted = match goal {
             Goal::Is(value) => value.into(),
@@ -126,13 +126,13 @@ impl Round {
     }
 }
 
-impl<P> Frame<P> {
+impl<P> SearchFrame<P> {
     #[inline]
-    pub fn need(&mut self, options: &[Pending]) -> Need {
+    pub fn need(&mut self, options: &[Pending]) -> NextStep {
         let round = &mut self.round;
         loop {
             if self.ruled_out.settles(self.goal) {
-                return Need::RuledOut;
+                return NextStep::RuledOut;
             }
             if !self.ruled_out.contains(round.wanted) {
                 while let Some(option) = options.get(round.next) {
@@ -142,9 +142,9 @@ impl<P> Frame<P> {
                         // The largest part need only be tested against the sum of the others.
                         1 => {
                             let test = Goal::test((round.wanted ^ option.solved).into());
-                            return Need::Ask(option.first as usize, test);
+                            return NextStep::Ask(option.first as usize, test);
                         }
-                        _ => return Need::Ask(option.first as usize, Goal::Value),
+                        _ => return NextStep::Ask(option.first as usize, Goal::Value),
                     }
                     round.next += 1;
                 }
@@ -153,7 +153,7 @@ impl<P> Frame<P> {
                     continue;
                 }
                 if round.wanted == self.ruled_out.least {
-                    return Need::Exact;
+                    return NextStep::Exact;
                 }
                 round.goal_is_open = true;
             }
@@ -161,15 +161,15 @@ impl<P> Frame<P> {
             if round.goal_is_open
                 && matches!(self.goal, Goal::Is(goal) if wanted == u32::from(goal))
             {
-                return Need::Exact;
+                return NextStep::Exact;
             }
-            *round = Round { wanted, next: round.solved, company: Company::First, ..*round };
+            *round = OptionSearch { wanted, next: round.solved, company: Company::First, ..*round };
         }
     }
 
-    /// Takes the answer to the last [`Need::Ask`].
+    /// Takes the answer to the last [`NextStep::Ask`].
     #[inline]
-    pub fn learn(&mut self, options: &mut [Pending], answer: Facts) {
+    pub fn learn(&mut self, options: &mut [Pending], answer: ValueBounds) {
         let option = &mut options[self.round.next];
         if let Some(value) = answer.value() {
             option.solved ^= value;
@@ -185,7 +185,7 @@ impl<P> Frame<P> {
         }
     }
 
-    /// Leaves the last [`Need::Ask`] for later, if that is worth doing, and says whether it did.
+    /// Leaves the last [`NextStep::Ask`] for later, if that is worth doing, and says whether it did.
     pub fn put_off(&mut self) -> bool {
         let may = matches!(self.round.company, Company::Avoid | Company::Avoided);
         if may {

@@ -17,11 +17,11 @@ mod tests;
 mod walk;
 
 use self::context::Context;
-use self::facts::{Facts, Goal};
+use self::facts::{Goal, ValueBounds};
 pub(crate) use self::question::Wanted;
-use self::table::{Access, Table};
+use self::table::{Access, TranspositionTable};
 use self::team::Team;
-use self::walk::{Manner, Walk};
+use self::walk::{DepthFirst, Manner};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::game::{Game, Nimber, key_of};
@@ -36,7 +36,7 @@ const LARGE_MEAN: u64 = 4;
 
 /// What has been learnt about the positions of one game in normal play.
 pub(crate) struct Search<P> {
-    table: Table<P>,
+    table: TranspositionTable<P>,
     budget: Budget,
     /// Whether a sample has shown that the game's values are small.
     has_small_values: bool,
@@ -44,7 +44,11 @@ pub(crate) struct Search<P> {
 
 impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
     pub fn new(budget: &Budget) -> Self {
-        Self { table: Table::new(budget), budget: budget.clone(), has_small_values: false }
+        Self {
+            table: TranspositionTable::new(budget),
+            budget: budget.clone(),
+            has_small_values: false,
+        }
     }
 
     /// The table holds only facts, so it is fit for the next question after an error too.
@@ -81,7 +85,7 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
     fn sample<G: Game<Position = P>>(&mut self, game: &G, position: &P) -> Result<bool> {
         let table = Access::Alone(&mut self.table);
         let mut context = Context { game, table, budget: &self.budget, team: None };
-        let mut walk = Walk::new(&self.budget, Manner::Thorough);
+        let mut walk = DepthFirst::new(&self.budget, Manner::Thorough);
         let found = walk.run(&mut context, &*key_of(game, position)?, Goal::Value, SAMPLE)?;
         let (count, sum) = context.table.count_and_sum_of_values();
         if found.is_some() && count < SAMPLE {
@@ -105,7 +109,7 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         };
         let (table, budget) = (Access::Alone(&mut self.table), &self.budget);
         let alone = if budget.threads() == 1 { u64::MAX } else { ALONE };
-        let mut walk = Walk::new(budget, manner);
+        let mut walk = DepthFirst::new(budget, manner);
         let facts =
             match walk.run(&mut Context { game, table, budget, team: None }, &root, goal, alone)? {
                 Some(facts) => facts,
@@ -114,8 +118,12 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
                     Err(error) if error.kind() == ErrorKind::Limit(Limit::Memory) => {
                         let table = Access::Alone(&mut self.table);
                         let mut context = Context { game, table, budget, team: None };
-                        let found =
-                            Walk::new(budget, manner).run(&mut context, &root, goal, u64::MAX)?;
+                        let found = DepthFirst::new(budget, manner).run(
+                            &mut context,
+                            &root,
+                            goal,
+                            u64::MAX,
+                        )?;
                         found.expect("a walk with no bound on its visits does not pause")
                     }
                     facts => facts?,
@@ -132,16 +140,16 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
     fn together<G: Game<Position = P>>(
         &self,
         game: &G,
-        walk: Walk<P>,
+        walk: DepthFirst<P>,
         root: &P,
         goal: Goal,
-    ) -> Result<Facts> {
+    ) -> Result<ValueBounds> {
         let (team, budget, manner) = (&Team::new(), &self.budget, walk.manner);
-        let run = move |mut walk: Walk<P>| {
+        let run = move |mut walk: DepthFirst<P>| {
             let table = Access::Shared(&self.table);
             walk.run(&mut Context { game, table, budget, team: Some(team) }, root, goal, u64::MAX)
         };
-        let help = move || _ = run(Walk::new(budget, manner));
+        let help = move || _ = run(DepthFirst::new(budget, manner));
         let found = crate::host::alongside(vec![help; budget.threads() - 1], || {
             let _dismissal = team.dismissal();
             run(walk)

@@ -9,14 +9,14 @@ use std::sync::{Mutex, PoisonError};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::facts::Facts;
+use super::facts::ValueBounds;
 use crate::budget::{Budget, Reservation};
 use crate::game::Game;
 
 const SHARDS: usize = 64;
 
-pub(super) struct Table<P> {
-    shards: Box<[Padded<Mutex<Shard<P>>>; SHARDS]>,
+pub(super) struct TranspositionTable<P> {
+    shards: Box<[Padded<Mutex<TableShard<P>>>; SHARDS]>,
     hasher: DefaultHashBuilder,
 }
 
@@ -24,8 +24,8 @@ pub(super) struct Table<P> {
 #[repr(align(128))]
 struct Padded<T>(T);
 
-struct Shard<P> {
-    entries: HashTable<(P, Facts)>,
+struct TableShard<P> {
+    entries: HashTable<(P, ValueBounds)>,
     hasher: DefaultHashBuilder,
     /// What the positions own on the heap, and how much of that has been reserved.
     owned: u64,
@@ -38,15 +38,15 @@ struct Shard<P> {
 
 /// The way to the table: a lone thread needs no locks.
 pub(super) enum Access<'a, P> {
-    Alone(&'a mut Table<P>),
-    Shared(&'a Table<P>),
+    Alone(&'a mut TranspositionTable<P>),
+    Shared(&'a TranspositionTable<P>),
 }
 
-impl<P> Table<P> {
+impl<P> TranspositionTable<P> {
     pub fn new(budget: &Budget) -> Self {
         let hasher = DefaultHashBuilder::default();
         let shard = |_| {
-            Padded(Mutex::new(Shard {
+            Padded(Mutex::new(TableShard {
                 entries: HashTable::new(),
                 hasher: hasher.clone(),
                 owned: 0,
@@ -75,17 +75,17 @@ impl<P: Eq + Hash> Access<'_, P> {
     }
 
     #[inline]
-    pub fn get(&mut self, hash: u64, key: &P) -> Facts {
+    pub fn get(&mut self, hash: u64, key: &P) -> ValueBounds {
         self.find(hash, key, true).or_else(|| self.find(hash, key, false)).unwrap_or_default()
     }
 
     #[inline]
-    pub fn put(&mut self, game: &impl Game<Position = P>, hash: u64, key: P, facts: Facts) {
+    pub fn put(&mut self, game: &impl Game<Position = P>, hash: u64, key: P, facts: ValueBounds) {
         self.on_shard(shard_of(hash, facts.exact), |shard| shard.put(game, hash, key, facts));
     }
 
     #[inline(always)]
-    fn find(&mut self, hash: u64, key: &P, exact: bool) -> Option<Facts> {
+    fn find(&mut self, hash: u64, key: &P, exact: bool) -> Option<ValueBounds> {
         self.on_shard(shard_of(hash, exact), |shard| {
             shard.entries.find(hash, |(other, _)| other == key).map(|&(_, facts)| facts)
         })
@@ -112,7 +112,7 @@ impl<P: Eq + Hash> Access<'_, P> {
     }
 
     #[inline(always)]
-    fn on_shard<T>(&mut self, index: usize, work: impl FnOnce(&mut Shard<P>) -> T) -> T {
+    fn on_shard<T>(&mut self, index: usize, work: impl FnOnce(&mut TableShard<P>) -> T) -> T {
         let mut guard;
         work(match self {
             Self::Alone(table) => {
@@ -132,11 +132,11 @@ fn shard_of(hash: u64, exact: bool) -> usize {
     (2 * (hash >> 48) as usize + usize::from(exact)) % SHARDS
 }
 
-impl<P: Eq + Hash> Shard<P> {
+impl<P: Eq + Hash> TableShard<P> {
     #[inline]
-    fn put(&mut self, game: &impl Game<Position = P>, hash: u64, key: P, facts: Facts) {
+    fn put(&mut self, game: &impl Game<Position = P>, hash: u64, key: P, facts: ValueBounds) {
         if let Some((_, old)) = self.entries.find_mut(hash, |(other, _)| *other == key) {
-            *old = Facts { cost: facts.cost.max(old.cost), ..facts };
+            *old = ValueBounds { cost: facts.cost.max(old.cost), ..facts };
             return;
         }
         let bytes = game.heap_bytes(&key) as u64;
@@ -155,7 +155,7 @@ impl<P: Eq + Hash> Shard<P> {
         let table = self.entries.allocation_size() as u64;
         if self.entries.len() == self.entries.capacity() {
             // The old table and one of twice its size are there together for a moment.
-            let smallest = 4 * size_of::<(P, Facts)>() as u64 + 32;
+            let smallest = 4 * size_of::<(P, ValueBounds)>() as u64 + 32;
             if self.take((2 * table).max(smallest), table) {
                 _ = self.entries.try_reserve(1, |(key, _)| self.hasher.hash_one(key));
                 self.settle_account();
@@ -200,7 +200,7 @@ impl<P: Eq + Hash> Shard<P> {
             kept.truncate(count);
         }
         self.owned = kept.iter().map(|(key, _)| game.heap_bytes(key) as u64).sum();
-        let hash_of = |(key, _): &(P, Facts)| self.hasher.hash_one(key);
+        let hash_of = |(key, _): &(P, ValueBounds)| self.hasher.hash_one(key);
         for entry in kept {
             self.entries.insert_unique(hash_of(&entry), entry, hash_of);
         }

@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 
 use super::context::Context;
-use super::facts::{Facts, Goal};
-use super::frame::{Frame, Need, Round, RuledOut};
+use super::facts::{Goal, ValueBounds};
+use super::frame::{NextStep, OptionSearch, RuledOut, SearchFrame};
 use super::lists::Lists;
 use crate::budget::Budget;
 use crate::engine::cycle_error;
@@ -22,8 +22,8 @@ const BETWEEN_LOOKS: u64 = 32;
 const DEEPEST: usize = 300;
 const WIDEST: usize = 2_000;
 
-pub(super) struct Walk<P> {
-    frames: Vec<Frame<P>>,
+pub(super) struct DepthFirst<P> {
+    frames: Vec<SearchFrame<P>>,
     lists: Lists<P>,
     /// The depth at which the whole path is next searched for a cycle.
     next_check: usize,
@@ -42,7 +42,7 @@ pub(super) enum Manner {
     Thorough,
 }
 
-impl<P: Clone + Eq + std::hash::Hash> Walk<P> {
+impl<P: Clone + Eq + std::hash::Hash> DepthFirst<P> {
     pub fn new(budget: &Budget, manner: Manner) -> Self {
         let lists = Lists::new(budget);
         Self { frames: Vec::new(), lists, next_check: 2 * NEAR, manner, visited: 0 }
@@ -56,7 +56,7 @@ impl<P: Clone + Eq + std::hash::Hash> Walk<P> {
         root: &P,
         goal: Goal,
         until: u64,
-    ) -> Result<Option<Facts>> {
+    ) -> Result<Option<ValueBounds>> {
         let mut reported = self.visited;
         if self.frames.is_empty() {
             let (hash, known) = context.look_up(root);
@@ -96,12 +96,15 @@ impl<P: Clone + Eq + std::hash::Hash> Walk<P> {
 
     /// Does what the top frame needs. An answer is for the frame that is then on top.
     #[inline]
-    fn step<G: Game<Position = P>>(&mut self, context: &mut Context<G>) -> Result<Option<Facts>> {
+    fn step<G: Game<Position = P>>(
+        &mut self,
+        context: &mut Context<G>,
+    ) -> Result<Option<ValueBounds>> {
         context.budget.check()?;
         let top = self.frames.len() - 1;
         let frame = &mut self.frames[top];
         let exact = match frame.need(&self.lists.options[frame.options_from..]) {
-            Need::Ask(part, goal) => {
+            NextStep::Ask(part, goal) => {
                 let goal = if self.manner == Manner::Thorough { Goal::Value } else { goal };
                 let key = &self.lists.parts[part];
                 let (hash, known) = context.look_up(key);
@@ -113,8 +116,8 @@ impl<P: Clone + Eq + std::hash::Hash> Walk<P> {
                 }
                 return self.enter(context, key.clone(), hash, known, goal);
             }
-            Need::RuledOut => false,
-            Need::Exact => true,
+            NextStep::RuledOut => false,
+            NextStep::Exact => true,
         };
         let facts = frame.ruled_out.facts(exact, self.visited - frame.visited_before);
         if let Some(frame) = self.pop(context) {
@@ -130,9 +133,9 @@ impl<P: Clone + Eq + std::hash::Hash> Walk<P> {
         context: &mut Context<G>,
         key: P,
         hash: u64,
-        known: Facts,
+        known: ValueBounds,
         goal: Goal,
-    ) -> Result<Option<Facts>> {
+    ) -> Result<Option<ValueBounds>> {
         let (game, lists) = (context.game, &mut self.lists);
         let (options_from, parts_from) = (lists.options.len(), lists.parts.len());
         let mut ruled_out = RuledOut::new(known);
@@ -162,15 +165,23 @@ impl<P: Clone + Eq + std::hash::Hash> Walk<P> {
         }
         lists.options[options_from..].sort_by_key(|option| option.rank);
         context.claim(|| lists.memory.grow(&mut self.frames, 1))?;
-        let (round, visited_before) = (Round::first(goal, &ruled_out), self.visited - 1);
-        let frame =
-            Frame { key, hash, goal, ruled_out, options_from, parts_from, visited_before, round };
+        let (round, visited_before) = (OptionSearch::first(goal, &ruled_out), self.visited - 1);
+        let frame = SearchFrame {
+            key,
+            hash,
+            goal,
+            ruled_out,
+            options_from,
+            parts_from,
+            visited_before,
+            round,
+        };
         self.frames.push(frame);
         context.team.inspect(|team| team.arrive(hash));
         self.refuse_cycle(game).map(|()| None)
     }
 
-    fn pop<G: Game<Position = P>>(&mut self, context: &Context<G>) -> Option<Frame<P>> {
+    fn pop<G: Game<Position = P>>(&mut self, context: &Context<G>) -> Option<SearchFrame<P>> {
         let frame = self.frames.pop()?;
         self.lists.cut(context.game, frame.options_from, frame.parts_from);
         context.team.inspect(|team| team.leave(frame.hash));
@@ -178,7 +189,7 @@ impl<P: Clone + Eq + std::hash::Hash> Walk<P> {
     }
 
     /// Gives up the work on the first position of the path that another thread has settled.
-    fn catch_up<G: Game<Position = P>>(&mut self, context: &mut Context<G>) -> Option<Facts> {
+    fn catch_up<G: Game<Position = P>>(&mut self, context: &mut Context<G>) -> Option<ValueBounds> {
         let (depth, facts) =
             self.frames.iter().take(NEAR).enumerate().find_map(|(depth, frame)| {
                 let facts = context.table.get(frame.hash, &frame.key);

@@ -23,7 +23,7 @@ use crate::error::Result;
 /// The code of a function: it gets the arguments and their static types.
 ///
 /// It may make runs in the arena, and its result may share the arguments' words.
-pub(crate) type Run = fn(&mut Arena, &[Word], &[Type]) -> Result<Word>;
+pub(crate) type Implementation = fn(&mut Arena, &[Word], &[Type]) -> Result<Word>;
 
 /// One form of a built-in function. Forms of one name differ in their arguments.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ pub(crate) struct Builtin {
     pub examples: &'static [(&'static str, &'static str)],
     /// The result's type, if this form takes arguments of these types.
     pub typing: fn(&[Type]) -> Option<Type>,
-    pub run: Run,
+    pub run: Implementation,
 }
 
 impl Builtin {

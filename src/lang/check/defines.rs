@@ -1,6 +1,6 @@
 //! Checking the uses of defines. Each is typed anew for the types that it is called with.
 
-use super::{Checker, Scope, within};
+use super::{Checker, LocalNames, within};
 use crate::error::Result;
 use crate::lang::Type;
 use crate::lang::ir::{Expr, Function, Kind};
@@ -9,7 +9,7 @@ use crate::lang::syntax::{Form, Place};
 /// How many typed copies of defines one game may need.
 const MOST_INSTANCES: usize = 20_000;
 
-pub(super) struct Instance {
+pub(super) struct TypedDefine {
     define: usize,
     arguments: Vec<Type>,
     /// While its body is checked, this is what the other branches have shown so far.
@@ -50,7 +50,7 @@ impl Checker<'_> {
         if !defines.is_small(define) {
             return self.instance_call(define, args, place);
         }
-        let (mut lets, mut inner) = (Vec::new(), Scope::default());
+        let (mut lets, mut inner) = (Vec::new(), LocalNames::default());
         for (name, arg) in names.iter().zip(args) {
             inner.names.push((name.text.clone(), self.hold(arg, &mut lets)));
         }
@@ -78,7 +78,11 @@ impl Checker<'_> {
             )));
         }
         self.instance_places.insert((define, arguments.clone()), index);
-        self.instances.push(Instance { define, arguments: arguments.clone(), result: Type::Never });
+        self.instances.push(TypedDefine {
+            define,
+            arguments: arguments.clone(),
+            result: Type::Never,
+        });
         self.functions.push(Function { slots: 0, body: Expr::int(0, place) });
         loop {
             let function = self.function(|checker| {

@@ -23,7 +23,7 @@ const MOST_TYPE_DEPTH: usize = 32;
 /// How many parts a type may have. Each `(t, t)` doubles them.
 const MOST_TYPE_PARTS: usize = 10_000;
 
-/// A name that the program's oracle answers, alone or called with arguments.
+/// A name that the program's answerer answers, alone or called with arguments.
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
     pub name: &'static str,
@@ -37,19 +37,19 @@ pub(crate) struct Checker<'a> {
     space: Workspace,
     functions: Vec<Function>,
     /// What each of the functions was made from.
-    instances: Vec<defines::Instance>,
+    instances: Vec<defines::TypedDefine>,
     /// Their places, by the define and the types of the arguments.
     instance_places: HashMap<(usize, Vec<Type>), usize>,
     /// The params and constants that are in the arena already.
     constants: HashMap<String, (Word, Type)>,
-    scope: Scope,
+    scope: LocalNames,
     /// How many variables the function being checked has.
     slots: usize,
 }
 
 /// The local names, with the innermost last. Each stands for a variable or a constant.
 #[derive(Default)]
-struct Scope {
+struct LocalNames {
     names: Vec<(String, Expr)>,
     questions: Vec<Question>,
 }
@@ -63,7 +63,7 @@ impl<'a> Checker<'a> {
             instances: Vec::new(),
             instance_places: HashMap::new(),
             constants: HashMap::new(),
-            scope: Scope::default(),
+            scope: LocalNames::default(),
             slots: 0,
         })
     }

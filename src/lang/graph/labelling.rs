@@ -9,7 +9,7 @@ use std::ops::{Deref, DerefMut, Range};
 use smallvec::SmallVec;
 
 use super::bits::Bits;
-use super::matrix::{Matrix, Rows};
+use super::matrix::{AdjacencyMatrix, NeighbourRows};
 use super::stored::{MATRIX_SPAN, with_form};
 use crate::error::Result;
 use crate::lang::{Arena, Word};
@@ -26,7 +26,7 @@ pub(super) fn unlabelled(arena: &mut Arena, graph: Word) -> Result<Word> {
 }
 
 /// Labels each component alone, which keeps the searches small, and puts them in order.
-fn relabel<const W: usize>(arena: &mut Arena, matrix: Matrix<W>) -> Result<Word> {
+fn relabel<const W: usize>(arena: &mut Arena, matrix: AdjacencyMatrix<W>) -> Result<Word> {
     let rows = matrix.rows(arena);
     let mut labelled = PerVertex::<_, W>::filled(Bits::<W>::EMPTY);
     let mut parts = SmallVec::<[Range<usize>; 16]>::new();
@@ -36,7 +36,7 @@ fn relabel<const W: usize>(arena: &mut Arena, matrix: Matrix<W>) -> Result<Word>
         let (mut root, order) = (Partition::new(part, rows), part.len());
         let best = match root.next_tie(rows) {
             None => Leaf::new(&root, rows, order, []),
-            Some(tie) => search(Branch::new(root, tie), rows, order),
+            Some(tie) => search(Tie::new(root, tie), rows, order),
         };
         labelled[placed..][..order].copy_from_slice(&best.rows[..order]);
         parts.push(placed..placed + order);
@@ -44,7 +44,7 @@ fn relabel<const W: usize>(arena: &mut Arena, matrix: Matrix<W>) -> Result<Word>
     }
     parts.sort_unstable_by_key(|part| &labelled[part.clone()]);
     let mut places = parts.into_iter().flat_map(|part| labelled[part].iter().enumerate());
-    Matrix::build(arena, (0..placed).collect(), |_, vertex| match places.next() {
+    AdjacencyMatrix::build(arena, (0..placed).collect(), |_, vertex| match places.next() {
         Some((place, &row)) if place == vertex => row,
         Some((place, row)) => row.members().map(|other| other + vertex - place).collect(),
         None => Bits::EMPTY,
@@ -86,7 +86,7 @@ struct Partition<const W: usize> {
 }
 
 impl<const W: usize> Partition<W> {
-    fn new(vertices: Bits<W>, rows: Rows<'_, W>) -> Self {
+    fn new(vertices: Bits<W>, rows: NeighbourRows<'_, W>) -> Self {
         let tied = if vertices.len() > 1 { Bits::single(0) } else { Bits::EMPTY };
         let mut partition = Self { cells: PerVertex::filled(Bits::EMPTY), tied, waiting: tied };
         partition.cells[0] = vertices;
@@ -123,7 +123,7 @@ impl<const W: usize> Partition<W> {
     }
 
     /// Splits cells until the vertices of each have as many neighbours as one another in each.
-    fn refine(&mut self, rows: Rows<'_, W>) {
+    fn refine(&mut self, rows: NeighbourRows<'_, W>) {
         while !self.tied.is_empty()
             && let Some(place) = self.waiting.pop_lowest()
         {
@@ -143,7 +143,7 @@ impl<const W: usize> Partition<W> {
     }
 
     /// Refines, and gives the place of the first tie that matters.
-    fn next_tie(&mut self, rows: Rows<'_, W>) -> Option<usize> {
+    fn next_tie(&mut self, rows: NeighbourRows<'_, W>) -> Option<usize> {
         loop {
             self.refine(rows);
             let place = self.tied.lowest()?;
@@ -173,7 +173,7 @@ struct Leaf<const W: usize> {
 impl<const W: usize> Leaf<W> {
     fn new(
         partition: &Partition<W>,
-        rows: Rows<'_, W>,
+        rows: NeighbourRows<'_, W>,
         order: usize,
         choices: impl IntoIterator<Item = u8>,
     ) -> Self {
@@ -197,7 +197,7 @@ impl<const W: usize> Leaf<W> {
 }
 
 /// A tie, and the ways of breaking it.
-struct Branch<const W: usize> {
+struct Tie<const W: usize> {
     partition: Partition<W>,
     place: usize,
     untried: Bits<W>,
@@ -206,7 +206,7 @@ struct Branch<const W: usize> {
     alike: PerVertex<u8, W>,
 }
 
-impl<const W: usize> Branch<W> {
+impl<const W: usize> Tie<W> {
     fn new(partition: Partition<W>, place: usize) -> Self {
         let alike = std::array::from_fn(|high| std::array::from_fn(|low| (64 * high + low) as u8));
         Self {
@@ -234,8 +234,8 @@ impl<const W: usize> Branch<W> {
     }
 }
 
-fn search<const W: usize>(root: Branch<W>, rows: Rows<'_, W>, order: usize) -> Leaf<W> {
-    let mut path = SmallVec::<[Branch<W>; 4]>::new();
+fn search<const W: usize>(root: Tie<W>, rows: NeighbourRows<'_, W>, order: usize) -> Leaf<W> {
+    let mut path = SmallVec::<[Tie<W>; 4]>::new();
     path.push(root);
     // The first leaf and the best: a leaf that equals either shows a symmetry.
     let mut known: Option<[Leaf<W>; 2]> = None;
@@ -252,7 +252,7 @@ fn search<const W: usize>(root: Branch<W>, rows: Rows<'_, W>, order: usize) -> L
         let mut partition = branch.partition.clone();
         partition.split(branch.place, Bits::single(vertex));
         if let Some(tie) = partition.next_tie(rows) {
-            path.push(Branch::new(partition, tie));
+            path.push(Tie::new(partition, tie));
             continue;
         }
         let leaf = Leaf::new(&partition, rows, order, path.iter().map(|branch| branch.chosen));

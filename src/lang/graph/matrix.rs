@@ -13,23 +13,23 @@ use crate::error::Result;
 use crate::lang::{Arena, Word};
 
 #[derive(Clone, Copy)]
-pub(super) struct Matrix<const W: usize> {
+pub(super) struct AdjacencyMatrix<const W: usize> {
     graph: Word,
     pub present: Bits<W>,
 }
 
-/// The neighbours of each vertex of a [`Matrix`].
+/// The neighbours of each vertex of a [`AdjacencyMatrix`].
 #[derive(Clone, Copy)]
-pub(super) struct Rows<'a, const W: usize>(&'a [[Word; W]]);
+pub(super) struct NeighbourRows<'a, const W: usize>(&'a [[Word; W]]);
 
-impl<const W: usize> Rows<'_, W> {
+impl<const W: usize> NeighbourRows<'_, W> {
     #[inline]
     pub fn of(self, vertex: usize) -> Bits<W> {
         Bits(self.0[vertex].map(|word| word as u64))
     }
 }
 
-impl<const W: usize> Matrix<W> {
+impl<const W: usize> AdjacencyMatrix<W> {
     #[inline]
     pub fn new(arena: &Arena, graph: Word) -> Self {
         let words = &arena.items(graph)[1..=W];
@@ -37,8 +37,8 @@ impl<const W: usize> Matrix<W> {
     }
 
     #[inline]
-    pub fn rows(self, arena: &Arena) -> Rows<'_, W> {
-        Rows(arena.items(self.graph)[1 + W..].as_chunks().0)
+    pub fn rows(self, arena: &Arena) -> NeighbourRows<'_, W> {
+        NeighbourRows(arena.items(self.graph)[1 + W..].as_chunks().0)
     }
 
     /// Makes the graph on `vertices` in which `neighbours` gives each one's row.

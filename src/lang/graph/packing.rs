@@ -5,7 +5,7 @@
 //! its vertices and its edges as gaps. Each number takes a byte for every seven bits.
 
 use super::bits::Bits;
-use super::matrix::Matrix;
+use super::matrix::AdjacencyMatrix;
 use super::stored::{MATRIX_SPAN, build, with_form};
 use crate::error::Result;
 use crate::lang::{Arena, Word};
@@ -34,7 +34,7 @@ pub(crate) fn unpack(arena: &mut Arena, key: &mut &[u8]) -> Result<Word> {
     }
 }
 
-fn pack_bits<const W: usize>(arena: &Arena, matrix: Matrix<W>, key: &mut Vec<u8>) {
+fn pack_bits<const W: usize>(arena: &Arena, matrix: AdjacencyMatrix<W>, key: &mut Vec<u8>) {
     key.push(W as u8);
     matrix.present.0.into_iter().for_each(|word| put(word, key));
     let mut ranks = [0u8; MATRIX_SPAN];
@@ -57,7 +57,7 @@ fn unpack_bits<const W: usize>(arena: &mut Arena, key: &mut &[u8]) -> Result<Wor
     }
     let mut rows = [Bits::<W>::EMPTY; 64];
     let mut rank = 0;
-    Matrix::build(arena, present, |_, vertex| {
+    AdjacencyMatrix::build(arena, present, |_, vertex| {
         for other in Bits([take(key) << rank]).members() {
             rows[rank].insert(by_rank[other].into());
             rows[other].insert(vertex);

@@ -21,18 +21,18 @@ macro_rules! with_form {
         $crate::lang::graph::stored::with_form!($arena, $graph, |$form| $body, |$form| $body)
     };
     ($arena:expr, $graph:expr, |$matrix:ident| $small:expr, |$listed:pat_param| $large:expr) => {{
-        use $crate::lang::graph::{listed::Listed, matrix::Matrix};
+        use $crate::lang::graph::{listed::Listed, matrix::AdjacencyMatrix};
         match $arena.items($graph)[0] {
             1 => {
-                let $matrix = Matrix::<1>::new($arena, $graph);
+                let $matrix = AdjacencyMatrix::<1>::new($arena, $graph);
                 $small
             }
             2 => {
-                let $matrix = Matrix::<2>::new($arena, $graph);
+                let $matrix = AdjacencyMatrix::<2>::new($arena, $graph);
                 $small
             }
             4 => {
-                let $matrix = Matrix::<4>::new($arena, $graph);
+                let $matrix = AdjacencyMatrix::<4>::new($arena, $graph);
                 $small
             }
             _ => {

@@ -109,3 +109,27 @@ proptest! {
         prop_assert_eq!(binomial(n, k), above.and_then(|(left, right)| left.checked_add(right)));
     }
 }
+
+#[test]
+fn primes_and_factors_agree_with_another_library() {
+    use super::{factors, is_prime, primes_up_to};
+
+    let past_the_tables = (1 << 24) + 200_000;
+    let theirs = primal::Primes::all().map(|p| p as u64).take_while(|&p| p <= past_the_tables);
+    assert!(primes_up_to(past_the_tables).eq(theirs));
+    let mut random = fastrand::Rng::with_seed(1);
+    // Strong pseudoprimes to many bases, and a square and a cube of large primes.
+    let hard = [
+        3_215_031_751,
+        4_759_123_141,
+        3_825_123_056_546_413_051,
+        4_294_967_291u64.pow(2),
+        1_000_003u64.pow(3),
+    ];
+    for n in (25..64).flat_map(|bits| [bits; 20]).map(|bits| random.u64(1..1 << bits)).chain(hard) {
+        assert_eq!(is_prime(n), primal::is_prime(n), "{n}");
+        let factors = factors(n);
+        assert!(factors.is_sorted() && factors.iter().all(|&p| primal::is_prime(p)), "{n}");
+        assert_eq!(factors.iter().product::<u64>(), n);
+    }
+}

@@ -17,7 +17,7 @@ use crate::lang::{Formula, Globals, Type, Value};
 use crate::matrix::Ratio;
 use crate::text::did_you_mean;
 
-pub(super) struct Evaluator<'a> {
+pub(super) struct PayoffEvaluator<'a> {
     /// The innermost name is last.
     pub scope: Vec<(&'a str, Datum)>,
     /// For each step that was handed on, by the address of its syntax, and its operands' types.
@@ -27,7 +27,7 @@ pub(super) struct Evaluator<'a> {
     budget: &'a Budget,
 }
 
-impl<'a> Evaluator<'a> {
+impl<'a> PayoffEvaluator<'a> {
     pub fn new(budget: &'a Budget) -> Self {
         let memory = budget.empty_reservation();
         Self { scope: Vec::new(), formulas: HashMap::new(), memory, budget }

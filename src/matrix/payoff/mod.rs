@@ -20,7 +20,7 @@ use crate::lang::syntax::{Form, Snippet, Syntax, parse_expression};
 use crate::rules::Setting;
 use crate::sheet::{Cells, Page, ReadOptions, Sheet};
 use datum::{DATUM_BYTES, Datum};
-use evaluate::Evaluator;
+use evaluate::PayoffEvaluator;
 
 const EXAMPLE: &str = "give one axis for each player, as in x=0..=5 y=0..=5";
 
@@ -45,7 +45,7 @@ impl Matrix {
             return Err(again.name.place.error(format!("`{}` is set twice", again.name())));
         }
         let given: Vec<Given> = settings.iter().map(Given::read).try_collect()?;
-        let mut evaluator = Evaluator::new(budget);
+        let mut evaluator = PayoffEvaluator::new(budget);
         for (setting, given) in settings.iter().zip(&given) {
             let value = given.value(&mut evaluator, budget)?;
             evaluator.scope.push((setting.name(), value));
@@ -91,7 +91,7 @@ impl<'a> Given<'a> {
         }
     }
 
-    fn value<'e>(&'e self, evaluator: &mut Evaluator<'e>, budget: &Budget) -> Result<Datum> {
+    fn value<'e>(&'e self, evaluator: &mut PayoffEvaluator<'e>, budget: &Budget) -> Result<Datum> {
         let syntax = match self {
             Self::Expression(syntax) => syntax,
             Self::File(path, options) => {
@@ -141,7 +141,7 @@ fn find_axes(
     settings: &[Setting],
     given: &[Given],
     payoff: &Syntax,
-    evaluator: &Evaluator,
+    evaluator: &PayoffEvaluator,
 ) -> Result<[usize; 2]> {
     let lists = evaluator.scope.iter().positions(|(_, value)| matches!(value, Datum::List(_)));
     let [.., row, column] = lists.collect_vec()[..] else {

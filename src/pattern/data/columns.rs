@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::datum::Meaning;
-use super::{Points, entry};
+use super::datum::Heading;
+use super::{IndexedValues, entry};
 use crate::error::Result;
 use crate::lang::Value;
 use crate::sheet::{CLOSERS, OPENERS, Sheet, is_number, label};
@@ -28,7 +28,7 @@ pub(super) fn has_indices(sheet: &Sheet) -> bool {
 
 /// The values are the column that is named as such, or else the last. The axes are the columns of
 /// positions before it, and as many others as it takes to tell the rows apart.
-pub(super) fn read(sheet: &Sheet) -> Result<Points> {
+pub(super) fn read(sheet: &Sheet) -> Result<IndexedValues> {
     let (width, top) = (sheet.rectangle_width()?, &sheet.rows[0]);
     // A word that every row has, as the `n` of `n = 3`, names the cell after it.
     let is_name = |column: usize| {
@@ -39,7 +39,7 @@ pub(super) fn read(sheet: &Sheet) -> Result<Points> {
         Some(header) => header.get(column).copied(),
         None => column.checked_sub(1).filter(|&left| is_name(left)).map(|left| top[left]),
     };
-    let meaning = |column: usize| name(column).and_then(Meaning::of);
+    let meaning = |column: usize| name(column).and_then(Heading::of);
     let columns = (0..width).filter(|&column| !is_name(column)).collect_vec();
     if columns.len() > if sheet.header.is_some() { MOST_COLUMNS } else { 2 * MOST_AXES + 1 } {
         return Err(
@@ -131,7 +131,7 @@ pub(super) fn read(sheet: &Sheet) -> Result<Points> {
     let unused = unused.map(|&column| {
         name(column).filter(|name| !name.is_empty()).map_or(format!("column {}", column + 1), label)
     });
-    Ok(Points {
+    Ok(IndexedValues {
         axes: names,
         heading: function(top[axes[0]]).filter(|name| !name.is_empty()).or(name(values).map(label)),
         cells: points.into_iter().zip(entries).collect(),

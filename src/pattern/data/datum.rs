@@ -57,13 +57,13 @@ impl Datum {
 
 /// What the name of a column or of an array says of its values.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(super) enum Heading {
     Quantity(Quantity),
     Wins,
     Loses,
 }
 
-impl Meaning {
+impl Heading {
     pub fn of(name: &str) -> Option<Self> {
         let name = name.to_lowercase().replace([' ', '_', '-'], "");
         let name = name.split(['(', '[']).next().unwrap_or_default();
@@ -105,14 +105,14 @@ impl Meaning {
 
 /// The entries that data stand for, and a remark on how they were read where that is not plain.
 pub(super) fn entries(data: &[Datum], heading: Option<&str>) -> (Vec<Entry>, Option<String>) {
-    let meaning = heading.and_then(Meaning::of_values);
+    let meaning = heading.and_then(Heading::of_values);
     let are_all = |numbers: [i64; 2]| {
         data.iter().all(|datum| datum.number().is_some_and(|number| numbers.contains(&number)))
     };
-    let is_outcome = meaning == Some(Meaning::Quantity(Quantity::Outcome));
-    let are_bits = matches!(meaning, Some(Meaning::Wins | Meaning::Loses)) && are_all([0, 1]);
+    let is_outcome = meaning == Some(Heading::Quantity(Quantity::Outcome));
+    let are_bits = matches!(meaning, Some(Heading::Wins | Heading::Loses)) && are_all([0, 1]);
     let are_players = is_outcome && are_all([1, 2]);
-    let is_true_a_win = meaning != Some(Meaning::Loses);
+    let is_true_a_win = meaning != Some(Heading::Loses);
     let outcome = |truth: bool| Entry::Outcome(if truth == is_true_a_win { Win } else { Loss });
     let entry = |datum: &Datum| match *datum {
         Datum::Number(number) if are_bits || are_players => outcome(number == 1),

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::columns::{self, has_indices, is_list};
-use super::datum::{Datum, Meaning};
-use super::{DataOptions, Points, entry};
+use super::datum::{Datum, Heading};
+use super::{DataOptions, IndexedValues, entry};
 use crate::error::Result;
 use crate::lang::Value;
 use crate::sheet::{Labels, Nesting, ReadChoice, Row, Sheet, counts_up, is_number, label};
@@ -16,7 +16,7 @@ const MOST_BY_CHANCE: usize = 5;
 const AS_GRID: [(&str, ReadChoice); 2] =
     [("the rows are those of a grid", ReadChoice::Grid(true)), ("not", ReadChoice::Grid(false))];
 
-pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<Points> {
+pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<IndexedValues> {
     // A sequence may trail off in dots.
     if let Some(last) = sheet.rows.last_mut() {
         let cell = last.pop().map(|cell| cell.trim_end_matches('…').trim_end_matches("..."));
@@ -45,7 +45,7 @@ pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<Points> {
     }
     let (corner, height, width) = (sheet.rows[0][0], sheet.rows.len(), sheet.width());
     let names = sheet.header.as_ref().filter(|names| names.len() > 1);
-    let names_values = names.is_some_and(|names| names.iter().any(|n| Meaning::of(n).is_some()));
+    let names_values = names.is_some_and(|names| names.iter().any(|n| Heading::of(n).is_some()));
     let is_key = |cell: &&str| {
         is_list(cell) || Datum::spelled(cell).is_none() && !is_number(cell.trim_end_matches('+'))
     };
@@ -167,7 +167,7 @@ fn skipped(sheet: &Sheet, row: &[&str], full: &[&str]) -> Result<usize> {
 }
 
 /// The values of a grid, or of a sequence that is folded into rows. Either may go on in blocks.
-fn spread(sheet: &Sheet, has_labels: bool, options: DataOptions) -> Result<Points> {
+fn spread(sheet: &Sheet, has_labels: bool, options: DataOptions) -> Result<IndexedValues> {
     let (mut ruler, skip) = (ruler(sheet), usize::from(has_labels));
     let (corner, first) = (ruler.map_or("", |names| names[0]), options.first.unwrap_or(0));
     let is_indexed = has_labels || ruler.is_some();
@@ -180,7 +180,7 @@ fn spread(sheet: &Sheet, has_labels: bool, options: DataOptions) -> Result<Point
     let names =
         sheet.column(0).filter(|label| has_labels && !is_block(label)).unique().collect_vec();
     let only = names.iter().exactly_one().ok().filter(|name| !is_number(name));
-    let heading = names.iter().find(|name| Meaning::of(name).is_some()).or(only).copied();
+    let heading = names.iter().find(|name| Heading::of(name).is_some()).or(only).copied();
     let are_words = !names.iter().any(|name| is_number(name.trim_end_matches('+')));
     let index = |cell: &str| match cell.parse() {
         Ok(truth) => Ok(Value::Bool(truth)),
@@ -239,5 +239,5 @@ fn spread(sheet: &Sheet, has_labels: bool, options: DataOptions) -> Result<Point
     let axes = corner.split('\\').map(str::trim).filter(|name| !name.is_empty()).map(label);
     let unused = names.into_iter().filter(|&name| heading.is_some_and(|heading| heading != name));
     let (axes, unused) = (axes.collect(), unused.map(label).collect());
-    Ok(Points { axes, heading: heading.or(name).map(label), cells, unused, is_indexed })
+    Ok(IndexedValues { axes, heading: heading.or(name).map(label), cells, unused, is_indexed })
 }

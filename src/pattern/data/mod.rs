@@ -19,7 +19,7 @@ use crate::lang::syntax::is_name;
 use crate::sheet::{Cells, Page, ReadOptions, Sheet};
 use crate::table::{Entry, Quantity, Table, TableBuilder};
 use crate::text::{Hint, Message, message};
-use datum::{Datum, Meaning};
+use datum::{Datum, Heading};
 
 const MOST_BYTES: u64 = 64 << 20;
 /// A rough cost of one byte of a file while it is read.
@@ -47,7 +47,7 @@ pub struct Data {
 }
 
 /// Values with their indices.
-struct Points {
+struct IndexedValues {
     /// The names of the axes, if the file gives them.
     axes: Vec<String>,
     /// That of the values.
@@ -73,7 +73,8 @@ impl Data {
         let is_outcome = |cell: &str| Datum::spelled(cell).is_some_and(|run| !run.is_empty());
         let page = Page::new(name, &phrases::as_letters(text), Cells::Entries(is_outcome), budget)?;
         let sheet = Sheet::of(&page, options.file, budget)?;
-        let Points { axes, heading, cells, unused, is_indexed } = layout::read(sheet, options)?;
+        let IndexedValues { axes, heading, cells, unused, is_indexed } =
+            layout::read(sheet, options)?;
         let Some((point, _)) = cells.first() else {
             return Err(Error::bad_input(format!("{name} holds no value")));
         };
@@ -84,7 +85,7 @@ impl Data {
                 .with_note(message!["leave out ", (flag)]));
         }
         let heading = heading.as_deref();
-        let meaning = heading.and_then(Meaning::of_values);
+        let meaning = heading.and_then(Heading::of_values);
         let (points, data): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
         let (entries, truths) = datum::entries(&data, heading);
         let mut cells = points.into_iter().zip(entries).collect_vec();
@@ -163,14 +164,14 @@ fn axis_names(given: &[String], count: usize) -> Vec<String> {
 
 fn quantity(
     name: &str,
-    meaning: Option<Meaning>,
+    meaning: Option<Heading>,
     cells: &[(Vec<Value>, Entry)],
 ) -> Result<Quantity> {
     let outcomes = cells.iter().filter(|(_, entry)| matches!(entry, Entry::Outcome(_))).count();
     let is_negative = |(_, entry): &(_, Entry)| entry.number().is_some_and(|number| number < 0);
     let named = [Quantity::Remoteness, Quantity::WinningMoves]
         .into_iter()
-        .find(|&quantity| meaning == Some(Meaning::Quantity(quantity)));
+        .find(|&quantity| meaning == Some(Heading::Quantity(quantity)));
     match outcomes {
         0 if cells.iter().any(is_negative) => Ok(Quantity::Value),
         0 => Ok(named.unwrap_or(Quantity::Sg)),

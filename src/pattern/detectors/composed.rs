@@ -13,7 +13,7 @@ use crate::pattern::cells::Cells;
 use crate::pattern::clock::Clock;
 use crate::pattern::formula::Expr;
 use crate::pattern::guess::{Guess, shortest};
-use crate::pattern::search::{Bank, Defined, Search, sample};
+use crate::pattern::search::{Bank, Defined, FormulaSearch, sample};
 
 const SAMPLE: usize = 256;
 const BANK: usize = 6000;
@@ -23,7 +23,7 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
     let sample = sample::inner(cells, &(0..cells.len()).collect_vec(), SAMPLE, 0);
     let terminals = terminals(cells);
     let bank = Bank::new(
-        &Search { cells, terminals: &terminals, clock },
+        &FormulaSearch { cells, terminals: &terminals, clock },
         &sample,
         BANK,
         Defined::Everywhere,

@@ -9,7 +9,7 @@ use crate::pattern::cells::Cells;
 use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Op, Ty};
 use crate::pattern::guess::Guess;
-use crate::pattern::search::{Breadth, Search, Terminal};
+use crate::pattern::search::{Breadth, FormulaSearch, Terminal};
 
 pub(in crate::pattern) fn search(cells: &Cells, breadth: Breadth, clock: &Clock) -> Option<Guess> {
     let phases = cells.number_axes().into_iter().filter_map(|axis| phase(cells, axis, clock));
@@ -24,7 +24,8 @@ pub(in crate::pattern) fn beside(
     clock: &Clock,
 ) -> Option<Guess> {
     let wins = cells.values.iter().positions(|&value| value != 0).collect_vec();
-    let rest = Search { cells, terminals: &terminals(cells), clock }.among(&wins, breadth)?;
+    let rest =
+        FormulaSearch { cells, terminals: &terminals(cells), clock }.among(&wins, breadth)?;
     Some(guess(losses.clone().choose(0, rest)))
 }
 
@@ -39,7 +40,7 @@ fn search_from(
     breadth: Breadth,
     clock: &Clock,
 ) -> Option<Guess> {
-    Search { cells, terminals, clock }.everywhere(breadth).map(guess)
+    FormulaSearch { cells, terminals, clock }.everywhere(breadth).map(guess)
 }
 
 fn guess(formula: Expr) -> Guess {

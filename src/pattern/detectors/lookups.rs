@@ -10,7 +10,7 @@ use crate::pattern::cells::Cells;
 use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Op};
 use crate::pattern::guess::{Guess, shortest};
-use crate::pattern::search::{Bank, Defined, Search, sample};
+use crate::pattern::search::{Bank, Defined, FormulaSearch, sample};
 
 const SAMPLE: usize = 512;
 /// How many expressions are cut down to a few values.
@@ -18,7 +18,7 @@ const SOURCES: usize = 120;
 const MOST_PLACES: usize = 64;
 
 /// An expression with few values, and those values on the sample.
-struct Key {
+struct LookupKey {
     formula: Expr,
     places: usize,
     row: Vec<u8>,
@@ -27,7 +27,7 @@ struct Key {
 pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
     let sample = sample::spread(cells, &(0..cells.len()).collect_vec(), SAMPLE, 0);
     let keys = keys(cells, &sample, clock);
-    let decides = |(one, other): &(&Key, &Key)| {
+    let decides = |(one, other): &(&LookupKey, &LookupKey)| {
         let mut table = [None; MOST_PLACES];
         let places = one
             .row
@@ -59,10 +59,10 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
 }
 
 /// Residues and caps of the cheapest expressions, after a key that says nothing.
-fn keys(cells: &Cells, sample: &[usize], clock: &Clock) -> Vec<Key> {
+fn keys(cells: &Cells, sample: &[usize], clock: &Clock) -> Vec<LookupKey> {
     let terminals = terminals(cells);
     let bank = Bank::new(
-        &Search { cells, terminals: &terminals, clock },
+        &FormulaSearch { cells, terminals: &terminals, clock },
         sample,
         SOURCES,
         Defined::Everywhere,
@@ -74,8 +74,8 @@ fn keys(cells: &Cells, sample: &[usize], clock: &Clock) -> Vec<Key> {
             bank.row(entry).iter().map(|&value| u8::try_from(op.binary(value.into(), by)?).ok());
         let row: Vec<u8> = row.collect::<Option<_>>()?;
         let places = by as usize + usize::from(op == Op::Min);
-        Some(Key { formula, places, row })
+        Some(LookupKey { formula, places, row })
     });
-    let blank = Key { formula: Expr::Int(0), places: 1, row: vec![0; sample.len()] };
+    let blank = LookupKey { formula: Expr::Int(0), places: 1, row: vec![0; sample.len()] };
     [blank].into_iter().chain(cut).unique_by(|key| key.row.clone()).collect()
 }

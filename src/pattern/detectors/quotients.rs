@@ -8,7 +8,7 @@ use crate::pattern::cells::Cells;
 use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Ty};
 use crate::pattern::guess::Guess;
-use crate::pattern::search::{Breadth, Search, Terminal};
+use crate::pattern::search::{Breadth, FormulaSearch, Terminal};
 
 pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
     let (variables, count) = (cells.variables(), cells.domains.len());
@@ -31,7 +31,7 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
         };
         let later = (0..cells.len()).filter(is_above).collect_vec();
         // A second reference would make the code take exponential time.
-        let step = Search { cells, terminals: &terminals, clock }
+        let step = FormulaSearch { cells, terminals: &terminals, clock }
             .among(&later, Breadth::SLIGHT)
             .filter(|step| references(step) == 1)?;
         let first =

@@ -11,7 +11,7 @@ use crate::pattern::cells::Cells;
 use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Arg, Evaluator, Expr, Op, Point, Ty};
 use crate::pattern::guess::Guess;
-use crate::pattern::search::{Breadth, Search, Terminal};
+use crate::pattern::search::{Breadth, FormulaSearch, Terminal};
 
 const HIGHEST_ORDER: i64 = 4;
 /// How many terms are run off to read the periods modulo powers of two.
@@ -46,7 +46,7 @@ fn of_order(cells: &Cells, axis: usize, order: i64, clock: &Clock) -> Option<Exp
         .filter(|&place| cells.number(place, axis).abs_diff(low) >= order as u64)
         .collect_vec();
     let breadth = Breadth { cases: 0, ..Breadth::MODEST };
-    let step = Search { cells, terminals: &terminals, clock }
+    let step = FormulaSearch { cells, terminals: &terminals, clock }
         .among(&later, breadth)
         .filter(Expr::is_recursive)?;
     if cells.domains.len() == 1 {

@@ -6,7 +6,7 @@ use super::Language::{self, Cpp, Python, Rust};
 use super::NAMESPACE;
 use super::part::Part;
 use super::reach::is_loop;
-use crate::pattern::formula::{Definition, Domain, Expr, Op, Progression, Ty, Writer};
+use crate::pattern::formula::{AxisRange, Binding, Expr, Op, Progression, Ty, Writer};
 use crate::pattern::law::Subject;
 use crate::pattern::variable::{Coding, Variable};
 
@@ -33,7 +33,7 @@ struct Conversion {
 pub(super) struct Functions<'a> {
     pub language: Language,
     pub axes: &'a [Variable],
-    pub domains: &'a [Domain],
+    pub domains: &'a [AxisRange],
     pub writer: Writer<'a>,
 }
 
@@ -216,7 +216,7 @@ impl Functions<'_> {
         let branches = self.branches(formula, ending);
         self.writer.forget(parts.len());
         let (start, end) = (self.pick("", "Number ", "let "), self.pick("", ";", ";"));
-        let define = |Definition { name, value }| format!("{start}{name} = {value}{end}");
+        let define = |Binding { name, value }| format!("{start}{name} = {value}{end}");
         parts.into_iter().map(define).chain(branches).collect()
     }
 

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::pattern::Kind;
-use crate::pattern::formula::{Arg, Bounds, Domain, Evaluator, Expr, Point};
+use crate::pattern::formula::{Arg, AxisRange, Bounds, Evaluator, Expr, Point};
 
 pub(super) const FULL: u32 = 18;
 /// A recurrence is run from its start.
@@ -39,7 +39,7 @@ pub(super) fn is_loop(formula: &Expr) -> bool {
         && !formula.has(&|node| matches!(node, Expr::ListAxis(_)))
 }
 
-pub(super) fn of(formula: &Expr, kind: Kind, domains: &[Domain]) -> Reach {
+pub(super) fn of(formula: &Expr, kind: Kind, domains: &[AxisRange]) -> Reach {
     if kind == Kind::Recurrence {
         return Reach { exact: RECURRENCE, quick: RECURRENCE, is_wide: false };
     }
@@ -59,9 +59,10 @@ pub(super) fn of(formula: &Expr, kind: Kind, domains: &[Domain]) -> Reach {
 }
 
 /// Runs a loop at small, middling and large settings of each axis.
-fn ends_soon(formula: &Expr, domains: &[Domain], digits: u32) -> bool {
+fn ends_soon(formula: &Expr, domains: &[AxisRange], digits: u32) -> bool {
     let limit = 10i64.pow(digits);
-    let probes = |domain: &Domain| [domain.high, limit.isqrt() / 7 + 3, limit - 1].map(Arg::Number);
+    let probes =
+        |domain: &AxisRange| [domain.high, limit.isqrt() / 7 + 3, limit - 1].map(Arg::Number);
     domains.iter().map(probes).multi_cartesian_product().take(81).all(|point| {
         let mut evaluator = Evaluator::new(formula, &|_| Some(None));
         evaluator.fuel = MOST_STEPS;

@@ -4,7 +4,7 @@ use super::{Expr, Op};
 
 /// The values that an axis takes in a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::pattern) struct Domain {
+pub(in crate::pattern) struct AxisRange {
     /// The least number, or the least item of any list.
     pub low: i64,
     pub high: i64,
@@ -48,7 +48,7 @@ impl Range {
 
 /// Works out ranges when no axis exceeds a limit.
 pub(in crate::pattern) struct Bounds<'a> {
-    domains: &'a [Domain],
+    domains: &'a [AxisRange],
     limit: f64,
     own: Range,
     /// The range of [`Expr::Item`].
@@ -66,7 +66,7 @@ impl<'a> Bounds<'a> {
     /// The functions for primes, nim products and balanced bits take 63 bits.
     const MOST_PASSED: f64 = 9e18;
 
-    pub fn new(domains: &'a [Domain], limit: f64) -> Self {
+    pub fn new(domains: &'a [AxisRange], limit: f64) -> Self {
         let zero = Range::new(0.0, 0.0);
         Self { domains, limit, own: zero, item: zero, peak: 0.0, is_too_slow: false }
     }
@@ -85,7 +85,7 @@ impl<'a> Bounds<'a> {
             Expr::Item => self.item,
             Expr::Place => Range::new(0.0, Self::LONGEST),
             Expr::Axis(axis) | Expr::ListAxis(axis) => {
-                let Domain { low, lengths, .. } = self.domains[*axis];
+                let AxisRange { low, lengths, .. } = self.domains[*axis];
                 let low = if low < 0 { -self.limit } else { low as f64 };
                 let fixed = lengths.filter(|(least, most)| least == most);
                 let length = fixed.map_or(Self::LONGEST, |(length, _)| length as f64);

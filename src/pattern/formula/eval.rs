@@ -16,7 +16,7 @@ pub(in crate::pattern) enum Arg {
 }
 
 pub(in crate::pattern) type Point = SmallVec<[Arg; 3]>;
-type Items = SmallVec<[i64; 16]>;
+type ListItems = SmallVec<[i64; 16]>;
 
 impl Arg {
     pub fn to_expr(&self) -> Expr {
@@ -37,11 +37,11 @@ impl Arg {
 
 /// The value of a formula that has no variable but `item`.
 pub(in crate::pattern) fn constant(expr: &Expr, item: i64) -> Option<i64> {
-    Evaluator::new(expr, &|_| Some(None)).int(expr, Scope { point: &[], item, place: 0 })
+    Evaluator::new(expr, &|_| Some(None)).int(expr, Bindings { point: &[], item, place: 0 })
 }
 
 #[derive(Clone, Copy)]
-struct Scope<'a> {
+struct Bindings<'a> {
     point: &'a [Arg],
     item: i64,
     place: i64,
@@ -49,12 +49,12 @@ struct Scope<'a> {
 
 /// Given a point that a law refers to: its value if that is settled, `Some(None)` if the law must
 /// work it out, and `None` if there is no such point.
-type Known<'a> = &'a dyn Fn(&[Arg]) -> Option<Option<i64>>;
+type Referent<'a> = &'a dyn Fn(&[Arg]) -> Option<Option<i64>>;
 
 /// Evaluates a law, and gives `None` where it is undefined or runs too long.
 pub(in crate::pattern) struct Evaluator<'a> {
     law: &'a Expr,
-    known: Known<'a>,
+    known: Referent<'a>,
     /// How many more times the law may refer to itself.
     pub fuel: u32,
     depth: u32,
@@ -63,7 +63,7 @@ pub(in crate::pattern) struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     const DEEPEST: u32 = 64;
 
-    pub fn new(law: &'a Expr, known: Known<'a>) -> Self {
+    pub fn new(law: &'a Expr, known: Referent<'a>) -> Self {
         Self { law, known, fuel: 2000, depth: 0 }
     }
 
@@ -72,7 +72,7 @@ impl<'a> Evaluator<'a> {
         let mut expr = self.law;
         // A reference in the last place is a jump, so a long chain of them needs no stack.
         loop {
-            let scope = Scope { point: moved.as_deref().unwrap_or(point), item: 0, place: 0 };
+            let scope = Bindings { point: moved.as_deref().unwrap_or(point), item: 0, place: 0 };
             match expr {
                 Expr::Apply(Op::If, args) => {
                     expr = &args[if self.int(&args[0], scope)? != 0 { 1 } else { 2 }];
@@ -90,11 +90,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The items of a formula that gives a list.
-    pub fn items_at(&mut self, point: &[Arg]) -> Option<Items> {
-        self.list(self.law, Scope { point, item: 0, place: 0 })
+    pub fn items_at(&mut self, point: &[Arg]) -> Option<ListItems> {
+        self.list(self.law, Bindings { point, item: 0, place: 0 })
     }
 
-    fn target(&mut self, args: &[Expr], scope: Scope) -> Option<Point> {
+    fn target(&mut self, args: &[Expr], scope: Bindings) -> Option<Point> {
         self.fuel = self.fuel.checked_sub(1)?;
         args.iter()
             .map(|arg| match arg.ty(Ty::Int) {
@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
             .collect()
     }
 
-    fn int(&mut self, expr: &Expr, scope: Scope) -> Option<i64> {
+    fn int(&mut self, expr: &Expr, scope: Bindings) -> Option<i64> {
         match expr {
             Expr::Int(number) => Some(*number),
             Expr::Bool(truth) => Some((*truth).into()),
@@ -125,7 +125,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn apply(&mut self, op: Op, args: &[Expr], scope: Scope) -> Option<i64> {
+    fn apply(&mut self, op: Op, args: &[Expr], scope: Bindings) -> Option<i64> {
         match (op, args) {
             (Op::If, [test, then, otherwise]) => {
                 let branch = if self.int(test, scope)? != 0 { then } else { otherwise };
@@ -162,7 +162,7 @@ impl<'a> Evaluator<'a> {
     fn over<T>(
         &mut self,
         list: &Expr,
-        scope: Scope,
+        scope: Bindings,
         look: impl FnOnce(&[i64]) -> Option<T>,
     ) -> Option<T> {
         match list {
@@ -173,7 +173,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn list(&mut self, expr: &Expr, scope: Scope) -> Option<Items> {
+    fn list(&mut self, expr: &Expr, scope: Bindings) -> Option<ListItems> {
         let (op, args) = match expr {
             Expr::Apply(op, args) => (*op, args),
             Expr::Table(_) | Expr::ListAxis(_) | Expr::Terms(..) => {
@@ -188,22 +188,22 @@ impl<'a> Evaluator<'a> {
                 parts(op, self.int(&args[0], scope)?.try_into().ok()?)
             }
             Op::Map => (self.list(&args[0], scope)?.into_iter().zip(0..))
-                .map(|(item, place)| self.int(&args[1], Scope { item, place, ..scope }))
+                .map(|(item, place)| self.int(&args[1], Bindings { item, place, ..scope }))
                 .collect(),
             _ => self.over(&args[0], scope, |items| rearranged(op, items)),
         }
     }
 }
 
-fn digits(number: i64, base: i64) -> Option<Items> {
+fn digits(number: i64, base: i64) -> Option<ListItems> {
     let rest = |&left: &i64| (left >= base).then(|| left / base);
-    let mut digits: Items = (number >= 0 && base >= 2)
+    let mut digits: ListItems = (number >= 0 && base >= 2)
         .then(|| std::iter::successors(Some(number), rest).map(|left| left % base).collect())?;
     digits.reverse();
     Some(digits)
 }
 
-fn parts(op: Op, number: u64) -> Option<Items> {
+fn parts(op: Op, number: u64) -> Option<ListItems> {
     if op == Op::Zeckendorf {
         return Some(numbers::zeckendorf(number).map(|term| term as i64).sorted().collect());
     }
@@ -214,7 +214,7 @@ fn parts(op: Op, number: u64) -> Option<Items> {
     })
 }
 
-fn rearranged(op: Op, items: &[i64]) -> Option<Items> {
+fn rearranged(op: Op, items: &[i64]) -> Option<ListItems> {
     let each = items.iter().copied();
     Some(match op {
         Op::Sorted => each.sorted().collect(),

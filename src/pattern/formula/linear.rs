@@ -4,16 +4,16 @@ use super::Expr::{self, Apply, Int};
 use super::Op;
 
 #[derive(Default)]
-struct Linear<'a> {
+struct LinearFormula<'a> {
     terms: Vec<(&'a Expr, i64)>,
     constant: i64,
 }
 
 /// The sum with its added terms first, then those taken away, and then its constant.
 pub(super) fn gathered(sum: &Expr) -> Option<Expr> {
-    let mut linear = Linear::default();
+    let mut linear = LinearFormula::default();
     linear.add(sum, 1)?;
-    let Linear { mut terms, mut constant } = linear;
+    let LinearFormula { mut terms, mut constant } = linear;
     terms.retain(|&(_, factor)| factor != 0);
     terms.sort_by_key(|&(_, factor)| factor < 0);
     let opens_with_minus = terms.first().is_none_or(|&(_, factor)| factor < 0);
@@ -33,7 +33,7 @@ pub(super) fn gathered(sum: &Expr) -> Option<Expr> {
     all
 }
 
-impl<'a> Linear<'a> {
+impl<'a> LinearFormula<'a> {
     fn add(&mut self, expr: &'a Expr, factor: i64) -> Option<()> {
         // A factor is multiplied out only where that does not repeat it.
         let opens = |sides: &[Expr]| {

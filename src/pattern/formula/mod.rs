@@ -17,13 +17,13 @@ mod write;
 use std::ops;
 use std::sync::Arc;
 
-pub(super) use bounds::{Bounds, Domain};
+pub(super) use bounds::{AxisRange, Bounds};
 pub(super) use cost::number_bits;
 pub(super) use eval::{Arg, Evaluator, Point, constant};
 pub(super) use op::{Op, Ty};
 pub(super) use progression::Progression;
 pub(super) use spelling::Dialect;
-pub(super) use write::{Definition, Writer};
+pub(super) use write::{Binding, Writer};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Expr {

@@ -12,9 +12,9 @@ const MOST_INLINE: usize = 8;
 /// A sentence cuts a constant list after this many items.
 const MOST_SPOKEN: usize = 40;
 
-struct Text(String, Grip);
+struct Spelled(String, Grip);
 
-impl Text {
+impl Spelled {
     fn atom(text: impl Into<String>) -> Self {
         Self(text.into(), Grip::Atom)
     }
@@ -41,7 +41,7 @@ pub(in crate::pattern) struct Writer<'a> {
 }
 
 /// A name for a part of a formula.
-pub(in crate::pattern) struct Definition {
+pub(in crate::pattern) struct Binding {
     pub name: String,
     pub value: String,
 }
@@ -78,7 +78,7 @@ impl<'a> Writer<'a> {
 
     /// Names the parts that a formula repeats, until they are [forgotten](Self::forget). Each
     /// definition uses only those before it.
-    pub fn name_parts(&mut self, formula: &Expr) -> Vec<Definition> {
+    pub fn name_parts(&mut self, formula: &Expr) -> Vec<Binding> {
         let mut parts = self.named.iter().map(|(part, _)| part.clone()).collect_vec();
         while let Some(part) = formula.repeated_part(&parts, self.dialect.is_code()) {
             parts.push(part.clone());
@@ -93,7 +93,7 @@ impl<'a> Writer<'a> {
             let unused = [fitting, "u", "v", "w"].into_iter().find(|name| !self.is_taken(name));
             let (name, value) = (self.free_name(unused.unwrap_or(fitting)), self.write(&part));
             self.named.push((part, name.clone()));
-            Definition { name, value }
+            Binding { name, value }
         };
         new.map(define).collect()
     }
@@ -134,37 +134,37 @@ impl<'a> Writer<'a> {
         sum.format(" ").to_string().trim_start_matches("+ ").to_owned()
     }
 
-    fn text(&mut self, expr: &Expr) -> Text {
+    fn text(&mut self, expr: &Expr) -> Spelled {
         if let Some((_, name)) = self.named.iter().find(|(part, _)| part == expr) {
-            return Text::atom(name);
+            return Spelled::atom(name);
         }
         match expr {
-            Expr::Int(number) if *number < 0 => Text(number.to_string(), Grip::Power),
-            Expr::Int(number) => Text::atom(number.to_string()),
+            Expr::Int(number) if *number < 0 => Spelled(number.to_string(), Grip::Power),
+            Expr::Int(number) => Spelled::atom(number.to_string()),
             Expr::Bool(truth) if self.dialect == Dialect::Python => {
-                Text::atom(if *truth { "True" } else { "False" })
+                Spelled::atom(if *truth { "True" } else { "False" })
             }
-            Expr::Bool(truth) => Text::atom(truth.to_string()),
-            Expr::Axis(axis) | Expr::ListAxis(axis) => Text::atom(&self.axes[*axis]),
-            Expr::Item => Text::atom(self.free_name("x")),
-            Expr::Place => Text::atom(self.free_name("i")),
-            Expr::Table(items) => Text::atom(self.table(items)),
-            Expr::Terms(progression, limit) => Text::atom(self.terms(progression, limit)),
-            Expr::Own(args) => Text::atom(self.own(args)),
+            Expr::Bool(truth) => Spelled::atom(truth.to_string()),
+            Expr::Axis(axis) | Expr::ListAxis(axis) => Spelled::atom(&self.axes[*axis]),
+            Expr::Item => Spelled::atom(self.free_name("x")),
+            Expr::Place => Spelled::atom(self.free_name("i")),
+            Expr::Table(items) => Spelled::atom(self.table(items)),
+            Expr::Terms(progression, limit) => Spelled::atom(self.terms(progression, limit)),
+            Expr::Own(args) => Spelled::atom(self.own(args)),
             Expr::Apply(op, args) => {
                 self.special(*op, args).unwrap_or_else(|| self.apply(*op, args))
             }
         }
     }
 
-    fn apply(&mut self, op: Op, args: &[Expr]) -> Text {
+    fn apply(&mut self, op: Op, args: &[Expr]) -> Spelled {
         match op.spelling(self.dialect) {
-            Spelling::Call(name) => Text::atom(self.call(&self.dialect.function(name), args)),
-            Spelling::Template(template, grip) => Text(self.fill(template, args), grip),
+            Spelling::Call(name) => Spelled::atom(self.call(&self.dialect.function(name), args)),
+            Spelling::Template(template, grip) => Spelled(self.fill(template, args), grip),
             Spelling::Infix(sign, grip) => {
                 let left = self.operand(&args[0], op, grip, true);
                 let right = self.operand(&args[1], op, grip, false);
-                Text(format!("{left} {sign} {right}"), grip)
+                Spelled(format!("{left} {sign} {right}"), grip)
             }
         }
     }
@@ -217,32 +217,34 @@ impl<'a> Writer<'a> {
     }
 
     /// The forms that depend on more than the operation.
-    fn special(&mut self, op: Op, args: &[Expr]) -> Option<Text> {
+    fn special(&mut self, op: Op, args: &[Expr]) -> Option<Spelled> {
         let has_braces = matches!(self.dialect, Dialect::Cpp | Dialect::Rust);
         Some(match (op, args) {
             (Op::List, _) => {
                 let items = args.iter().map(|arg| self.write(arg)).join(", ");
-                Text::atom(self.list(&items))
+                Spelled::atom(self.list(&items))
             }
             // Beside a number or a power, `^` reads as a power.
             (Op::Xor, _) if !self.dialect.is_code() => {
                 let terms = args.iter().flat_map(xor_terms).cloned().collect_vec();
                 let is_powerlike = |term| matches!(term, &Expr::Int(_) | &Expr::Apply(Op::Pow, _));
-                terms.iter().any(is_powerlike).then(|| Text::atom(self.call("xor", &terms)))?
+                terms.iter().any(is_powerlike).then(|| Spelled::atom(self.call("xor", &terms)))?
             }
-            (Op::Map, [list, body]) => Text::atom(self.map(list, body)),
+            (Op::Map, [list, body]) => Spelled::atom(self.map(list, body)),
             (Op::If, [test, then, otherwise]) if !has_braces && otherwise.as_choice().is_some() => {
                 let (then, test) = (self.text(then).held(Grip::Or), self.text(test).held(Grip::Or));
-                Text(format!("{then} if {test} else {}", self.write(otherwise)), Grip::Choice)
+                Spelled(format!("{then} if {test} else {}", self.write(otherwise)), Grip::Choice)
             }
             (Op::Div | Op::Mod, [left, _]) if has_braces && self.bounds.of(left).low < 0.0 => {
-                Text::atom(self.call(if op == Op::Div { "floor_div" } else { "floor_mod" }, args))
+                Spelled::atom(
+                    self.call(if op == Op::Div { "floor_div" } else { "floor_mod" }, args),
+                )
             }
             (Op::Eq | Op::Ne, [Expr::Apply(Op::Mod, inner), Expr::Int(residue @ (0 | 1))])
                 if self.dialect == Dialect::Prose && inner[1] == Expr::Int(2) =>
             {
                 let parity = if (*residue == 0) == (op == Op::Eq) { "even" } else { "odd" };
-                Text(format!("{} is {parity}", self.side(&inner[0])), Grip::Comparison)
+                Spelled(format!("{} is {parity}", self.side(&inner[0])), Grip::Comparison)
             }
             (Op::Eq | Op::Ne, [list, Expr::Table(items)]) if items.is_empty() => {
                 self.text(&op.of2(Op::Len.of(list), 0))

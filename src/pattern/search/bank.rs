@@ -4,7 +4,7 @@
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use super::Search;
+use super::FormulaSearch;
 use super::features::{COMBINERS, Combiner, FEATURES, Feature, UNDEFINED, narrowed};
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::Expr;
@@ -17,7 +17,7 @@ pub(in crate::pattern) struct Terminal {
 }
 
 #[derive(Clone, Copy)]
-enum Node<'a> {
+enum BankEntry<'a> {
     Terminal(&'a Expr),
     Feature(&'static Feature, u32),
     Combination(Combiner, u32, u32),
@@ -34,7 +34,7 @@ pub(in crate::pattern) struct Bank<'a> {
     width: usize,
     defined: Defined,
     rows: Vec<i32>,
-    nodes: Vec<(Node<'a>, usize)>,
+    nodes: Vec<(BankEntry<'a>, usize)>,
     by_cost: Vec<Vec<u32>>,
     by_hash: HashMap<u64, u32>,
 }
@@ -68,7 +68,12 @@ impl<'a> Bank<'a> {
     }
 
     /// Up to `size` expressions from a search's terminals.
-    pub fn new(search: &Search<'a>, sample: &[usize], size: usize, defined: Defined) -> Self {
+    pub fn new(
+        search: &FormulaSearch<'a>,
+        sample: &[usize],
+        size: usize,
+        defined: Defined,
+    ) -> Self {
         let empty = Self {
             width: sample.len(),
             defined,
@@ -80,13 +85,13 @@ impl<'a> Bank<'a> {
         empty.filled(search, sample, size)
     }
 
-    fn filled(mut self, search: &Search<'a>, sample: &[usize], size: usize) -> Self {
-        let Search { cells, terminals, clock } = *search;
+    fn filled(mut self, search: &FormulaSearch<'a>, sample: &[usize], size: usize) -> Self {
+        let FormulaSearch { cells, terminals, clock } = *search;
         self.rows.reserve_exact(size * self.width);
         for Terminal { formula, cost } in terminals {
             let row = row_of(formula, cells, sample);
             if let Some(hash) = self.key(&row) {
-                self.insert(Node::Terminal(formula), *cost, &row, hash);
+                self.insert(BankEntry::Terminal(formula), *cost, &row, hash);
             }
         }
         // Few rows differ on a narrow sample, and looking for more must not go on for ever.
@@ -96,7 +101,7 @@ impl<'a> Bank<'a> {
             let by_cost = self.by_cost.clone();
             let mut nodes = nodes_of(cost, &by_cost);
             while self.len() < size && tries > 0 && !clock.is_over() {
-                let batch: Vec<Node> =
+                let batch: Vec<BankEntry> =
                     nodes.by_ref().take(tries.min(rows.len() / self.width)).collect();
                 if batch.is_empty() {
                     break;
@@ -114,10 +119,10 @@ impl<'a> Bank<'a> {
         self
     }
 
-    fn compute(&self, node: Node, row: &mut [i32]) -> Option<u64> {
+    fn compute(&self, node: BankEntry, row: &mut [i32]) -> Option<u64> {
         match node {
-            Node::Terminal(_) => return None,
-            Node::Feature(feature, of) => {
+            BankEntry::Terminal(_) => return None,
+            BankEntry::Feature(feature, of) => {
                 for (out, &value) in row.iter_mut().zip(self.row(of as usize)) {
                     *out = feature.apply(value);
                     if *out == UNDEFINED && self.defined == Defined::Everywhere {
@@ -125,7 +130,7 @@ impl<'a> Bank<'a> {
                     }
                 }
             }
-            Node::Combination(combiner, left, right) => {
+            BankEntry::Combination(combiner, left, right) => {
                 combiner.apply(self.row(left as usize), self.row(right as usize), row);
             }
         }
@@ -142,7 +147,7 @@ impl<'a> Bank<'a> {
         (is_defined && row.iter().any(|&value| value != row[0])).then(|| hash(row.iter().copied()))
     }
 
-    fn insert(&mut self, node: Node<'a>, cost: usize, row: &[i32], hash: u64) {
+    fn insert(&mut self, node: BankEntry<'a>, cost: usize, row: &[i32], hash: u64) {
         let entry = self.len() as u32;
         if self.by_hash.try_insert(hash, entry).is_ok() {
             self.rows.extend_from_slice(row);
@@ -175,9 +180,11 @@ impl<'a> Bank<'a> {
 
     pub fn formula(&self, entry: usize) -> Expr {
         match self.nodes[entry].0 {
-            Node::Terminal(formula) => formula.clone(),
-            Node::Feature(feature, of) => feature.formula.with_item(&self.formula(of as usize)),
-            Node::Combination(combiner, left, right) => {
+            BankEntry::Terminal(formula) => formula.clone(),
+            BankEntry::Feature(feature, of) => {
+                feature.formula.with_item(&self.formula(of as usize))
+            }
+            BankEntry::Combination(combiner, left, right) => {
                 combiner.formula(self.formula(left as usize), self.formula(right as usize))
             }
         }
@@ -186,7 +193,7 @@ impl<'a> Bank<'a> {
 
 /// Every way to make an expression of a cost from cheaper ones. Combinations come first, since
 /// matching applies the features to whatever a full bank has left out.
-fn nodes_of<'a>(cost: usize, by_cost: &[Vec<u32>]) -> impl Iterator<Item = Node<'a>> {
+fn nodes_of<'a>(cost: usize, by_cost: &[Vec<u32>]) -> impl Iterator<Item = BankEntry<'a>> {
     let combinations = COMBINERS.iter().flat_map(move |&combiner| {
         let shared = cost.saturating_sub(combiner.cost);
         let splits = (1..shared).filter(move |left| !combiner.is_symmetric || 2 * left >= shared);
@@ -194,12 +201,12 @@ fn nodes_of<'a>(cost: usize, by_cost: &[Vec<u32>]) -> impl Iterator<Item = Node<
             let is_mirrored = combiner.is_symmetric && 2 * left_cost == shared;
             itertools::iproduct!(&by_cost[left_cost], &by_cost[shared - left_cost])
                 .filter(move |(left, right)| left != right && (!is_mirrored || left < right))
-                .map(move |(&left, &right)| Node::Combination(combiner, left, right))
+                .map(move |(&left, &right)| BankEntry::Combination(combiner, left, right))
         })
     });
     let features =
         FEATURES.iter().filter(move |feature| feature.cost < cost).flat_map(move |feature| {
-            by_cost[cost - feature.cost].iter().map(move |&of| Node::Feature(feature, of))
+            by_cost[cost - feature.cost].iter().map(move |&of| BankEntry::Feature(feature, of))
         });
     combinations.chain(features)
 }

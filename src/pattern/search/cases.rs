@@ -58,7 +58,7 @@ enum Recipe<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Piece<'a> {
+struct CaseBranch<'a> {
     recipe: Recipe<'a>,
     cost: usize,
     /// Where a condition holds, or where a term is right.
@@ -67,9 +67,9 @@ struct Piece<'a> {
 
 pub(super) struct Cases<'a> {
     bank: &'a Bank<'a>,
-    conditions: Vec<Piece<'a>>,
+    conditions: Vec<CaseBranch<'a>>,
     /// Those that are right most often come first.
-    terms: Vec<Piece<'a>>,
+    terms: Vec<CaseBranch<'a>>,
     /// Where a truth is false, and where it is true.
     sides: Option<[Mask; 2]>,
     /// What one cell of the sample is worth. In a small sample each has to count for more.
@@ -88,30 +88,32 @@ impl<'a> Cases<'a> {
         let mut terms = Vec::new();
         for formula in nearly {
             let mask = agreement(&row_of(formula, cells, sample), 0);
-            terms.push(Piece { recipe: Recipe::Given(formula), cost: 4, mask });
+            terms.push(CaseBranch { recipe: Recipe::Given(formula), cost: 4, mask });
         }
         if cells.ty == Ty::Bool {
             let falsehoods = Mask::of(target.iter().map(|&y| y == 0));
             terms.extend(
-                conditions.iter().map(|test| Piece { mask: test.mask.xor(falsehoods), ..*test }),
+                conditions
+                    .iter()
+                    .map(|test| CaseBranch { mask: test.mask.xor(falsehoods), ..*test }),
             );
         } else {
             for (entry, shift) in (0..bank.len()).cartesian_product([0, 1, -1]) {
                 let recipe = Recipe::WithConstant(entry, Op::Add, shift.into());
                 let cost = bank.cost(entry) + usize::from(shift != 0);
-                terms.push(Piece { recipe, cost, mask: agreement(bank.row(entry), shift) });
+                terms.push(CaseBranch { recipe, cost, mask: agreement(bank.row(entry), shift) });
             }
         }
-        terms.sort_by_cached_key(|term| Reverse(term.worth()));
+        terms.sort_by_cached_key(|term| Reverse(term.gain()));
         let mut terms =
             terms.into_iter().unique_by(|term| term.mask).take(MOST_TERMS).collect_vec();
         let frequent =
             target.iter().counts().into_iter().sorted_by_key(|&(value, n)| (Reverse(n), value));
         for (&value, _) in frequent.take(6) {
             let mask = Mask::of(target.iter().map(|&y| y == value));
-            terms.push(Piece { recipe: Recipe::Constant(value.into()), cost: 0, mask });
+            terms.push(CaseBranch { recipe: Recipe::Constant(value.into()), cost: 0, mask });
         }
-        terms.sort_by_key(|term| Reverse(term.worth()));
+        terms.sort_by_key(|term| Reverse(term.gain()));
         let side = |truth| Mask::of(target.iter().map(|&y| y == truth));
         let sides = (cells.ty == Ty::Bool).then(|| [0, 1].map(side));
         Self { bank, conditions, terms, sides, weight: (64 / sample.len() as i64).max(1) }
@@ -143,18 +145,18 @@ impl<'a> Cases<'a> {
 
     /// Conditions, each with a term that is right throughout it, those that explain most first.
     pub fn splits(&self) -> impl Iterator<Item = (Expr, Expr)> {
-        let best_for = |test: &'_ Piece<'a>| {
+        let best_for = |test: &'_ CaseBranch<'a>| {
             let right = self.terms.iter().filter(|term| test.mask.is_within(&term.mask));
             let term = right.min_by_key(|term| term.cost)?;
             let cost = CELLS_PER_COST * (test.cost + term.cost) as i64;
             Some((self.weight * test.mask.count() - cost, *test, term))
         };
         let splits = self.conditions.iter().filter_map(best_for);
-        let ranked = splits.sorted_by_key(|&(worth, ..)| Reverse(worth));
+        let ranked = splits.sorted_by_key(|&(gain, ..)| Reverse(gain));
         ranked.map(|(_, test, term)| (self.formula(&test), self.formula(term)))
     }
 
-    fn formula(&self, piece: &Piece) -> Expr {
+    fn formula(&self, piece: &CaseBranch) -> Expr {
         match piece.recipe {
             Recipe::Given(formula) => formula.clone(),
             Recipe::Constant(value) => Expr::Int(value),
@@ -166,22 +168,22 @@ impl<'a> Cases<'a> {
     }
 }
 
-impl Piece<'_> {
-    fn worth(&self) -> i64 {
+impl CaseBranch<'_> {
+    fn gain(&self) -> i64 {
         self.mask.count() - CELLS_PER_COST * self.cost as i64
     }
 }
 
 /// Comparisons of cheap expressions with their least values and with each other, and their
 /// opposites.
-fn conditions<'a>(bank: &Bank, everywhere: Mask) -> Vec<Piece<'a>> {
+fn conditions<'a>(bank: &Bank, everywhere: Mask) -> Vec<CaseBranch<'a>> {
     let usable =
         (0..bank.len()).filter(|&entry| bank.is_defined(entry)).take(MOST_TESTED).collect_vec();
     let mut all = Vec::new();
     let mut add = |recipe: &dyn Fn(Op) -> Recipe<'a>, op: Op, cost: usize, mask: Mask| {
-        all.push(Piece { recipe: recipe(op), cost, mask });
+        all.push(CaseBranch { recipe: recipe(op), cost, mask });
         let opposite = op.opposite().map(recipe);
-        all.extend(opposite.map(|recipe| Piece { recipe, cost, mask: mask.xor(everywhere) }));
+        all.extend(opposite.map(|recipe| CaseBranch { recipe, cost, mask: mask.xor(everywhere) }));
     };
     for &entry in &usable {
         let row = bank.row(entry);

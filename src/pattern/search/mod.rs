@@ -55,7 +55,7 @@ impl Breadth {
     pub const MODEST: Self = Self { bank: 5000, cases: 2, seed: 0 };
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct FormulaSearch<'a> {
     pub cells: &'a Cells,
     pub terminals: &'a [Terminal],
     pub clock: &'a Clock<'a>,
@@ -68,7 +68,7 @@ struct Found {
     bits: f64,
 }
 
-impl Search<'_> {
+impl FormulaSearch<'_> {
     /// A formula that is right at all cells but a few small ones.
     pub fn everywhere(&self, breadth: Breadth) -> Option<Expr> {
         self.among(&(0..self.cells.len()).collect_vec(), breadth)

@@ -21,7 +21,7 @@ impl Plugin for NodeKaylesPlugin {
     }
 
     fn attach(&self, rules: &Rules) -> Option<Box<dyn FastPath>> {
-        attach_as::<Path>("node-kayles", rules)
+        attach_as::<NodeKaylesPath>("node-kayles", rules)
     }
 
     fn instance(&self, dice: &mut Dice, size: u32) -> Instance {
@@ -117,9 +117,9 @@ impl<const W: usize> Subgraphs for Solved<W> {
 }
 
 #[derive(Default)]
-struct Path(Option<Box<dyn Subgraphs>>);
+struct NodeKaylesPath(Option<Box<dyn Subgraphs>>);
 
-impl Path {
+impl NodeKaylesPath {
     fn answer(&mut self, query: &Query, wanted: Wanted, budget: &Budget) -> Result<Option<Nimber>> {
         let Query::Position(fields) = query else { return Ok(None) };
         let [Value::Graph(graph)] = &fields[..] else { return Ok(None) };
@@ -140,7 +140,7 @@ impl Path {
     }
 }
 
-impl FastPath for Path {
+impl FastPath for NodeKaylesPath {
     fn value(&mut self, query: &Query, budget: &Budget) -> Result<Option<Nimber>> {
         self.answer(query, Wanted::Value, budget)
     }

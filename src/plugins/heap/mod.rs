@@ -12,10 +12,10 @@ mod tests;
 pub(super) use self::amounts::FixedAmounts;
 pub use self::checkpoint::Checkpoint;
 pub(crate) use self::kernel::walsh_hadamard;
+use self::sequence::HeapRules;
 pub(crate) use self::sequence::Sequence;
-use self::sequence::Source;
 pub(super) use self::splitting::Splitting;
-use crate::engine::period::Theorem;
+use crate::engine::period::PeriodTheorem;
 use crate::game::{Game, Play};
 use crate::lang::Linear;
 use crate::lang::ir::Slot;
@@ -25,11 +25,11 @@ use crate::rules::{FieldType, Rules};
 const HEAP: Slot = 0;
 
 /// The theorem that can prove a period of the game's values, if one covers its rules.
-pub(crate) fn period_theorem(rules: &Rules) -> Option<Theorem> {
+pub(crate) fn period_theorem(rules: &Rules) -> Option<PeriodTheorem> {
     source_of(rules)?.theorem()
 }
 
-fn source_of(rules: &Rules) -> Option<Box<dyn Source>> {
+fn source_of(rules: &Rules) -> Option<Box<dyn HeapRules>> {
     amounts::source(rules).or_else(|| splitting::source(rules))
 }
 

@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::Sequence;
-use super::kernel::Store;
-use super::sequence::Run;
+use super::kernel::HeapValues;
+use super::sequence::MoveProgression;
 use crate::budget::Budget;
 use crate::engine::period::Period;
 use crate::error::Result;
@@ -30,10 +30,12 @@ impl Sequence {
     }
 
     /// The values of `heaps`, copied from the first period.
-    fn unfold(&self, period: Period, heaps: Range<u64>, budget: &Budget) -> Result<Store> {
+    fn unfold(&self, period: Period, heaps: Range<u64>, budget: &Budget) -> Result<HeapValues> {
         let known = self.values().expect("a period was proved from them");
-        let (mut store, count) =
-            (Store::new(budget), usize::try_from(heaps.end - heaps.start).unwrap_or(usize::MAX));
+        let (mut store, count) = (
+            HeapValues::new(budget),
+            usize::try_from(heaps.end - heaps.start).unwrap_or(usize::MAX),
+        );
         store.set_room(count)?;
         while !store.is_full() {
             budget.check()?;
@@ -53,7 +55,7 @@ impl Sequence {
     /// Counts the moves of `run` that leave the value `target`, and lists them up to `most` in all.
     fn tally(
         &self,
-        run: &Run,
+        run: &MoveProgression,
         target: u64,
         listed: &mut Vec<Vec<i64>>,
         most: usize,

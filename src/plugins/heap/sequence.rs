@@ -5,9 +5,9 @@ use std::time::Duration;
 use smallvec::SmallVec;
 
 use super::Checkpoint;
-use super::kernel::{Means, Pause, Store};
+use super::kernel::{HeapValues, Pause, Resources};
 use crate::budget::Budget;
-use crate::engine::period::{Period, Theorem};
+use crate::engine::period::{Period, PeriodTheorem};
 use crate::error::Result;
 use crate::game::{Values, with_values};
 use crate::rules::Rules;
@@ -22,19 +22,19 @@ const LONG_TASK: usize = 1 << 14;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 /// The moves of a game on one heap, in a form that a kernel solves.
-pub(super) trait Source: Send {
+pub(super) trait HeapRules: Send {
     /// Gets ready for the heaps below `count`, and tells whether the rules keep their shape so far.
     fn prepare(&mut self, count: usize) -> Result<bool>;
 
     /// Appends values until the store is full, or gives false where the rules lose their shape.
     fn extend(
         &mut self,
-        store: &mut Store,
-        means: Means<'_>,
+        store: &mut HeapValues,
+        resources: Resources<'_>,
         pause: &mut Pause<'_>,
     ) -> Result<bool>;
 
-    fn theorem(&mut self) -> Option<Theorem>;
+    fn theorem(&mut self) -> Option<PeriodTheorem>;
 
     /// Whether play from `heap` reaches so few heaps that an engine does better.
     fn is_scattered(&mut self, _heap: u64) -> bool {
@@ -45,19 +45,19 @@ pub(super) trait Source: Send {
     fn fingerprint(&self, count: usize) -> u128;
 
     /// All the moves of a heap that is prepared for, or of any if there is a theorem.
-    fn runs(&self, heap: i64) -> Option<Vec<Run>>;
+    fn runs(&self, heap: i64) -> Option<Vec<MoveProgression>>;
 }
 
 /// Moves that differ by a step: the `i`th leaves `first + i * slope` for each part.
-pub(super) struct Run {
+pub(super) struct MoveProgression {
     pub length: u64,
     /// For each part, `first` and `slope`, which is -1, 0 or 1.
     pub parts: SmallVec<[(i64, i64); 2]>,
 }
 
 pub(crate) struct Sequence {
-    source: Box<dyn Source>,
-    store: Option<Store>,
+    source: Box<dyn HeapRules>,
+    store: Option<HeapValues>,
     period: Option<Period>,
     /// How many values there were at the last attempt at a proof.
     tried_at: usize,
@@ -72,21 +72,21 @@ impl Sequence {
         Some(Self::new(super::source_of(rules)?, None))
     }
 
-    pub(super) fn new(source: Box<dyn Source>, checkpoint: Option<Checkpoint>) -> Self {
+    pub(super) fn new(source: Box<dyn HeapRules>, checkpoint: Option<Checkpoint>) -> Self {
         Self { source, store: None, period: None, tried_at: 0, checkpoint, has_declined: false }
     }
 
-    pub(super) fn source(&mut self) -> &mut dyn Source {
+    pub(super) fn source(&mut self) -> &mut dyn HeapRules {
         &mut *self.source
     }
 
-    pub(super) fn store(&self) -> Option<&Store> {
+    pub(super) fn store(&self) -> Option<&HeapValues> {
         self.store.as_ref()
     }
 
     /// The values that were computed.
     pub fn values(&self) -> Option<&Values> {
-        self.store.as_ref().map(Store::values)
+        self.store.as_ref().map(HeapValues::values)
     }
 
     /// The period, if it is proved.
@@ -122,7 +122,7 @@ impl Sequence {
                 .transpose()?
                 .flatten();
             self.checkpoint = self.checkpoint.take().filter(|_| saved.is_some());
-            self.store = Some(saved.unwrap_or_else(|| Store::new(budget)));
+            self.store = Some(saved.unwrap_or_else(|| HeapValues::new(budget)));
         }
         let (count, before) = (usize::try_from(count).unwrap_or(usize::MAX), self.len());
         if self.has_declined || self.period.is_some() || count <= before {
@@ -132,7 +132,7 @@ impl Sequence {
         if count - before >= LONG_TASK {
             budget.begin(
                 "heaps",
-                (!is_provable || count < 1 << 40).then_some((count - before) as u64),
+                (!is_provable || (count as u64) < 1 << 40).then_some((count - before) as u64),
             );
         }
         self.checkpoint.iter().for_each(Checkpoint::begin_work);
@@ -158,11 +158,11 @@ impl Sequence {
     }
 
     pub(super) fn len(&self) -> usize {
-        self.store.as_ref().map_or(0, Store::len)
+        self.store.as_ref().map_or(0, HeapValues::len)
     }
 
     fn solve(&mut self, count: usize, is_provable: bool, budget: &Budget) -> Result<()> {
-        let mut report = Report::new(self.len(), budget);
+        let mut report = HeapProgress::new(self.len(), budget);
         while self.len() < count && !self.has_declined {
             // Near the end an attempt at a proof would cost more than it could save.
             let is_far = is_provable && self.len() <= count / 4;
@@ -190,8 +190,9 @@ impl Sequence {
                         checkpoint.save_if_due(fingerprint, room, values)
                     })
                 };
-                self.has_declined =
-                    !Means::lend(budget, room, |means| source.extend(store, means, &mut pause))?;
+                self.has_declined = !Resources::lend(budget, room, |resources| {
+                    source.extend(store, resources, &mut pause)
+                })?;
             }
         }
         Ok(())
@@ -199,14 +200,14 @@ impl Sequence {
 }
 
 /// What the progress line has been told.
-struct Report {
+struct HeapProgress {
     counted: usize,
     surveyed: usize,
     largest: u64,
     told: Duration,
 }
 
-impl Report {
+impl HeapProgress {
     fn new(heaps: usize, budget: &Budget) -> Self {
         Self { counted: heaps, surveyed: 0, largest: 0, told: budget.host().now() }
     }

@@ -8,7 +8,7 @@ use super::family::along;
 use crate::lang::Linear;
 
 /// The positions `origin + place * step`, in which only the last level varies.
-pub(super) struct Row<'a> {
+pub(super) struct AffineRow<'a> {
     pub origin: Vec<i64>,
     pub step: &'a [i64],
     pub places: Range<i64>,
@@ -31,7 +31,7 @@ impl Affine {
         Self { base, ..Self::default() }
     }
 
-    pub fn along_row(form: &Linear, row: &Row, per_turn: i64) -> Self {
+    pub fn along_row(form: &Linear, row: &AffineRow, per_turn: i64) -> Self {
         // A constant this large decides a bound alone, and clipping it keeps sums from overflowing.
         let base = form.constant.clamp(-1 << 61, 1 << 61) + along(form, &row.origin);
         Self { base, per_place: along(form, row.step), per_turn }

@@ -8,7 +8,7 @@ use crate::game::Region;
 use crate::lang::Linear;
 use crate::lang::ir::Slot;
 use crate::lang::polyhedron::{greatest, implies, least};
-use crate::rules::linear::{Case, Coordinate};
+use crate::rules::linear::{Coordinate, UnrolledRule};
 
 /// With factors this small, no form overflows on a box that fits in memory.
 pub(super) const LARGEST_FACTOR: i64 = 1 << 16;
@@ -18,14 +18,14 @@ const RESULT: Slot = Slot::MAX / 2;
 
 /// One move for each integer point of the loops' variables at which every bound holds.
 #[derive(Clone, Debug)]
-pub(super) struct Family {
+pub(super) struct MoveFamily {
     pub bounds: Vec<Linear>,
-    pub parts: Vec<Vec<Target>>,
+    pub parts: Vec<Vec<TargetField>>,
 }
 
 /// A field of an option: `sign` times the least of some forms, each divided and rounded down.
 #[derive(Clone, Debug)]
-pub(super) struct Target {
+pub(super) struct TargetField {
     pub sign: i64,
     pub quotients: Vec<Quotient>,
 }
@@ -40,15 +40,15 @@ pub(super) struct Quotient {
 #[derive(Clone, Debug)]
 pub(super) struct Shaped {
     pub shape: Shape,
-    pub family: Family,
+    pub family: MoveFamily,
     /// The loop's variable.
     pub turn: Slot,
     /// From a position to its neighbour. On a line, it is also where one more turn leads.
     pub step: Vec<i64>,
 }
 
-impl Target {
-    fn of(case: &Case, coordinate: &Coordinate) -> Option<Self> {
+impl TargetField {
+    fn of(case: &UnrolledRule, coordinate: &Coordinate) -> Option<Self> {
         if let Some(form) = &coordinate.form {
             return Some(Self {
                 sign: 1,
@@ -74,14 +74,15 @@ impl Target {
     }
 }
 
-impl Family {
+impl MoveFamily {
     /// The moves of a case, if its bounds alone say which there are.
-    pub fn of(case: &Case) -> Option<Self> {
+    pub fn of(case: &UnrolledRule) -> Option<Self> {
         if !case.conditions.is_empty() || !case.parts_exist {
             return None;
         }
-        let part =
-            |part: &Vec<Coordinate>| part.iter().map(|field| Target::of(case, field)).collect();
+        let part = |part: &Vec<Coordinate>| {
+            part.iter().map(|field| TargetField::of(case, field)).collect()
+        };
         Some(Self {
             bounds: case.bounds.clone(),
             parts: case.parts.iter().map(part).collect::<Option<_>>()?,
@@ -92,7 +93,7 @@ impl Family {
     pub fn relaxed(&self) -> impl Iterator<Item = (Vec<Linear>, Vec<Linear>)> {
         self.parts.iter().map(|part| {
             let mut bounds = self.bounds.clone();
-            let mut field = |(place, target): (usize, &Target)| {
+            let mut field = |(place, target): (usize, &TargetField)| {
                 if let Some(form) = target.as_linear() {
                     return form.clone();
                 }
@@ -142,7 +143,7 @@ impl Family {
     /// The family as `position + offset + turn * step`, with that step, if its options are so.
     fn as_line(&self, turn: Slot) -> Option<(Self, Vec<i64>)> {
         let [part] = &self.parts[..] else { return None };
-        let forms: Vec<_> = part.iter().map(Target::as_linear).collect::<Option<_>>()?;
+        let forms: Vec<_> = part.iter().map(TargetField::as_linear).collect::<Option<_>>()?;
         let step = forms.iter().map(|form| form.factor(turn)).collect_vec();
         let pivot = step.iter().position(|&amount| amount != 0)?;
         let drift = forms[pivot].without(turn).plus(-1, &Linear::variable(pivot))?;
@@ -160,7 +161,7 @@ impl Family {
     /// The ways in which it has a shape, the best first. `positions` hold at every position.
     pub fn shapes(&self, turn: Slot, width: usize, positions: &[Linear]) -> Vec<Shaped> {
         let shaped =
-            |shape, family: &Family, step| Shaped { shape, family: family.clone(), turn, step };
+            |shape, family: &MoveFamily, step| Shaped { shape, family: family.clone(), turn, step };
         let mut lines = Vec::new();
         if let Some((line, step)) = self.as_line(turn) {
             let reversed =
@@ -234,7 +235,7 @@ pub(super) fn along(form: &Linear, step: &[i64]) -> i64 {
 
 /// A box around the options of the positions within `from`, given that they meet `options`.
 pub(super) fn reach(
-    families: &[Family],
+    families: &[MoveFamily],
     width: usize,
     from: &[Linear],
     options: &[Linear],

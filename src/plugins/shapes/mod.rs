@@ -64,7 +64,7 @@ impl Plugin for ShapePlugin {
 
     fn attach(&self, rules: &Rules) -> Option<Box<dyn FastPath>> {
         let plan = self.planner.plan(rules).filter(|plan| plan.has(self.shape))?;
-        Some(Box::new(Path { plan, solved: None, declined: None }))
+        Some(Box::new(ShapePath { plan, solved: None, declined: None }))
     }
 
     fn instance(&self, dice: &mut Dice, size: u32) -> Instance {
@@ -72,14 +72,14 @@ impl Plugin for ShapePlugin {
     }
 }
 
-struct Path {
+struct ShapePath {
     plan: Arc<Plan>,
     solved: Option<ValueBox>,
     /// The least volume that has been asked for in vain.
     declined: Option<u64>,
 }
 
-impl Path {
+impl ShapePath {
     fn solve(&mut self, wanted: &Region, budget: &Budget) -> Result<Option<ValueBox>> {
         let Some(domain) = domain::closed_around(&self.plan, wanted) else { return Ok(None) };
         let volume = domain.region.volume();
@@ -103,7 +103,7 @@ impl Path {
     }
 }
 
-impl FastPath for Path {
+impl FastPath for ShapePath {
     fn value(&mut self, query: &Query, budget: &Budget) -> Result<Option<Nimber>> {
         let Query::Position(fields) = query else { return Ok(None) };
         let point: Vec<_> = fields.iter().filter_map(Value::as_int).collect();

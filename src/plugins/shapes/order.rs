@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::family::Family;
+use super::family::MoveFamily;
 use crate::lang::Linear;
 use crate::lang::polyhedron::greatest;
 
 /// The dictionary order of a position's levels, which are linear in its fields.
 #[derive(Clone, Debug)]
-pub(super) struct Order {
+pub(super) struct LevelOrder {
     /// For each level, its factor for each field.
     pub levels: Vec<Vec<i64>>,
     /// For each level, the step in the fields that raises it by one and keeps the others.
@@ -27,7 +27,7 @@ pub(super) fn combined(factors: &[i64], forms: impl IntoIterator<Item = Linear>)
     factors.iter().zip(forms).try_fold(Linear::default(), |sum, (&by, form)| sum.plus(by, &form))
 }
 
-impl Order {
+impl LevelOrder {
     /// The fields in any order and direction, and then the sum of the fields before them.
     pub fn candidates(width: usize) -> impl Iterator<Item = Self> {
         let unit = move |field: usize, sign: i64| {
@@ -66,7 +66,7 @@ impl Order {
     }
 
     /// Whether the options are sure to come before their position.
-    pub fn puts_first(&self, family: &Family, positions: &[Linear]) -> bool {
+    pub fn puts_first(&self, family: &MoveFamily, positions: &[Linear]) -> bool {
         family.relaxed().all(|(mut bounds, fields)| {
             bounds.extend_from_slice(positions);
             for level in &self.levels {

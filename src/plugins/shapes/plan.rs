@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use itertools::Itertools;
 
 use super::Shape;
-use super::family::{Family, LARGEST_FACTOR, Shaped, reach};
-use super::order::Order;
+use super::family::{LARGEST_FACTOR, MoveFamily, Shaped, reach};
+use super::order::LevelOrder;
 use crate::game::{Game, Play};
 use crate::lang::Linear;
 use crate::rules::Rules;
-use crate::rules::linear::{Case, cases, position_bounds};
+use crate::rules::linear::{UnrolledRule, cases, position_bounds};
 
 /// Beyond these, the search for an order would take too long.
 const MOST_FIELDS: usize = 6;
@@ -24,10 +24,10 @@ pub(super) struct Plan {
     /// The places of the rules that have no shape.
     pub rest: Vec<usize>,
     /// The moves of every case that is linear, those of the rest included.
-    pub families: Vec<Family>,
+    pub families: Vec<MoveFamily>,
     /// The bounds that hold at exactly the positions.
     pub positions: Vec<Linear>,
-    pub order: Order,
+    pub order: LevelOrder,
     /// Bounds that every option meets. The order need only hold within them: the positions
     /// outside, such as those with an empty heap in a game that leaves none, are swept afterwards.
     pub core: Vec<Linear>,
@@ -63,10 +63,10 @@ impl Plan {
         for (place, rule) in rules.checked().rules.iter().enumerate() {
             let cases =
                 cases(rules, rule).filter(|cases| families.len() + cases.len() <= MOST_CASES);
-            families.extend(cases.iter().flatten().filter_map(Family::of));
-            let shapes = |case: &Case| {
+            families.extend(cases.iter().flatten().filter_map(MoveFamily::of));
+            let shapes = |case: &UnrolledRule| {
                 let &[turn] = &case.loops[..] else { return None };
-                Some(Family::of(case)?.shapes(turn, width, &positions))
+                Some(MoveFamily::of(case)?.shapes(turn, width, &positions))
                     .filter(|shapes| !shapes.is_empty())
             };
             match cases.and_then(|cases| cases.iter().map(shapes).collect::<Option<Vec<_>>>()) {
@@ -85,7 +85,7 @@ impl Plan {
         let mut cores = [Vec::new(), floors(&families, &positions, width)].into_iter().dedup();
         let (order, shaped, core) = cores.find_map(|core| {
             let within = [&positions[..], &core].concat();
-            Order::candidates(width).find_map(|order| {
+            LevelOrder::candidates(width).find_map(|order| {
                 let first_fit = |shapes: &Vec<Shaped>| {
                     shapes.iter().find(|shaped| order.goes_back(&shaped.step)).cloned()
                 };
@@ -99,7 +99,7 @@ impl Plan {
 }
 
 /// A bound for each field that is positive in every option.
-fn floors(families: &[Family], positions: &[Linear], width: usize) -> Vec<Linear> {
+fn floors(families: &[MoveFamily], positions: &[Linear], width: usize) -> Vec<Linear> {
     let reached = reach(families, width, positions, positions);
     let floors = reached
         .sides()

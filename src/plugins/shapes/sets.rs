@@ -47,8 +47,8 @@ impl Sets {
     }
 
     #[inline(always)]
-    pub fn bits(&mut self) -> Bits<'_> {
-        Bits {
+    pub fn bits(&mut self) -> SetWords<'_> {
+        SetWords {
             words: &mut self.words[self.first..],
             stride: self.stride,
             full_below: &mut self.full_below,
@@ -57,13 +57,13 @@ impl Sets {
 }
 
 /// The sets while they keep their capacity. It is small enough to stay in registers.
-pub(super) struct Bits<'a> {
+pub(super) struct SetWords<'a> {
     words: &'a mut [u64],
     stride: usize,
     full_below: &'a mut [u32],
 }
 
-impl Bits<'_> {
+impl SetWords<'_> {
     #[inline(always)]
     fn word(&self, set: usize, word: usize) -> usize {
         set * self.stride + word

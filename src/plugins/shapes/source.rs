@@ -5,10 +5,10 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::Shape;
-use super::affine::{Affine, Row, Stretch};
+use super::affine::{Affine, AffineRow, Stretch};
 use super::family::{Shaped, along};
 use super::sets::{Sets, Tally};
-use super::sweep::{Cell, Layout};
+use super::sweep::{StoredValue, Strides};
 use crate::budget::Reservation;
 use crate::error::Result;
 use crate::lang::Linear;
@@ -28,7 +28,7 @@ struct Bent {
     forms: SmallVec<[(Affine, i64); 2]>,
 }
 
-pub(super) struct Source<'a> {
+pub(super) struct OptionSource<'a> {
     shaped: &'a Shaped,
     /// Its sets. A position and its neighbour lie that many ranks apart, and so share one.
     pub sets: Range<usize>,
@@ -44,7 +44,7 @@ pub(super) struct Source<'a> {
     parts: SmallVec<[Address; 1]>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> OptionSource<'a> {
     pub fn new(shaped: &'a Shaped, sets: Range<usize>, memory: &mut Reservation) -> Result<Self> {
         let tallies = if shaped.shape == Shape::Window { sets.len() } else { 0 };
         Ok(Self {
@@ -59,7 +59,7 @@ impl<'a> Source<'a> {
         })
     }
 
-    pub fn begin_row(&mut self, row: &Row, layout: &Layout, domain: &[Linear]) {
+    pub fn begin_row(&mut self, row: &AffineRow, layout: &Strides, domain: &[Linear]) {
         let Shaped { family, turn, step, .. } = self.shaped;
         let affine = |form: &Linear| Affine::along_row(form, row, form.factor(*turn));
         (self.rank, self.continued) = (row.rank, row.places.clone());
@@ -174,7 +174,7 @@ impl<'a> Source<'a> {
     /// Moves on to any place of the row. Gives the set of its options' values, and a word below
     /// which that is full.
     #[inline]
-    pub fn advance<C: Cell>(
+    pub fn advance<C: StoredValue>(
         &mut self,
         place: i64,
         cells: &[C],
@@ -224,7 +224,7 @@ fn outside(range: &Range<i64>, other: &Range<i64>) -> [Range<i64>; 2] {
 }
 
 #[inline(always)]
-fn option<C: Cell>(parts: &[Address], place: i64, turn: i64, cells: &[C]) -> usize {
+fn option<C: StoredValue>(parts: &[Address], place: i64, turn: i64, cells: &[C]) -> usize {
     let mut sum = 0;
     for part in parts {
         let mut index = part.linear.at(place, turn);

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::sets::{Bits, Sets};
-use super::sweep::Cell;
+use super::sets::{SetWords, Sets};
+use super::sweep::StoredValue;
 
 /// A cell's index, and what the next place adds to it.
 #[derive(Clone, Copy, Default)]
@@ -21,14 +21,14 @@ pub(super) struct Line {
 }
 
 /// Solves up to `count` places, and tells how many. It stops at a value that needs more room.
-pub(super) fn solve<C: Cell>(
+pub(super) fn solve<C: StoredValue>(
     lines: &mut [Line],
     own: Cursor,
     count: usize,
     cells: &mut [C],
     sets: &mut Sets,
 ) -> usize {
-    let job = Job { own, count, cells, sets };
+    let job = SteadyJob { own, count, cells, sets };
     if lines.iter().all(|line| line.feeds.is_empty() && line.ring.len() == 1) {
         return job.repeat(lines);
     }
@@ -45,7 +45,7 @@ pub(super) fn solve<C: Cell>(
 /// The lines of a stretch.
 trait Lines {
     /// Adds the present place's new options to the sets.
-    fn feed<C: Cell>(&mut self, cells: &[C], sets: &mut Bits);
+    fn feed<C: StoredValue>(&mut self, cells: &[C], sets: &mut SetWords);
 
     fn sets(&self) -> &[usize];
 
@@ -90,7 +90,7 @@ impl<const N: usize> Few<N> {
 
 impl<const N: usize> Lines for Few<N> {
     #[inline(always)]
-    fn feed<C: Cell>(&mut self, cells: &[C], sets: &mut Bits) {
+    fn feed<C: StoredValue>(&mut self, cells: &[C], sets: &mut SetWords) {
         for (feed, &set) in self.feeds.iter_mut().zip(&self.sets) {
             if let Some(feed) = feed {
                 sets.insert(set, cells[feed.take()].value());
@@ -113,7 +113,7 @@ impl<const N: usize> Lines for Few<N> {
 
 impl Lines for Many<'_> {
     #[inline(always)]
-    fn feed<C: Cell>(&mut self, cells: &[C], sets: &mut Bits) {
+    fn feed<C: StoredValue>(&mut self, cells: &[C], sets: &mut SetWords) {
         for (line, &set) in self.lines.iter_mut().zip(&self.sets) {
             for feed in &mut line.feeds {
                 sets.insert(set, cells[feed.take()].value());
@@ -134,14 +134,14 @@ impl Lines for Many<'_> {
     }
 }
 
-struct Job<'a, C> {
+struct SteadyJob<'a, C> {
     own: Cursor,
     count: usize,
     cells: &'a mut [C],
     sets: &'a mut Sets,
 }
 
-impl<C: Cell> Job<'_, C> {
+impl<C: StoredValue> SteadyJob<'_, C> {
     /// No set changes, so every place has one value.
     fn repeat(mut self, lines: &[Line]) -> usize {
         let sets: smallvec::SmallVec<[usize; 4]> = lines.iter().map(|line| line.set).collect();
@@ -157,21 +157,21 @@ impl<C: Cell> Job<'_, C> {
     }
 
     fn run(self, lines: impl Lines) -> usize {
-        pulp::Arch::new().dispatch(Running { job: self, lines })
+        pulp::Arch::new().dispatch(RunningLine { job: self, lines })
     }
 }
 
-struct Running<'a, C, L> {
-    job: Job<'a, C>,
+struct RunningLine<'a, C, L> {
+    job: SteadyJob<'a, C>,
     lines: L,
 }
 
-impl<C: Cell, L: Lines> pulp::WithSimd for Running<'_, C, L> {
+impl<C: StoredValue, L: Lines> pulp::WithSimd for RunningLine<'_, C, L> {
     type Output = usize;
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) -> usize {
-        let Self { job: Job { mut own, count, cells, sets }, mut lines } = self;
+        let Self { job: SteadyJob { mut own, count, cells, sets }, mut lines } = self;
         let (capacity, mut bits) = (sets.capacity(), sets.bits());
         for done in 0..count {
             // A wide load must wait for a narrow store to its line, so the search comes first.

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::affine::{Affine, Row, Stretch};
+use super::affine::{Affine, AffineRow, Stretch};
 use super::domain::Domain;
-use super::order::{Order, dot};
+use super::order::{LevelOrder, dot};
 use super::plan::Plan;
 use super::sets::Sets;
-use super::source::Source;
+use super::source::OptionSource;
 use super::steady::{self, Cursor, Line};
 use crate::budget::Budget;
 use crate::engine::memo::PackedMemo;
@@ -23,7 +23,7 @@ use smallvec::SmallVec;
 const STRETCH: i64 = 1 << 14;
 
 /// A stored value.
-pub(super) trait Cell: Copy + Default + TryFrom<usize> {
+pub(super) trait StoredValue: Copy + Default + TryFrom<usize> {
     fn value(self) -> usize;
 
     /// The cell for a value, if that fits and is below `limit`.
@@ -33,14 +33,14 @@ pub(super) trait Cell: Copy + Default + TryFrom<usize> {
     }
 }
 
-impl Cell for u16 {
+impl StoredValue for u16 {
     #[inline(always)]
     fn value(self) -> usize {
         self.into()
     }
 }
 
-impl Cell for u32 {
+impl StoredValue for u32 {
     #[inline(always)]
     fn value(self) -> usize {
         self as usize
@@ -48,7 +48,7 @@ impl Cell for u32 {
 }
 
 /// A position's cell is `origin` plus each field times its stride.
-pub(super) struct Layout {
+pub(super) struct Strides {
     pub origin: i64,
     pub strides: Vec<i64>,
 }
@@ -87,7 +87,7 @@ pub(super) fn solve(
     }
 }
 
-fn solve_in<C: Cell>(plan: &Plan, domain: &Domain, budget: &Budget) -> Result<ValueBox, Halt>
+fn solve_in<C: StoredValue>(plan: &Plan, domain: &Domain, budget: &Budget) -> Result<ValueBox, Halt>
 where
     Values: From<Vec<C>>,
 {
@@ -101,7 +101,7 @@ where
             ends.fold((0, 0), |(low, high), (x, y)| (low + x.min(y), high + x.max(y)));
         low..=high
     }));
-    let ranks = Layout::of(&levels);
+    let ranks = Strides::of(&levels);
     let (mut sources, mut count, mut source_memory) = (Vec::new(), 0, budget.empty_reservation());
     for shaped in &plan.shaped {
         let back = plan.order.levels.iter().map(|level| -dot(level, &shaped.step)).collect_vec();
@@ -111,7 +111,7 @@ where
             .zip(levels.sides())
             .all(|(change, side)| change.abs() <= side.end() - side.start());
         let lines = if fits { dot(&ranks.strides, &back) as usize } else { 1 };
-        sources.push(Source::new(shaped, count..count + lines, &mut source_memory)?);
+        sources.push(OptionSource::new(shaped, count..count + lines, &mut source_memory)?);
         count += lines;
     }
     let mut rest = None;
@@ -119,8 +119,13 @@ where
         rest = PackedMemo::new(&plan.rules.only(&plan.rest)?, budget)?;
         rest.iter_mut().try_for_each(|rest| rest.expect(region, region.volume()))?;
     }
-    let mut sweep =
-        Sweep { cells, layout: Layout::of(region), sets: Sets::new(count, budget)?, sources, rest };
+    let mut sweep = BoxSweep {
+        cells,
+        layout: Strides::of(region),
+        sets: Sets::new(count, budget)?,
+        sources,
+        rest,
+    };
     sweep.pass(&plan.order, &levels, &[&domain.bounds[..], &plan.core].concat(), budget)?;
     if !plan.core.iter().all(|bound| implies(&domain.bounds, bound)) {
         sweep.pass(&plan.order, &levels, &domain.bounds, budget)?;
@@ -128,7 +133,7 @@ where
     Ok(ValueBox::new(region.clone(), sweep.cells.into(), memory)?)
 }
 
-impl Layout {
+impl Strides {
     fn of(region: &Region) -> Self {
         let mut strides = vec![1; region.sides().len()];
         for (at, side) in region.sides().iter().enumerate().skip(1).rev() {
@@ -147,25 +152,25 @@ impl Layout {
     }
 }
 
-struct Sweep<'a, C> {
+struct BoxSweep<'a, C> {
     cells: Vec<C>,
-    layout: Layout,
+    layout: Strides,
     sets: Sets,
-    sources: Vec<Source<'a>>,
+    sources: Vec<OptionSource<'a>>,
     rest: Option<PackedMemo>,
 }
 
-impl<C: Cell> Sweep<'_, C> {
+impl<C: StoredValue> BoxSweep<'_, C> {
     /// Solves the positions within these bounds, whose levels lie in the box `levels`.
     fn pass(
         &mut self,
-        order: &Order,
+        order: &LevelOrder,
         levels: &Region,
         bounds: &[Linear],
         budget: &Budget,
     ) -> Result<(), Halt> {
         let (step, outer_steps) = order.steps.split_last().expect("a state has a field");
-        let (inner, ranks) = (&levels.sides()[outer_steps.len()], Layout::of(levels));
+        let (inner, ranks) = (&levels.sides()[outer_steps.len()], Strides::of(levels));
         levels.each_row(|first| {
             budget.check()?;
             let outer = &first[..outer_steps.len()];
@@ -173,7 +178,7 @@ impl<C: Cell> Sweep<'_, C> {
                 outer_steps.iter().zip(outer).map(|(step, level)| step[at] * level).sum()
             };
             let origin = (0..first.len()).map(field).collect();
-            let mut row = Row {
+            let mut row = AffineRow {
                 origin,
                 step,
                 places: *inner.start()..inner.end() + 1,
@@ -200,7 +205,7 @@ impl<C: Cell> Sweep<'_, C> {
     }
 
     /// Solves the first of these places, and tells how many.
-    fn stretch(&mut self, row: &Row, places: Range<i64>) -> Result<i64, Halt> {
+    fn stretch(&mut self, row: &AffineRow, places: Range<i64>) -> Result<i64, Halt> {
         let own = Affine {
             base: self.layout.index(&row.origin),
             per_place: dot(&self.layout.strides, row.step),
@@ -211,7 +216,7 @@ impl<C: Cell> Sweep<'_, C> {
             index: cell.at(first, 0) as usize,
             stride: cell.per_place as usize,
         };
-        let line = |source: &Source| {
+        let line = |source: &OptionSource| {
             let feeds = source.feeds(&mut stretch)?.into_iter().map(cursor).collect();
             Some(Line { set: source.set_at(first), ring: source.sets.clone(), feeds })
         };
@@ -230,7 +235,12 @@ impl<C: Cell> Sweep<'_, C> {
         Ok(places.end - first)
     }
 
-    fn place_by_place(&mut self, row: &Row, own: Affine, places: Range<i64>) -> Result<(), Halt> {
+    fn place_by_place(
+        &mut self,
+        row: &AffineRow,
+        own: Affine,
+        places: Range<i64>,
+    ) -> Result<(), Halt> {
         let Self { cells, sets, sources, rest, .. } = self;
         let mut current = SmallVec::<[usize; 4]>::from_elem(0, sources.len());
         let mut point = SmallVec::<[i64; 4]>::from_slice(&row.origin);

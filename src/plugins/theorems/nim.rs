@@ -69,13 +69,13 @@ fn some_heaps(game: &str, dice: &mut Dice, size: u32) -> Instance {
 
 /// What Bouton's rule needs to know of some Nim heaps.
 #[derive(Clone, Copy)]
-struct Sum {
+struct NimSummary {
     xor: u64,
     /// How many are larger than 1.
     large: usize,
 }
 
-impl Sum {
+impl NimSummary {
     fn of(heaps: impl IntoIterator<Item = u64>) -> Self {
         heaps.into_iter().fold(Self { xor: 0, large: 0 }, |sum, heap| Self {
             xor: sum.xor ^ heap,
@@ -110,10 +110,10 @@ impl Heap {
         FoundMoves::listing(take, most, |take| to_heaps([heap - take], format!("take {take}")))
     }
 
-    fn sum(&self, parts: &[Query]) -> Option<(Vec<u64>, Sum)> {
+    fn sum(&self, parts: &[Query]) -> Option<(Vec<u64>, NimSummary)> {
         let all: Vec<u64> =
             parts.iter().map(|part| Some(heaps::<1>(part)?[0])).collect::<Option<_>>()?;
-        let sum = Sum::of(all.iter().map(|&heap| self.remainder(heap)));
+        let sum = NimSummary::of(all.iter().map(|&heap| self.remainder(heap)));
         Some((all, sum))
     }
 }
@@ -176,20 +176,20 @@ impl Multiset {
         })
     }
 
-    fn sum(parts: &[Query]) -> Option<(Vec<Vec<u64>>, Sum)> {
+    fn sum(parts: &[Query]) -> Option<(Vec<Vec<u64>>, NimSummary)> {
         let rows: Vec<_> = parts.iter().map(row).collect::<Option<_>>()?;
-        let sum = Sum::of(rows.iter().flatten().copied());
+        let sum = NimSummary::of(rows.iter().flatten().copied());
         Some((rows, sum))
     }
 }
 
 impl FastPath for Multiset {
     fn value(&mut self, query: &Query, _: &Budget) -> Result<Option<Nimber>> {
-        Ok(row(query).map(|heaps| Nimber(Sum::of(heaps).xor)))
+        Ok(row(query).map(|heaps| Nimber(NimSummary::of(heaps).xor)))
     }
 
     fn outcome(&mut self, query: &Query, _: &Budget) -> Result<Option<Outcome>> {
-        Ok(row(query).map(Sum::of).map(|sum| match self.play {
+        Ok(row(query).map(NimSummary::of).map(|sum| match self.play {
             Play::Misere => sum.misere_outcome(),
             _ => Nimber(sum.xor).outcome(),
         }))
@@ -203,7 +203,7 @@ impl FastPath for Multiset {
         _: &Budget,
     ) -> Result<Option<FoundMoves>> {
         Ok(row(query).map(|heaps| {
-            let sum = Sum::of(heaps.iter().copied());
+            let sum = NimSummary::of(heaps.iter().copied());
             let goal = |heap| match self.play {
                 Play::Misere => sum.misere_goal(heap),
                 _ => heap ^ sum.xor ^ target.0,

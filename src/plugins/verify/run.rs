@@ -91,7 +91,7 @@ impl Check {
             return Err(Error::bad_input(format!("the size must be from 1 to {MOST_SIZE}")));
         }
         let began = budget.host().now();
-        let mut run = Run::new(self, budget);
+        let mut run = CheckRun::new(self, budget);
         run.all_small(effort)?;
         run.random(effort)?;
         if let Some(found) = run.report.mismatch.take() {
@@ -109,7 +109,7 @@ impl Check {
     /// Tries one instance again.
     pub fn replay(&self, case: &Case, budget: &Budget) -> Result<Report> {
         let began = budget.host().now();
-        let mut run = Run::new(self, budget);
+        let mut run = CheckRun::new(self, budget);
         run.report.random = run.attempt(Dice::fixed(case.faces.clone()), case.size)?;
         Ok(Report { time: budget.host().now() - began, ..run.report })
     }
@@ -159,14 +159,14 @@ impl Check {
     }
 }
 
-struct Run<'a> {
+struct CheckRun<'a> {
     check: &'a Check,
     budget: &'a Budget,
     seen: HashSet<String>,
     report: Report,
 }
 
-impl<'a> Run<'a> {
+impl<'a> CheckRun<'a> {
     fn new(check: &'a Check, budget: &'a Budget) -> Self {
         Self { check, budget, seen: HashSet::new(), report: Report::default() }
     }

@@ -10,21 +10,21 @@ pub(super) const OUTLINE: &str =
 pub(super) const PLAYS: [&str; 4] = ["Normal", "Misere", "Loopy", "Scored"];
 
 #[derive(Clone, Copy)]
-pub(super) enum Shape {
+pub(super) enum RonShape {
     Text,
     /// A number, a bool, a list or a string.
     Value,
     Play,
-    List(&'static Shape),
+    List(&'static RonShape),
     /// From strings to values of this shape.
-    Map(&'static Shape),
+    Map(&'static RonShape),
     Rule,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Key {
+pub(super) struct RonKey {
     pub name: &'static str,
-    pub shape: Shape,
+    pub shape: RonShape,
     example: &'static str,
     /// Names that people guess for it.
     guesses: &'static [&'static str],
@@ -32,44 +32,44 @@ pub(super) struct Key {
 
 const fn key(
     name: &'static str,
-    shape: Shape,
+    shape: RonShape,
     example: &'static str,
     guesses: &'static [&'static str],
-) -> Key {
-    Key { name, shape, example, guesses }
+) -> RonKey {
+    RonKey { name, shape, example, guesses }
 }
 
-const TEXTS: Shape = Shape::List(&Shape::Text);
+const TEXTS: RonShape = RonShape::List(&RonShape::Text);
 
-pub(super) const GAME_KEYS: &[Key] = &[
-    key("format", Shape::Value, "1", &["version"]),
-    key("name", Shape::Text, r#""Kayles""#, &["title"]),
-    key("about", Shape::Text, r#""Take one stone.""#, &["description", "comment"]),
-    key("params", Shape::Map(&Shape::Value), r#"{"m": 3}"#, &["parameters", "constants"]),
+pub(super) const GAME_KEYS: &[RonKey] = &[
+    key("format", RonShape::Value, "1", &["version"]),
+    key("name", RonShape::Text, r#""Kayles""#, &["title"]),
+    key("about", RonShape::Text, r#""Take one stone.""#, &["description", "comment"]),
+    key("params", RonShape::Map(&RonShape::Value), r#"{"m": 3}"#, &["parameters", "constants"]),
     key("state", TEXTS, r#"["n", "heaps: multiset"]"#, &["fields", "position", "variables"]),
     key("define", TEXTS, r#"["half(x) = x / 2"]"#, &["functions", "def", "definitions"]),
-    key("moves", Shape::List(&Shape::Rule), r#"[(to: "n - 1")]"#, &["rules", "options"]),
-    key("valid", Shape::Text, r#""a <= b""#, &["constraint", "legal"]),
-    key("canonical", Shape::Text, r#""(min(a, b), max(a, b))""#, &["symmetry", "normalize"]),
-    key("start", Shape::Text, r#""(n, n - 1)""#, &["init", "initial", "opening"]),
+    key("moves", RonShape::List(&RonShape::Rule), r#"[(to: "n - 1")]"#, &["rules", "options"]),
+    key("valid", RonShape::Text, r#""a <= b""#, &["constraint", "legal"]),
+    key("canonical", RonShape::Text, r#""(min(a, b), max(a, b))""#, &["symmetry", "normalize"]),
+    key("start", RonShape::Text, r#""(n, n - 1)""#, &["init", "initial", "opening"]),
     key("view", TEXTS, r#"["n=0..=40"]"#, &["axes", "range", "table"]),
-    key("play", Shape::Play, "Misere", &["misere", "loopy", "scored", "mode", "convention"]),
-    key("turn", Shape::Value, r#""left""#, &["player", "mover", "partisan"]),
-    key("final", Shape::Text, r#""-1""#, &["payoff"]),
-    key("octal", Shape::Text, r#""0.77""#, &["code"]),
-    key("graph", Shape::Map(&TEXTS), r#"{"a": ["b", "c"], "b": ["c"]}"#, &["edges", "dag"]),
+    key("play", RonShape::Play, "Misere", &["misere", "loopy", "scored", "mode", "convention"]),
+    key("turn", RonShape::Value, r#""left""#, &["player", "mover", "partisan"]),
+    key("final", RonShape::Text, r#""-1""#, &["payoff"]),
+    key("octal", RonShape::Text, r#""0.77""#, &["code"]),
+    key("graph", RonShape::Map(&TEXTS), r#"{"a": ["b", "c"], "b": ["c"]}"#, &["edges", "dag"]),
 ];
 
-pub(super) const RULE_KEYS: &[Key] = &[
-    key("for", Shape::Text, r#""k in 1..=n""#, &["each", "loop", "let"]),
-    key("if", Shape::Text, r#""k != 2""#, &["when", "where", "condition", "guard"]),
-    key("to", Shape::Text, r#""n - k""#, &["next", "target", "result", "then"]),
-    key("split", Shape::Text, r#""[a, n - a]""#, &["parts", "into", "sum"]),
-    key("label", Shape::Text, r#""take {k}""#, &["name", "description"]),
-    key("score", Shape::Value, r#""k""#, &["points", "gain", "reward"]),
+pub(super) const RULE_KEYS: &[RonKey] = &[
+    key("for", RonShape::Text, r#""k in 1..=n""#, &["each", "loop", "let"]),
+    key("if", RonShape::Text, r#""k != 2""#, &["when", "where", "condition", "guard"]),
+    key("to", RonShape::Text, r#""n - k""#, &["next", "target", "result", "then"]),
+    key("split", RonShape::Text, r#""[a, n - a]""#, &["parts", "into", "sum"]),
+    key("label", RonShape::Text, r#""take {k}""#, &["name", "description"]),
+    key("score", RonShape::Value, r#""k""#, &["points", "gain", "reward"]),
 ];
 
-impl Key {
+impl RonKey {
     /// A note that shows the field written rightly.
     pub fn usage(&self) -> String {
         format!("it is written like `{}: {}`", self.name, self.example)
@@ -83,16 +83,16 @@ impl Key {
             ("to" | "split", _) => {
                 r#"each kind of move has its own rule: `(to: "..."), (to: "...")`"#
             }
-            (_, Shape::List(_) | Shape::Map(_)) => "put the items of both in one of them",
+            (_, RonShape::List(_) | RonShape::Map(_)) => "put the items of both in one of them",
             _ => "keep one of them",
         }
     }
 }
 
 /// The cure for a field `name` that is none of `keys`.
-pub(super) fn instead_of(name: &str, keys: &[Key]) -> String {
+pub(super) fn instead_of(name: &str, keys: &[RonKey]) -> String {
     let names = || keys.iter().map(|key| key.name);
-    let has = |keys: &[Key]| keys.iter().any(|key| key.name == name);
+    let has = |keys: &[RonKey]| keys.iter().any(|key| key.name == name);
     let guessed = keys.iter().find(|key| key.guesses.contains(&name.to_lowercase().as_str()));
     if let Some(key) = guessed {
         format!("did you mean `{}`? {}", key.name, key.usage())

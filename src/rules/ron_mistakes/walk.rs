@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::shape::{GAME_KEYS, Key, OUTLINE, PLAYS, RULE_KEYS, Shape, instead_of, instead_of_play};
+use super::shape::{
+    GAME_KEYS, OUTLINE, PLAYS, RULE_KEYS, RonKey, RonShape, instead_of, instead_of_play,
+};
 use crate::error::Error;
 use crate::lang::syntax::lookalike_advice;
 use crate::rules::ron_text::without_comments;
@@ -15,13 +17,13 @@ const MOST_QUOTED: usize = 80;
 /// The first mistake in the file's RON, if the walk can tell it.
 pub(in crate::rules) fn first_mistake(source: &Arc<Source>) -> Option<Error> {
     let text = without_comments(&source.text);
-    Walk { source, text: &text, at: 0 }.file().err().flatten()
+    RonWalk { source, text: &text, at: 0 }.file().err().flatten()
 }
 
 /// An `Err` ends the walk: at a mistake, or with `None` at RON that is too rare to be known here.
-type Step<T = ()> = Result<T, Option<Error>>;
+type Walked<T = ()> = Result<T, Option<Error>>;
 
-struct Walk<'a> {
+struct RonWalk<'a> {
     source: &'a Arc<Source>,
     /// The source's text, with spaces for its comments.
     text: &'a str,
@@ -42,7 +44,7 @@ fn is_known_field(text: &str) -> bool {
     begins_field(text) && GAME_KEYS.iter().chain(RULE_KEYS).any(|key| key.name == word_at(text))
 }
 
-impl<'a> Walk<'a> {
+impl<'a> RonWalk<'a> {
     /// Moves past any spaces, and gives the text from there on.
     fn rest(&mut self) -> &'a str {
         let rest = self.text[self.at..].trim_start_matches(|c: char| c.is_ascii_whitespace());
@@ -61,7 +63,7 @@ impl<'a> Walk<'a> {
         spot: Range<usize>,
         cause: impl Into<String>,
         cure: impl Into<String>,
-    ) -> Step<T> {
+    ) -> Walked<T> {
         let error = Error::bad_input(cause).with_note(cure);
         Err(Some(error.at(self.source, Span::new(spot.start, spot.end))))
     }
@@ -73,7 +75,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Fails at a character that is wrong wherever it stands.
-    fn refuse_foreign(&mut self) -> Step {
+    fn refuse_foreign(&mut self) -> Walked {
         let Some(next) = self.rest().chars().next() else { return Ok(()) };
         let cure = match next {
             '#' => Some("a comment starts with `//`".into()),
@@ -85,7 +87,7 @@ impl<'a> Walk<'a> {
         cure.map_or(Ok(()), |cure| self.fail(spot, format!("unexpected character `{shown}`"), cure))
     }
 
-    fn unexpected<T>(&mut self, wanted: &str, cure: impl Into<String>) -> Step<T> {
+    fn unexpected<T>(&mut self, wanted: &str, cure: impl Into<String>) -> Walked<T> {
         self.refuse_foreign()?;
         let spot = self.next_spot();
         let found = match &self.text[spot.clone()] {
@@ -96,7 +98,7 @@ impl<'a> Walk<'a> {
         self.fail(spot, format!("expected {wanted}, but found {found}"), cure)
     }
 
-    fn file(&mut self) -> Step {
+    fn file(&mut self) -> Walked {
         let rest = self.rest();
         if rest.starts_with("#!") {
             return Err(None);
@@ -134,7 +136,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Fails if the text ends here only because a comment has swallowed the rest.
-    fn refuse_open_comment(&self) -> Step {
+    fn refuse_open_comment(&self) -> Walked {
         let end = self.text.trim_end().len();
         let swallowed =
             without_comments(&format!("{}\nx", &self.source.text[end..])).ends_with(' ');
@@ -153,8 +155,8 @@ impl<'a> Walk<'a> {
         &mut self,
         [open, close]: [&str; 2],
         usage: &str,
-        mut item: impl FnMut(&mut Self) -> Step,
-    ) -> Step {
+        mut item: impl FnMut(&mut Self) -> Walked,
+    ) -> Walked {
         if !self.eat(open) {
             return self.unexpected(&format!("`{open}`"), usage);
         }
@@ -192,7 +194,7 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn record(&mut self, keys: &[Key], usage: &str) -> Step {
+    fn record(&mut self, keys: &[RonKey], usage: &str) -> Walked {
         let mut given = Vec::new();
         self.bracketed(["(", ")"], usage, |walk| {
             walk.eat("r#");
@@ -219,12 +221,12 @@ impl<'a> Walk<'a> {
         })
     }
 
-    fn colon(&mut self, key: &Key) -> Step {
+    fn colon(&mut self, key: &RonKey) -> Walked {
         if self.eat(":") { Ok(()) } else { self.unexpected("`:`", key.usage()) }
     }
 
     /// Walks the value of `key`, or a part of it if not `whole`.
-    fn value(&mut self, shape: Shape, key: &Key, whole: bool) -> Step {
+    fn value(&mut self, shape: RonShape, key: &RonKey, whole: bool) -> Walked {
         let rest = self.rest();
         if matches!(word_at(rest), "Some" | "None" | "Move")
             || rest.starts_with("r\"")
@@ -233,9 +235,9 @@ impl<'a> Walk<'a> {
             return Err(None);
         }
         match shape {
-            Shape::Text | Shape::Value if rest.starts_with('"') => self.string(),
-            Shape::Text => self.unquoted(key, whole, ""),
-            Shape::Value => {
+            RonShape::Text | RonShape::Value if rest.starts_with('"') => self.string(),
+            RonShape::Text => self.unquoted(key, whole, ""),
+            RonShape::Value => {
                 let end = self.at + self.bare_value(whole, "").len();
                 if ron::value::RawValue::from_ron(&self.text[self.at..end]).is_err() {
                     return self.unquoted(key, whole, "");
@@ -243,7 +245,7 @@ impl<'a> Walk<'a> {
                 self.at = end;
                 Ok(())
             }
-            Shape::Play => {
+            RonShape::Play => {
                 let found = self.bare_value(false, " ");
                 if !PLAYS.contains(&found) {
                     let cause =
@@ -257,10 +259,10 @@ impl<'a> Walk<'a> {
                 self.at += found.len();
                 Ok(())
             }
-            Shape::List(&item) => {
+            RonShape::List(&item) => {
                 self.bracketed(["[", "]"], &key.usage(), |walk| walk.value(item, key, false))
             }
-            Shape::Map(&item) => self.bracketed(["{", "}"], &key.usage(), |walk| {
+            RonShape::Map(&item) => self.bracketed(["{", "}"], &key.usage(), |walk| {
                 if walk.rest().starts_with('"') {
                     walk.string()?
                 } else {
@@ -269,7 +271,7 @@ impl<'a> Walk<'a> {
                 walk.colon(key)?;
                 walk.value(item, key, false)
             }),
-            Shape::Rule => self.record(
+            RonShape::Rule => self.record(
                 RULE_KEYS,
                 r#"each rule stands in round brackets: `(for: "k in 1..=3", to: "n - k")`"#,
             ),
@@ -307,7 +309,7 @@ impl<'a> Walk<'a> {
         rest[..end].trim_end()
     }
 
-    fn unquoted(&mut self, key: &Key, whole: bool, ends: &str) -> Step {
+    fn unquoted(&mut self, key: &RonKey, whole: bool, ends: &str) -> Walked {
         self.refuse_foreign()?;
         let written = self.bare_value(whole, ends);
         if written.is_empty() {
@@ -328,7 +330,7 @@ impl<'a> Walk<'a> {
         self.fail(spot, "this needs double quotes around it", cure)
     }
 
-    fn string(&mut self) -> Step {
+    fn string(&mut self) -> Walked {
         let (start, rest) = (self.at, &self.text[self.at + 1..]);
         let mut length = 0;
         while let Some(found) = rest[length..].find(['"', '\\']) {
@@ -351,7 +353,7 @@ impl<'a> Walk<'a> {
     }
 
     /// A quote with a word right after it opens a string, so it was not meant to close this one.
-    fn after_string(&mut self, start: usize, contents: &str) -> Step {
+    fn after_string(&mut self, start: usize, contents: &str) -> Walked {
         let opens = |c: char| c.is_alphanumeric() || "([{.'\"-".contains(c);
         let after = &self.text[self.at..];
         if !after.starts_with(opens) || is_known_field(after) {
@@ -367,7 +369,7 @@ impl<'a> Walk<'a> {
         self.fail(self.at - 1..self.at, "this quote ends the string too early", cure)
     }
 
-    fn unclosed_string(&mut self, start: usize, contents: &str) -> Step {
+    fn unclosed_string(&mut self, start: usize, contents: &str) -> Walked {
         if let Some(curly) = contents.lines().next().and_then(|line| line.find(['”', '“', '＂']))
         {
             self.at = start + 1 + curly;

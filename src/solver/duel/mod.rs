@@ -37,18 +37,18 @@ const MOST_WEIGHED: usize = 64;
 pub struct Duel<G: Game> {
     solvers: Vec<Solver<G>>,
     whole: Solver<Mixed<G>>,
-    now: Stage<G::Position>,
-    earlier: Vec<Stage<G::Position>>,
+    now: Ply<G::Position>,
+    earlier: Vec<Ply<G::Position>>,
     /// The moves from `now`, each with its part.
     moves: Vec<(usize, OwnedMove<G::Position>)>,
 }
 
 /// A game's number and a position of it, with the number of copies.
-type Part<P> = ((usize, P), u64);
+type Component<P> = ((usize, P), u64);
 
-struct Stage<P> {
+struct Ply<P> {
     /// In the order of their games.
-    parts: Vec<Part<P>>,
+    parts: Vec<Component<P>>,
     /// How many points the player to move is ahead.
     lead: i64,
 }
@@ -78,7 +78,7 @@ impl<G: Game + Clone> Duel<G> {
         let whole = Solver::new(Mixed { games, play }).with_budget(solvers[0].budget());
         let parts = positions.into_iter().enumerate();
         let parts = parts.flat_map(|(game, all)| all.into_iter().map(move |at| ((game, at), 1)));
-        let now = Stage { parts: parts.collect(), lead: 0 };
+        let now = Ply { parts: parts.collect(), lead: 0 };
         let mut duel = Self { solvers, whole, now, earlier: Vec::new(), moves: Vec::new() };
         duel.moves = duel.moves_from(&duel.now.parts)?;
         Ok(duel)
@@ -186,7 +186,7 @@ impl<G: Game + Clone> Duel<G> {
         refusal::unless_below(index, self.moves.len(), "move")?;
         let lead = -i128::from(self.now.lead) - i128::from(self.moves[index].1.score());
         let parts = self.whole.without_ended(self.after(index)?)?;
-        let next = Stage { parts, lead: narrow_lead(lead)? };
+        let next = Ply { parts, lead: narrow_lead(lead)? };
         self.moves = self.moves_from(&next.parts)?;
         self.earlier.push(std::mem::replace(&mut self.now, next));
         Ok(())
@@ -203,7 +203,7 @@ impl<G: Game + Clone> Duel<G> {
 
     fn moves_from(
         &self,
-        parts: &[Part<G::Position>],
+        parts: &[Component<G::Position>],
     ) -> Result<Vec<(usize, OwnedMove<G::Position>)>> {
         let mut moves = Vec::new();
         for (place, ((game, position), _)) in parts.iter().enumerate() {
@@ -221,7 +221,7 @@ impl<G: Game + Clone> Duel<G> {
         Ok(moves)
     }
 
-    fn after(&self, index: usize) -> Result<Vec<Part<G::Position>>> {
+    fn after(&self, index: usize) -> Result<Vec<Component<G::Position>>> {
         let (place, choice) = &self.moves[index];
         let mut parts = self.now.parts.clone();
         let game = parts[*place].0.0;
@@ -236,8 +236,8 @@ impl<G: Game + Clone> Duel<G> {
     }
 
     /// Asks each game's own solver where it can, since that may have a plugin.
-    fn outcome_of(&mut self, parts: &[Part<G::Position>]) -> Result<Outcome> {
-        let of_one_game = |parts: &[Part<G::Position>]| {
+    fn outcome_of(&mut self, parts: &[Component<G::Position>]) -> Result<Outcome> {
+        let of_one_game = |parts: &[Component<G::Position>]| {
             let positions = parts.iter().map(|((_, position), copies)| (position.clone(), *copies));
             (parts[0].0.0, positions.collect_vec())
         };

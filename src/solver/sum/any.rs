@@ -65,26 +65,29 @@ impl Sum<'_> {
             ));
         }
         let (parts, count) = (&parts, parts.len());
-        let block = |picks: &dyn Fn(usize) -> Kind| {
+        let block = |picks: &dyn Fn(usize) -> Leftover| {
             parts.iter().enumerate().map(|(k, part)| part.get(picks(k))).collect_vec()
         };
         // A part that no pick ends must be among those that are left with moves.
-        let endless = parts.iter().positions(|part| part.get(Kind::Ended).is_empty()).collect_vec();
+        let endless =
+            parts.iter().positions(|part| part.get(Leftover::Ended).is_empty()).collect_vec();
         let endless = &endless;
         let having = move |kind| (0..count).filter(move |&k| !parts[k].get(kind).is_empty());
-        let one_left = (having(Kind::LostMisere).filter(|last| endless.iter().all(|k| k == last)))
-            .map(|last| block(&|k| if k == last { Kind::LostMisere } else { Kind::Ended }));
+        let one_left = (having(Leftover::LostMisere)
+            .filter(|last| endless.iter().all(|k| k == last)))
+        .map(|last| block(&|k| if k == last { Leftover::LostMisere } else { Leftover::Ended }));
         // These are told apart by the first two parts that are left with moves.
-        let early = having(Kind::LostWithMoves).filter(|k| endless.get(1).is_none_or(|at| k <= at));
+        let early =
+            having(Leftover::LostWithMoves).filter(|k| endless.get(1).is_none_or(|at| k <= at));
         let pairs =
             early.collect_vec().into_iter().array_combinations().filter(|[first, second]| {
                 endless.iter().take_while(|&k| k < second).all(|k| k == first)
             });
         let several_left = pairs.map(|[first, second]| {
             block(&|k| match k {
-                _ if k == first || k == second => Kind::LostWithMoves,
-                _ if k < second => Kind::Ended,
-                _ => Kind::LostNormal,
+                _ if k == first || k == second => Leftover::LostWithMoves,
+                _ if k < second => Leftover::Ended,
+                _ => Leftover::LostNormal,
             })
         });
         self.turns_in(count_misere_turns(parts), one_left.chain(several_left), most)
@@ -114,14 +117,14 @@ fn outcome_of(parts: &[Worth]) -> Outcome {
 
 /// What a pick in one part may leave.
 #[derive(Clone, Copy)]
-enum Kind {
+enum Leftover {
     Ended,
     LostNormal,
     LostWithMoves,
     LostMisere,
 }
 
-/// The picks in one part, for each [`Kind`] in order.
+/// The picks in one part, for each [`Leftover`] in order.
 struct Picks([Vec<Pick>; 4]);
 
 impl Picks {
@@ -135,7 +138,7 @@ impl Picks {
         Self(tests.map(|test| all.iter().filter(|pick| test(pick.1)).map(|pick| pick.0).collect()))
     }
 
-    fn get(&self, kind: Kind) -> &[Pick] {
+    fn get(&self, kind: Leftover) -> &[Pick] {
         &self.0[kind as usize]
     }
 }

@@ -10,7 +10,7 @@ mod turns;
 
 use std::sync::{Arc, Mutex};
 
-use self::part::{Measure, Part, Summand};
+use self::part::{Measure, SumPart, Summand};
 pub use self::report::{OptionList, PartReport, SumReport};
 use super::choice::Used;
 use super::partisan::share_turn;
@@ -55,7 +55,7 @@ pub enum Turn {
 /// ```
 pub struct Sum<'a> {
     turn: Turn,
-    parts: Vec<Box<dyn Part + 'a>>,
+    parts: Vec<Box<dyn SumPart + 'a>>,
     /// The engines that answered for the whole, and not for a part.
     used: Used,
     played: Option<together::Played>,

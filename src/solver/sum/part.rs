@@ -45,7 +45,7 @@ pub(super) struct Standing {
     pub loses_misere: bool,
 }
 
-pub(super) trait Part: Send {
+pub(super) trait SumPart: Send {
     fn play(&self) -> Play;
     fn settings(&self) -> (Route, Budget);
     fn engines(&self) -> Vec<&'static str>;
@@ -225,7 +225,7 @@ impl<'a, G: Game> Summand<'a, G> {
     }
 }
 
-impl<G: Game> Part for Summand<'_, G> {
+impl<G: Game> SumPart for Summand<'_, G> {
     fn play(&self) -> Play {
         self.solver().game.play()
     }

@@ -93,7 +93,7 @@ impl Sum<'_> {
 
     fn played<'p>(
         kept: &'p mut Option<Played>,
-        parts: &[Box<dyn super::Part + '_>],
+        parts: &[Box<dyn super::SumPart + '_>],
     ) -> Result<&'p mut Played> {
         if let Some(played) = kept {
             return Ok(played);

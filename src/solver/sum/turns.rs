@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::part::Part;
+use super::part::SumPart;
 use super::{Sum, Winning};
 use crate::error::Result;
 use crate::game::Natural;
@@ -22,7 +22,7 @@ impl Winning {
 
     /// The moves of one part that `wins` marks, in the order of the moves.
     pub(super) fn among(
-        part: &dyn Part,
+        part: &dyn SumPart,
         wins: impl IntoIterator<Item = bool>,
         most: usize,
     ) -> Result<Self> {

@@ -3,8 +3,8 @@
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::value::{self, Source};
-use super::{Axes, Role, Variable};
+use super::value::{self, Origin};
+use super::{Axes, BoundName, Role};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::lang::syntax::{Form, Syntax};
@@ -150,13 +150,14 @@ impl Axes {
                 None => (Role::Param, &defaults.param(name).expect("the names were checked").ty),
             };
             let others = arguments.iter().filter(|argument| argument.0 != name);
-            let scope = value::Scope { globals: &defaults, arguments: others.collect(), budget };
+            let scope =
+                value::VisibleNames { globals: &defaults, arguments: others.collect(), budget };
             let read = value::read(setting, ty, &scope, &mut notes)?;
             let fields = file.iter().flat_map(|file| &file.definition().fields);
             let kind =
                 fields.filter(|field| field.name == name).map(|field| field.kind.clone()).next();
             let (name, is_axis, source) = (name.to_owned(), read.is_axis, read.source);
-            variables.push(Variable {
+            variables.push(BoundName {
                 name,
                 role,
                 ty: read.ty,
@@ -193,7 +194,7 @@ impl Axes {
 /// Refuses an argument that sets a param which nothing reads.
 fn refuse_idle_params(
     settings: &[Setting],
-    variables: &[Variable],
+    variables: &[BoundName],
     file: &GameFile,
     uses_start: bool,
     globals: &Globals,
@@ -221,21 +222,21 @@ fn refuse_idle_params(
 /// Puts each variable after those that it depends on, and gives the number of the first ones,
 /// which depend on no axis.
 fn in_order(
-    mut waiting: Vec<Variable>,
+    mut waiting: Vec<BoundName>,
     file: Option<&GameFile>,
     globals: &Globals,
-) -> Result<(Vec<Variable>, usize)> {
+) -> Result<(Vec<BoundName>, usize)> {
     let set: HashSet<String> = waiting.iter().map(|variable| variable.name.clone()).collect();
     let mut needs: Vec<HashSet<String>> = (waiting.iter())
         .map(|variable| match &variable.source {
-            Source::Value(_) => HashSet::new(),
-            Source::Expression(syntax) => reached(syntax, &variable.name, &set, file, globals),
+            Origin::Value(_) => HashSet::new(),
+            Origin::Expression(syntax) => reached(syntax, &variable.name, &set, file, globals),
         })
         .collect();
     for variable in &mut waiting {
         variable.is_used = needs.iter().any(|needed| needed.contains(&variable.name));
     }
-    let mut ordered: Vec<Variable> = Vec::new();
+    let mut ordered: Vec<BoundName> = Vec::new();
     while !waiting.is_empty() {
         let missing = |at: usize| {
             needs[at].iter().filter(|name| ordered.iter().all(|v| v.name != **name)).min()

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 pub(crate) use self::survey::Survey;
-use self::value::Source;
+use self::value::Origin;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::lang::{Formula, Globals, Items, Type, Value};
@@ -22,14 +22,14 @@ const MOST_STAGES: usize = 256;
 
 /// A name that a setting gives one value or several.
 #[derive(Debug)]
-pub(crate) struct Variable {
+pub(crate) struct BoundName {
     pub name: String,
     pub role: Role,
     pub ty: Type,
     pub is_axis: bool,
     /// How the value is stored, if it is named like a field.
     kind: Option<FieldType>,
-    source: Source,
+    source: Origin,
     /// Whether a later variable depends on it.
     is_used: bool,
 }
@@ -48,7 +48,7 @@ pub(crate) type Choice = Vec<Value>;
 #[derive(Debug)]
 pub(crate) struct Axes {
     file: Option<GameFile>,
-    pub variables: Vec<Variable>,
+    pub variables: Vec<BoundName>,
     /// The values of the first variables, which depend on no axis.
     pub fixed: Vec<Value>,
     /// Whether the arguments are those of `start`, and not the fields.
@@ -67,7 +67,7 @@ struct Stage {
 }
 
 impl Axes {
-    pub fn axes(&self) -> impl Iterator<Item = &Variable> {
+    pub fn axes(&self) -> impl Iterator<Item = &BoundName> {
         self.variables.iter().filter(|variable| variable.is_axis)
     }
 
@@ -125,11 +125,11 @@ impl Axes {
         let (level, stage) = (values.len(), self.stages.get_mut(&choice).expect("it is prepared"));
         let variable = &self.variables[level];
         let mut items = match &variable.source {
-            Source::Value(Value::List(items)) if variable.is_axis => Items::Listed(items.clone()),
-            Source::Value(value) => Items::Listed(vec![value.clone()]),
-            Source::Expression(syntax) => {
+            Origin::Value(Value::List(items)) if variable.is_axis => Items::Listed(items.clone()),
+            Origin::Value(value) => Items::Listed(vec![value.clone()]),
+            Origin::Expression(syntax) => {
                 let used = syntax.free_names();
-                let is_argument = |v: &Variable| v.role != Role::Param && used.contains(&&*v.name);
+                let is_argument = |v: &BoundName| v.role != Role::Param && used.contains(&&*v.name);
                 let earlier = self.variables.iter().zip(values).filter(|(v, _)| is_argument(v));
                 if !stage.formulas.contains_key(&level) {
                     let typed = earlier.clone().map(|(v, _)| (&*v.name, &v.ty));
@@ -175,7 +175,7 @@ pub(crate) struct Walk {
 }
 
 /// Cells that follow each other.
-pub(crate) enum Row {
+pub(crate) enum CellRun {
     Cell,
     /// The last variable is an argument, and runs through this range. It is at its start.
     Run(RangeInclusive<i64>),
@@ -186,20 +186,20 @@ impl Walk {
         Self { values: axes.fixed.clone(), left: Vec::new(), begun: false }
     }
 
-    pub fn next_row(&mut self, axes: &mut Axes) -> Result<Option<Row>> {
+    pub fn next_row(&mut self, axes: &mut Axes) -> Result<Option<CellRun>> {
         let mut descend = !std::mem::replace(&mut self.begun, true);
         loop {
             axes.budget.check()?;
             let level = self.values.len();
             if descend && level == axes.variables.len() {
-                return Ok(Some(Row::Cell));
+                return Ok(Some(CellRun::Cell));
             } else if descend {
                 let ends_row =
                     level + 1 == axes.variables.len() && axes.variables[level].role != Role::Param;
                 match axes.items(&self.values)? {
                     Items::Range(range) if ends_row => {
                         self.values.push(Value::Int(*range.start()));
-                        return Ok(Some(Row::Run(range)));
+                        return Ok(Some(CellRun::Run(range)));
                     }
                     items => self.left.push(Box::new(items.into_values())),
                 }

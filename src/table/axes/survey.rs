@@ -18,12 +18,12 @@ const MOST_CHOICES: usize = 100_000;
 pub(crate) struct Survey {
     /// The points of the axes, of which some may be no positions.
     pub cells: u64,
-    pub choices: HashMap<Choice, Extent>,
+    pub choices: HashMap<Choice, CellBox>,
 }
 
 /// The cells of one choice of the params.
 #[derive(Debug)]
-pub(crate) struct Extent {
+pub(crate) struct CellBox {
     pub cells: u64,
     /// The box around their arguments, in which those that are no integers count as 0.
     pub region: Region,
@@ -77,7 +77,7 @@ impl Survey {
                 |values| axes.arguments(values).map(|v| v.as_int().unwrap_or(0)).collect_vec();
             let (low, high) = (corner(&spot.low), corner(&spot.high));
             let extent = (self.choices.entry(axes.choice(&spot.low)))
-                .or_insert_with(|| Extent { cells: 0, region: Region::around(&low) });
+                .or_insert_with(|| CellBox { cells: 0, region: Region::around(&low) });
             extent.cells += cells;
             extent.region.include(&low);
             extent.region.include(&high);

@@ -10,20 +10,20 @@ use crate::lang::{Formula, Globals, Type, Value};
 use crate::rules::Setting;
 
 #[derive(Debug)]
-pub(super) enum Source {
+pub(super) enum Origin {
     Expression(Syntax),
     Value(Value),
 }
 
 /// What a value may use.
-pub(super) struct Scope<'a> {
+pub(super) struct VisibleNames<'a> {
     pub globals: &'a Globals,
     pub arguments: Vec<&'a (String, Type)>,
     pub budget: &'a Budget,
 }
 
 pub(super) struct Read {
-    pub source: Source,
+    pub source: Origin,
     pub is_axis: bool,
     /// The type of one value, which may tell more than the name's own did.
     pub ty: Type,
@@ -32,11 +32,11 @@ pub(super) struct Read {
 pub(super) fn read(
     setting: &Setting,
     wanted: &Type,
-    scope: &Scope,
+    scope: &VisibleNames,
     notes: &mut Vec<String>,
 ) -> Result<Read> {
     let (text, place) = (setting.value.text.trim(), setting.value.whole());
-    let known = |value: Value| (Type::of(&value).unwrap_or(Type::Never), Source::Value(value));
+    let known = |value: Value| (Type::of(&value).unwrap_or(Type::Never), Origin::Value(value));
     if *wanted == Type::Int && may_be_thousands(text) {
         let (name, number) = (setting.name(), text.replace(',', ""));
         return Err((place
@@ -51,7 +51,7 @@ pub(super) fn read(
         Some(path) => known(value_file::read(path, wanted, setting.file, scope.budget, notes)?),
         None => match (expression(setting, wanted, scope), bare_words(text, wanted)) {
             (Ok((found, syntax)), words) if words.is_none() || shape(&found, wanted).is_some() => {
-                (found, Source::Expression(syntax))
+                (found, Origin::Expression(syntax))
             }
             (_, Some(words)) => known(words),
             (failed, None) => {
@@ -66,10 +66,10 @@ pub(super) fn read(
     // A list of one item may drop its brackets too.
     if let Some(ty) = Type::list(found.clone()).join(wanted) {
         let source = match source {
-            Source::Expression(item) => {
-                Source::Expression(Syntax::new(Form::List(vec![item]), place))
+            Origin::Expression(item) => {
+                Origin::Expression(Syntax::new(Form::List(vec![item]), place))
             }
-            Source::Value(item) => Source::Value(Value::List(vec![item])),
+            Origin::Value(item) => Origin::Value(Value::List(vec![item])),
         };
         return Ok(Read { source, is_axis: false, ty });
     }
@@ -102,7 +102,7 @@ fn shape(found: &Type, wanted: &Type) -> Option<(Type, bool)> {
     }
 }
 
-fn expression(setting: &Setting, wanted: &Type, scope: &Scope) -> Result<(Type, Syntax)> {
+fn expression(setting: &Setting, wanted: &Type, scope: &VisibleNames) -> Result<(Type, Syntax)> {
     let type_of = |syntax: &Syntax| {
         let arguments = scope.arguments.iter().map(|(name, ty)| (name.as_str(), ty));
         let formula = Formula::new(syntax, scope.globals, arguments, Vec::new(), scope.budget)?;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::records::{Datum, Records};
+use super::records::{RecordField, RecordList};
 use super::{Layout, Out, View, bfile, escape};
 use crate::error::{Error, Result};
 use crate::lang::Value;
@@ -12,31 +12,36 @@ use crate::table::{Entry, Table};
 use crate::text::{csv_line, fits_json, message, printable};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Dialect {
+pub(super) enum DataSyntax {
     Csv,
     Json,
     Bfile,
 }
 
-pub(super) fn write(table: &Table, dialect: Dialect, layout: &Layout, out: &mut Out) -> Result<()> {
-    if dialect == Dialect::Bfile {
+pub(super) fn write(
+    table: &Table,
+    dialect: DataSyntax,
+    layout: &Layout,
+    out: &mut Out,
+) -> Result<()> {
+    if dialect == DataSyntax::Bfile {
         bfile::check(table, layout.view)?;
     }
-    let records = Records::new(table, layout.view);
-    let mut lines = Lines { dialect, layout, out, begun: false };
+    let records = RecordList::new(table, layout.view);
+    let mut lines = LineWriter { dialect, layout, out, begun: false };
     let headings = records.headings().into_iter().map(|name| lines.value(&Value::Text(name)));
     let headings = headings.collect_vec().join(lines.separator());
     match dialect {
-        Dialect::Csv => writeln!(lines.out, "{headings}")?,
-        Dialect::Json => write!(lines.out, r#"{{"columns": [{headings}], "rows": ["#)?,
-        Dialect::Bfile => {}
+        DataSyntax::Csv => writeln!(lines.out, "{headings}")?,
+        DataSyntax::Json => write!(lines.out, r#"{{"columns": [{headings}], "rows": ["#)?,
+        DataSyntax::Bfile => {}
     }
     if layout.view == View::Cells && !table.axes().is_empty() {
         lines.cells(table)?;
     } else {
         records.rows().try_for_each(|row| lines.record(&row))?;
     }
-    if dialect == Dialect::Json {
+    if dialect == DataSyntax::Json {
         writeln!(lines.out, "\n]}}")?;
     }
     Ok(())
@@ -67,25 +72,25 @@ fn write_number(out: &mut Out, number: i64) -> io::Result<()> {
     out.write_all(itoa::Buffer::new().format(number).as_bytes())
 }
 
-struct Lines<'a, 'b> {
-    dialect: Dialect,
+struct LineWriter<'a, 'b> {
+    dialect: DataSyntax,
     layout: &'a Layout,
     out: &'a mut Out<'b>,
     begun: bool,
 }
 
-impl Lines<'_, '_> {
+impl LineWriter<'_, '_> {
     #[inline]
     fn separator(&self) -> &'static str {
         match self.dialect {
-            Dialect::Csv => ",",
-            Dialect::Json => ", ",
-            Dialect::Bfile => " ",
+            DataSyntax::Csv => ",",
+            DataSyntax::Json => ", ",
+            DataSyntax::Bfile => " ",
         }
     }
 
     fn value(&self, value: &Value) -> String {
-        if self.dialect == Dialect::Json {
+        if self.dialect == DataSyntax::Json {
             return escape::json(&value.to_json());
         }
         let mut text = value.bare();
@@ -102,7 +107,7 @@ impl Lines<'_, '_> {
     #[inline]
     fn number(&mut self, number: i64) -> io::Result<()> {
         match self.dialect {
-            Dialect::Json if !fits_json(number) => write!(self.out, "\"{number}\""),
+            DataSyntax::Json if !fits_json(number) => write!(self.out, "\"{number}\""),
             _ => write_number(self.out, number),
         }
     }
@@ -111,39 +116,39 @@ impl Lines<'_, '_> {
     fn entry(&mut self, entry: &Entry) -> io::Result<()> {
         match (self.dialect, entry) {
             (_, &Entry::Number(number)) => self.number(number),
-            (Dialect::Bfile, _) => write_integer(self.out, entry),
-            (Dialect::Json, _) => write!(self.out, "\"{entry}\""),
-            (Dialect::Csv, Entry::Infinite(_)) => {
+            (DataSyntax::Bfile, _) => write_integer(self.out, entry),
+            (DataSyntax::Json, _) => write!(self.out, "\"{entry}\""),
+            (DataSyntax::Csv, Entry::Infinite(_)) => {
                 self.out.write_all(csv_line([entry.to_string()]).as_bytes())
             }
-            (Dialect::Csv, _) => write!(self.out, "{entry}"),
+            (DataSyntax::Csv, _) => write!(self.out, "{entry}"),
         }
     }
 
     #[inline]
     fn begin_line(&mut self) -> io::Result<()> {
         match (self.dialect, std::mem::replace(&mut self.begun, true)) {
-            (Dialect::Json, false) => self.out.write_all(b"\n  ["),
-            (Dialect::Json, true) => self.out.write_all(b",\n  ["),
+            (DataSyntax::Json, false) => self.out.write_all(b"\n  ["),
+            (DataSyntax::Json, true) => self.out.write_all(b",\n  ["),
             _ => Ok(()),
         }
     }
 
     #[inline]
     fn end_line(&mut self) -> io::Result<()> {
-        self.out.write_all(&[if self.dialect == Dialect::Json { b']' } else { b'\n' }])
+        self.out.write_all(&[if self.dialect == DataSyntax::Json { b']' } else { b'\n' }])
     }
 
-    fn record(&mut self, row: &[Datum]) -> io::Result<()> {
+    fn record(&mut self, row: &[RecordField]) -> io::Result<()> {
         self.begin_line()?;
         for (column, datum) in row.iter().enumerate() {
             if column > 0 {
                 self.out.write_all(self.separator().as_bytes())?;
             }
             match datum {
-                Datum::Value(value) => self.out.write_all(self.value(value).as_bytes()),
-                Datum::Entry(entry) => self.entry(entry),
-                Datum::Count(count) => write!(self.out, "{count}"),
+                RecordField::Value(value) => self.out.write_all(self.value(value).as_bytes()),
+                RecordField::Entry(entry) => self.entry(entry),
+                RecordField::Count(count) => write!(self.out, "{count}"),
             }?;
         }
         self.end_line()

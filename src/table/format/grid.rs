@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::sheet::{Block, Column, Field, Page, Sheet, entry_width, number_width, width_of};
+use super::sheet::{
+    Block, Column, PageSize, Sheet, SheetCell, entry_width, number_width, width_of,
+};
 use crate::error::{Error, Result};
 use crate::lang::Value;
 use crate::table::ticks::Ticks;
@@ -20,20 +22,20 @@ const USUAL_WIDTH: usize = 100;
 pub(super) struct Grids<'a> {
     table: &'a Table,
     fold: Option<i64>,
-    page: Page,
+    page: PageSize,
     /// How many axes are fixed in each grid of the series.
     outer: usize,
     entry_width: usize,
 }
 
 /// Cells that stand side by side in one row.
-struct Segment {
+struct RowSegment {
     row: i64,
     first_column: i64,
     places: Range<usize>,
 }
 
-impl Segment {
+impl RowSegment {
     fn columns(&self) -> (i64, i64) {
         (self.first_column, self.first_column + (self.places.len() - 1) as i64)
     }
@@ -42,7 +44,7 @@ impl Segment {
 impl<'a> Grids<'a> {
     /// `None` if the cells read better as a list: the last axis is structured, or most of a
     /// grid would be gaps.
-    pub fn new(table: &'a Table, fold: Option<usize>, page: Page) -> Result<Option<Self>> {
+    pub fn new(table: &'a Table, fold: Option<usize>, page: PageSize) -> Result<Option<Self>> {
         let axes = table.axes();
         let (Some(last), false) = (axes.last(), table.is_empty()) else { return Ok(None) };
         if fold.is_some() && !last.is_numeric() {
@@ -81,7 +83,7 @@ impl<'a> Grids<'a> {
         Ok(worthwhile.then_some(grids))
     }
 
-    fn segments(&self, runs: Range<usize>) -> impl Iterator<Item = Segment> + '_ {
+    fn segments(&self, runs: Range<usize>) -> impl Iterator<Item = RowSegment> + '_ {
         runs.map(|run| self.table.run(run)).flat_map(move |Run { origin, places }| {
             let mut next = places.start;
             std::iter::from_fn(move || {
@@ -94,7 +96,7 @@ impl<'a> Grids<'a> {
                     None => (origin[self.outer], at, i64::MAX),
                 };
                 next += (places.end - first).min(room as usize);
-                Some(Segment { row, first_column, places: first..next })
+                Some(RowSegment { row, first_column, places: first..next })
             })
         })
     }
@@ -169,10 +171,10 @@ impl<'a> Grids<'a> {
             if places.iter().all(Option::is_none) {
                 continue;
             }
-            sheet.field(Field::Text(&self.row_label(row)))?;
+            sheet.field(SheetCell::Text(&self.row_label(row)))?;
             for place in &mut places {
                 let entry = place.take().map(|place| self.table.entry(place));
-                sheet.field(entry.as_ref().map_or(Field::Gap, Field::Entry))?;
+                sheet.field(entry.as_ref().map_or(SheetCell::Gap, SheetCell::Entry))?;
             }
             sheet.end_row()?;
         }

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::sheet::{Block, Field, Page, Sheet};
+use super::sheet::{Block, PageSize, Sheet, SheetCell};
 use super::{Out, escape};
 use crate::table::{Axis, Entry, Table};
 
 /// The text of an `article` is 66 digits wide after its indent, and columns stand 2.4 digits apart.
-pub(super) const LATEX_PAGE: Page = Page { width: Some(66), gap: 3 };
+pub(super) const LATEX_PAGE: PageSize = PageSize { width: Some(66), gap: 3 };
 /// A `tabular` cannot break across pages, so a longer one starts again.
 const LATEX_ROWS: usize = 30;
 
@@ -32,7 +32,7 @@ impl Sheet for Markdown<'_, '_> {
         if !block.caption.is_empty() {
             writeln!(self.out, "{}\n", escape::markdown(&block.caption))?;
         }
-        block.columns.iter().try_for_each(|column| self.field(Field::Text(&column.heading)))?;
+        block.columns.iter().try_for_each(|column| self.field(SheetCell::Text(&column.heading)))?;
         self.end_row()?;
         for column in &block.columns {
             write!(self.out, "| {} ", if column.flush_left { "---" } else { "--:" })?;
@@ -40,13 +40,13 @@ impl Sheet for Markdown<'_, '_> {
         self.end_row()
     }
 
-    fn field(&mut self, field: Field<'_>) -> io::Result<()> {
+    fn field(&mut self, field: SheetCell<'_>) -> io::Result<()> {
         match field {
-            Field::Gap => write!(self.out, "| "),
-            Field::Text(text) => write!(self.out, "| {} ", escape::markdown(text)),
-            Field::Entry(entry) if entry.is_zero() => write!(self.out, "| **{entry}** "),
-            Field::Entry(entry) => write!(self.out, "| {entry} "),
-            Field::Bar(_) => Ok(()),
+            SheetCell::Gap => write!(self.out, "| "),
+            SheetCell::Text(text) => write!(self.out, "| {} ", escape::markdown(text)),
+            SheetCell::Entry(entry) if entry.is_zero() => write!(self.out, "| **{entry}** "),
+            SheetCell::Entry(entry) => write!(self.out, "| {entry} "),
+            SheetCell::Bar(_) => Ok(()),
         }
     }
 
@@ -101,16 +101,16 @@ impl Sheet for Latex<'_, '_> {
         self.open(is_first)
     }
 
-    fn field(&mut self, field: Field<'_>) -> io::Result<()> {
+    fn field(&mut self, field: SheetCell<'_>) -> io::Result<()> {
         let text = match field {
-            Field::Bar(_) => return Ok(()),
-            Field::Gap => String::new(),
-            Field::Text(text) => escape::latex(text),
-            Field::Entry(entry) if entry.is_zero() => format!(r"\textbf{{{entry}}}"),
-            Field::Entry(entry @ (Entry::Infinite(_) | Entry::Endless)) => {
+            SheetCell::Bar(_) => return Ok(()),
+            SheetCell::Gap => String::new(),
+            SheetCell::Text(text) => escape::latex(text),
+            SheetCell::Entry(entry) if entry.is_zero() => format!(r"\textbf{{{entry}}}"),
+            SheetCell::Entry(entry @ (Entry::Infinite(_) | Entry::Endless)) => {
                 entry.to_string().replace("inf", r"$\infty$")
             }
-            Field::Entry(entry) => entry.to_string().replace('-', "$-$"),
+            SheetCell::Entry(entry) => entry.to_string().replace('-', "$-$"),
         };
         if self.rows == LATEX_ROWS {
             self.end()?;

@@ -21,10 +21,10 @@ pub use layout::{Format, Layout, View};
 
 use super::Table;
 use crate::error::Result;
-use data::Dialect;
-use records::Records;
+use data::DataSyntax;
+use records::RecordList;
 pub(super) use records::label;
-use sheet::{Page, Sheet};
+use sheet::{PageSize, Sheet};
 
 /// The buffer in front of the caller's writer.
 type Out<'a> = BufWriter<&'a mut dyn Write>;
@@ -37,31 +37,33 @@ impl Table {
         match layout.format {
             Format::Text => {
                 text::write_title(self, out)?;
-                let page = Page { width: layout.width, gap: 1 };
-                self.lay_out(&mut text::Text::new(out, layout.colour), layout, page)
+                let page = PageSize { width: layout.width, gap: 1 };
+                self.lay_out(&mut text::TextWriter::new(out, layout.colour), layout, page)
             }
-            Format::Markdown => {
-                self.lay_out(&mut markup::Markdown::new(out), layout, Page { width: None, gap: 1 })
-            }
+            Format::Markdown => self.lay_out(
+                &mut markup::Markdown::new(out),
+                layout,
+                PageSize { width: None, gap: 1 },
+            ),
             Format::Latex => {
                 self.lay_out(&mut markup::Latex::new(self, out)?, layout, markup::LATEX_PAGE)
             }
-            Format::Csv => data::write(self, Dialect::Csv, layout, out),
-            Format::Json => data::write(self, Dialect::Json, layout, out),
-            Format::Bfile => data::write(self, Dialect::Bfile, layout, out),
+            Format::Csv => data::write(self, DataSyntax::Csv, layout, out),
+            Format::Json => data::write(self, DataSyntax::Json, layout, out),
+            Format::Bfile => data::write(self, DataSyntax::Bfile, layout, out),
             Format::Array => array::write(self, *b"[]", out),
             Format::CArray => array::write(self, *b"{}", out),
         }?;
         Ok(out.flush()?)
     }
 
-    fn lay_out(&self, sheet: &mut impl Sheet, layout: &Layout, page: Page) -> Result<()> {
+    fn lay_out(&self, sheet: &mut impl Sheet, layout: &Layout, page: PageSize) -> Result<()> {
         if layout.view == View::Cells
             && let Some(grids) = grid::Grids::new(self, layout.fold, page)?
         {
             return Ok(grids.write(sheet)?);
         }
-        Ok(Records::new(self, layout.view).write(sheet)?)
+        Ok(RecordList::new(self, layout.view).write(sheet)?)
     }
 }
 

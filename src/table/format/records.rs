@@ -3,26 +3,26 @@
 use std::io;
 
 use super::View;
-use super::sheet::{Block, Column, Field, Sheet, entry_width, width_of};
+use super::sheet::{Block, Column, Sheet, SheetCell, entry_width, width_of};
 use crate::lang::Value;
 use crate::table::{Entry, Table};
 
 /// The length of the longest bar of a histogram.
 const LONGEST_BAR: u64 = 40;
 
-pub(super) enum Datum {
+pub(super) enum RecordField {
     Value(Value),
     Entry(Entry),
     Count(u64),
 }
 
-pub(super) struct Records<'a> {
+pub(super) struct RecordList<'a> {
     table: &'a Table,
     view: View,
     histogram: Vec<(Entry, u64)>,
 }
 
-impl<'a> Records<'a> {
+impl<'a> RecordList<'a> {
     pub fn new(table: &'a Table, view: View) -> Self {
         let histogram = if view == View::Histogram { table.histogram() } else { Vec::new() };
         Self { table, view, histogram }
@@ -45,23 +45,21 @@ impl<'a> Records<'a> {
         names
     }
 
-    pub fn rows(&self) -> Box<dyn Iterator<Item = Vec<Datum>> + '_> {
+    pub fn rows(&self) -> Box<dyn Iterator<Item = Vec<RecordField>> + '_> {
         match self.view {
             View::Cells => Box::new(self.table.cells().map(|cell| {
-                let point = cell.point().into_iter().map(Datum::Value);
-                point.chain([Datum::Entry(cell.entry().clone())]).collect()
+                let point = cell.point().into_iter().map(RecordField::Value);
+                point.chain([RecordField::Entry(cell.entry().clone())]).collect()
             })),
             View::Runs => Box::new(self.stretches()),
-            View::Histogram => Box::new(
-                self.histogram
-                    .iter()
-                    .map(|(entry, cells)| vec![Datum::Entry(entry.clone()), Datum::Count(*cells)]),
-            ),
+            View::Histogram => Box::new(self.histogram.iter().map(|(entry, cells)| {
+                vec![RecordField::Entry(entry.clone()), RecordField::Count(*cells)]
+            })),
         }
     }
 
     /// A gap ends a stretch, so that every cell from its first to its last has its entry.
-    fn stretches(&self) -> impl Iterator<Item = Vec<Datum>> + '_ {
+    fn stretches(&self) -> impl Iterator<Item = Vec<RecordField>> + '_ {
         let table = self.table;
         table.runs().flat_map(move |run| {
             let mut next = run.places.start;
@@ -72,12 +70,14 @@ impl<'a> Records<'a> {
                 let mut row = Vec::new();
                 if let Some((&origin, outer)) = run.origin.split_last() {
                     let outer = table.axes().iter().zip(outer);
-                    row.extend(outer.map(|(axis, &at)| Datum::Value(axis.value(at))));
+                    row.extend(outer.map(|(axis, &at)| RecordField::Value(axis.value(at))));
                     let axis = &table.axes()[row.len()];
                     let at = |place: usize| origin + (place - run.places.start) as i64;
-                    row.extend([first, next - 1].map(|place| Datum::Value(axis.value(at(place)))));
+                    row.extend(
+                        [first, next - 1].map(|place| RecordField::Value(axis.value(at(place)))),
+                    );
                 }
-                row.extend([Datum::Count((next - first) as u64), Datum::Entry(entry)]);
+                row.extend([RecordField::Count((next - first) as u64), RecordField::Entry(entry)]);
                 Some(row)
             })
         })
@@ -89,11 +89,11 @@ impl<'a> Records<'a> {
         for row in self.rows() {
             for (column, datum) in columns.iter_mut().zip(&row) {
                 column.flush_left =
-                    matches!(datum, Datum::Value(value) if value.as_int().is_none());
+                    matches!(datum, RecordField::Value(value) if value.as_int().is_none());
                 column.width = column.width.max(match datum {
-                    Datum::Value(value) => width_of(&label(value)),
-                    Datum::Entry(entry) => entry_width(entry),
-                    Datum::Count(count) => count.to_string().len(),
+                    RecordField::Value(value) => width_of(&label(value)),
+                    RecordField::Entry(entry) => entry_width(entry),
+                    RecordField::Count(count) => count.to_string().len(),
                 });
             }
         }
@@ -103,13 +103,13 @@ impl<'a> Records<'a> {
         for row in self.rows() {
             for datum in &row {
                 match datum {
-                    Datum::Value(value) => sheet.field(Field::Text(&label(value))),
-                    Datum::Entry(entry) => sheet.field(Field::Entry(entry)),
-                    Datum::Count(count) => sheet.field(Field::Text(&count.to_string())),
+                    RecordField::Value(value) => sheet.field(SheetCell::Text(&label(value))),
+                    RecordField::Entry(entry) => sheet.field(SheetCell::Entry(entry)),
+                    RecordField::Count(count) => sheet.field(SheetCell::Text(&count.to_string())),
                 }?;
             }
-            if let (Some(most), Some(Datum::Count(count))) = (most, row.last()) {
-                sheet.field(Field::Bar((count * LONGEST_BAR).div_ceil(most) as usize))?;
+            if let (Some(most), Some(RecordField::Count(count))) = (most, row.last()) {
+                sheet.field(SheetCell::Bar((count * LONGEST_BAR).div_ceil(most) as usize))?;
             }
             sheet.end_row()?;
         }

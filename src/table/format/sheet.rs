@@ -9,7 +9,7 @@ use crate::text::printable;
 
 /// The room for a grid, in characters.
 #[derive(Clone, Copy)]
-pub(super) struct Page {
+pub(super) struct PageSize {
     /// A wider grid is cut into blocks of columns.
     pub width: Option<usize>,
     /// The space between two columns.
@@ -40,7 +40,7 @@ impl Column {
 
 /// What stands in one column of a row.
 #[derive(Clone, Copy)]
-pub(super) enum Field<'a> {
+pub(super) enum SheetCell<'a> {
     /// A cell that the table leaves out.
     Gap,
     Text(&'a str),
@@ -52,7 +52,7 @@ pub(super) enum Field<'a> {
 pub(super) trait Sheet {
     fn begin(&mut self, block: Block) -> io::Result<()>;
 
-    fn field(&mut self, field: Field<'_>) -> io::Result<()>;
+    fn field(&mut self, field: SheetCell<'_>) -> io::Result<()>;
 
     fn end_row(&mut self) -> io::Result<()>;
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::{Ansi256Color, Style};
 
 use super::Out;
-use super::sheet::{Block, Column, Field, Sheet, entry_width, width_of};
+use super::sheet::{Block, Column, Sheet, SheetCell, entry_width, width_of};
 use crate::game::Outcome;
 use crate::table::{Entry, Table};
 use crate::text::printable;
@@ -32,7 +32,7 @@ fn style_of(entry: &Entry) -> Style {
     }
 }
 
-pub(super) struct Text<'a, 'b> {
+pub(super) struct TextWriter<'a, 'b> {
     out: &'a mut Out<'b>,
     colour: bool,
     columns: Vec<Column>,
@@ -43,7 +43,7 @@ pub(super) struct Text<'a, 'b> {
     column: usize,
 }
 
-impl<'a, 'b> Text<'a, 'b> {
+impl<'a, 'b> TextWriter<'a, 'b> {
     pub fn new(out: &'a mut Out<'b>, colour: bool) -> Self {
         Self { out, colour, columns: Vec::new(), stubs: 0, line: Vec::new(), kept: 0, column: 0 }
     }
@@ -79,7 +79,7 @@ impl<'a, 'b> Text<'a, 'b> {
     }
 }
 
-impl Sheet for Text<'_, '_> {
+impl Sheet for TextWriter<'_, '_> {
     fn begin(&mut self, block: Block) -> io::Result<()> {
         if !self.columns.is_empty() || !block.caption.is_empty() {
             writeln!(self.out)?;
@@ -90,7 +90,7 @@ impl Sheet for Text<'_, '_> {
         (self.columns, self.stubs) = (block.columns, block.stubs);
         for column in 0..self.columns.len() {
             let heading = self.columns[column].heading.clone();
-            self.field(Field::Text(&heading))?;
+            self.field(SheetCell::Text(&heading))?;
         }
         self.end_row()?;
         let dashes = |columns: &[Column]| "-".repeat(columns.iter().map(|c| c.width + 1).sum());
@@ -101,22 +101,22 @@ impl Sheet for Text<'_, '_> {
         self.end_row()
     }
 
-    fn field(&mut self, field: Field<'_>) -> io::Result<()> {
+    fn field(&mut self, field: SheetCell<'_>) -> io::Result<()> {
         match field {
-            Field::Gap => {
+            SheetCell::Gap => {
                 let kept = self.kept;
                 self.put(FAINT, ".", 1)?;
                 self.kept = kept;
                 Ok(())
             }
-            Field::Text(text) => self.put(Style::new(), &printable(text), width_of(text)),
-            Field::Entry(entry @ &Entry::Number(number)) => {
+            SheetCell::Text(text) => self.put(Style::new(), &printable(text), width_of(text)),
+            SheetCell::Entry(entry @ &Entry::Number(number)) => {
                 self.put(style_of(entry), itoa::Buffer::new().format(number), entry_width(entry))
             }
-            Field::Entry(entry) => {
+            SheetCell::Entry(entry) => {
                 self.put(style_of(entry), &entry.to_string(), entry_width(entry))
             }
-            Field::Bar(length) => self.put(FAINT, &"#".repeat(length), length),
+            SheetCell::Bar(length) => self.put(FAINT, &"#".repeat(length), length),
         }
     }
 

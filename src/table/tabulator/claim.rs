@@ -164,7 +164,7 @@ impl Condition {
             self.formulas.insert(choice.clone(), self.formula(tabulator, values)?);
         }
         let tabulator = RefCell::new(tabulator);
-        let oracle = |asked: usize, arena: &Arena, args: &[Word]| {
+        let answerer = |asked: usize, arena: &Arena, args: &[Word]| {
             let (name, quantity, _) = QUESTIONS[asked];
             let Tabulator { axes, subject, .. } = &mut **tabulator.borrow_mut();
             let point =
@@ -211,7 +211,7 @@ impl Condition {
             .formulas
             .get_mut(&choice)
             .expect("it was just made")
-            .value(arguments, Some(&oracle))
+            .value(arguments, Some(&answerer))
         {
             Ok(truth) => Ok(Some(truth == Value::Bool(true))),
             Err(error) if error.is_halt() => Err(error.unplaced()),

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 #[cfg(feature = "plot")]
 use super::options::{Listing, listing};
-use super::subject::{Subject, entry_of};
+use super::subject::{TabulatedGame, entry_of};
 use super::{Collector, Step};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Limit, Result};
@@ -31,7 +31,7 @@ pub(super) struct FileSubject {
     registry: Option<Registry>,
     budget: Budget,
     survey: Survey,
-    scenes: HashMap<Choice, Scene>,
+    scenes: HashMap<Choice, BoundGame>,
     /// The rules that were bound last. They outlive their scene, which a new engine replaces.
     bound: Option<(Choice, Rules)>,
     /// The engines of the scenes that were dropped.
@@ -39,7 +39,7 @@ pub(super) struct FileSubject {
 }
 
 /// One choice of the params.
-struct Scene {
+struct BoundGame {
     solver: Solver<Rules>,
     /// The box around the table's cells, until a plugin has been asked to fill it.
     wanted: Option<Region>,
@@ -48,7 +48,7 @@ struct Scene {
     positions: Option<Vec<Linear>>,
 }
 
-type Point = SmallVec<[i64; 4]>;
+type Fields = SmallVec<[i64; 4]>;
 
 impl FileSubject {
     pub fn new(file: &GameFile, budget: &Budget) -> Self {
@@ -79,7 +79,7 @@ impl FileSubject {
         if axes.uses_start { rules.start(&arguments) } else { rules.position(&arguments) }
     }
 
-    fn scene(&mut self, axes: &mut Axes, values: &[Value]) -> Result<&mut Scene> {
+    fn scene(&mut self, axes: &mut Axes, values: &[Value]) -> Result<&mut BoundGame> {
         let choice = axes.choice(values);
         if !self.scenes.contains_key(&choice) {
             // A few are kept in any case, for a claim that compares neighbouring params.
@@ -107,8 +107,10 @@ impl FileSubject {
             if let Some(registry) = &self.registry {
                 solver = solver.with_registry(registry.clone());
             }
-            self.scenes
-                .insert(choice.clone(), Scene { solver, wanted, filled: None, positions: None });
+            self.scenes.insert(
+                choice.clone(),
+                BoundGame { solver, wanted, filled: None, positions: None },
+            );
         }
         Ok(self.scenes.get_mut(&choice).expect("it was just made"))
     }
@@ -190,14 +192,14 @@ fn naturals_of(region: &Region, rules: &Rules) -> Region {
     }))
 }
 
-impl Scene {
+impl BoundGame {
     /// The fields of a cell, if it can go the short way of [`value`](Self::value).
     fn point(
         &mut self,
         axes: &Axes,
         values: &[Value],
         quantity: Quantity,
-    ) -> Result<Option<Point>> {
+    ) -> Result<Option<Fields>> {
         let rules = self.solver.game();
         let by_value =
             matches!(quantity, Quantity::Sg | Quantity::Outcome) && rules.play() == Play::Normal;
@@ -230,12 +232,12 @@ fn is_memory(error: &Error) -> bool {
     error.kind() == ErrorKind::Limit(Limit::Memory)
 }
 
-impl Subject for FileSubject {
+impl TabulatedGame for FileSubject {
     fn play(&self) -> Play {
         self.file.play()
     }
 
-    fn with_engine(self: Box<Self>, engine: Engine) -> Box<dyn Subject> {
+    fn with_engine(self: Box<Self>, engine: Engine) -> Box<dyn TabulatedGame> {
         Box::new(Self { engine, scenes: HashMap::new(), ..*self })
     }
 

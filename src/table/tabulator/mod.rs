@@ -15,8 +15,8 @@ use self::claim::Condition;
 pub use self::claim::Verdict;
 use self::file::FileSubject;
 pub use self::inspect::Inspection;
-use self::subject::{RustSubject, Subject};
-use super::axes::{Axes, Row, Survey, Walk};
+use self::subject::{RustSubject, TabulatedGame};
+use super::axes::{Axes, CellRun, Survey, Walk};
 use super::{Entry, Quantity, Summary, Table, TableBuilder};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -40,7 +40,7 @@ use crate::text::{Hint, message};
 /// ```
 pub struct Tabulator {
     axes: Axes,
-    subject: Box<dyn Subject>,
+    subject: Box<dyn TabulatedGame>,
     title: String,
     quantity: Quantity,
     filter: Option<String>,
@@ -115,7 +115,7 @@ impl Tabulator {
         Ok(Self::of(Axes::of_integers(&settings, &budget)?, Box::new(subject), title, &budget))
     }
 
-    fn of(axes: Axes, subject: Box<dyn Subject>, title: String, budget: &Budget) -> Self {
+    fn of(axes: Axes, subject: Box<dyn TabulatedGame>, title: String, budget: &Budget) -> Self {
         let quantity = default_quantity(subject.play());
         Self { axes, subject, title, quantity, filter: None, budget: budget.clone() }
     }
@@ -270,7 +270,7 @@ impl Tabulator {
     }
 
     /// Offers `visit` each run of cells with its length, and then each cell that it did not take.
-    fn each_cell(&mut self, survey: Survey, visit: &mut Visit) -> Result<()> {
+    fn each_cell(&mut self, survey: Survey, visit: &mut CellVisitor) -> Result<()> {
         const CELLS_PER_REPORT: u64 = 1 << 12;
         let (total, budget) = (survey.cells, self.budget.clone());
         let mut done = 0;
@@ -288,12 +288,12 @@ impl Tabulator {
         let mut walk = Walk::new(&self.axes);
         while let Some(row) = walk.next_row(&mut self.axes)? {
             let count = match &row {
-                Row::Cell => None,
-                Row::Run(range) => Some(range.end().abs_diff(*range.start()) + 1),
+                CellRun::Cell => None,
+                CellRun::Run(range) => Some(range.end().abs_diff(*range.start()) + 1),
             };
             match (visit(self, &walk.values, count)?, row) {
                 (Step::Stop, _) => break,
-                (Step::ByCells, Row::Run(range)) => {
+                (Step::ByCells, CellRun::Run(range)) => {
                     for last in range {
                         *walk.values.last_mut().expect("a run has a variable") = Value::Int(last);
                         if visit(self, &walk.values, None)? == Step::Stop {
@@ -310,7 +310,7 @@ impl Tabulator {
 }
 
 /// Gets the values of all variables, and the number of cells if they start a run.
-type Visit<'a> = dyn FnMut(&mut Tabulator, &[Value], Option<u64>) -> Result<Step> + 'a;
+type CellVisitor<'a> = dyn FnMut(&mut Tabulator, &[Value], Option<u64>) -> Result<Step> + 'a;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {

@@ -12,10 +12,10 @@ use crate::table::axes::{Axes, Survey};
 use crate::table::{Entry, Quantity};
 
 /// In each method, `values` holds a value for every variable of the axes.
-pub(super) trait Subject: Send {
+pub(super) trait TabulatedGame: Send {
     fn play(&self) -> Play;
 
-    fn with_engine(self: Box<Self>, engine: Engine) -> Box<dyn Subject>;
+    fn with_engine(self: Box<Self>, engine: Engine) -> Box<dyn TabulatedGame>;
 
     /// Hears which cells are coming.
     fn expect(&mut self, _survey: Survey) {}
@@ -79,14 +79,14 @@ impl<G: Game, F: Fn(&[i64]) -> Option<G::Position>> RustSubject<G, F> {
     }
 }
 
-impl<G: Game + 'static, F: Fn(&[i64]) -> Option<G::Position> + Send + 'static> Subject
+impl<G: Game + 'static, F: Fn(&[i64]) -> Option<G::Position> + Send + 'static> TabulatedGame
     for RustSubject<G, F>
 {
     fn play(&self) -> Play {
         self.solver.game().play()
     }
 
-    fn with_engine(self: Box<Self>, engine: Engine) -> Box<dyn Subject> {
+    fn with_engine(self: Box<Self>, engine: Engine) -> Box<dyn TabulatedGame> {
         Box::new(Self { solver: self.solver.with_engine(engine), ..*self })
     }
 

@@ -21,14 +21,14 @@ pub(super) struct Args {
     positions: PositionArgs,
     /// Who starts
     #[arg(long, value_name = "WHO", default_value = "human")]
-    first: Player,
+    first: Starter,
     /// Give a hint at every turn
     #[arg(long)]
     hints: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Player {
+enum Starter {
     #[value(alias = "me", alias = "you")]
     Human,
     Computer,
@@ -45,7 +45,7 @@ impl Args {
             .into_iter()
             .map(|group| group.openings.positions().map(|all| (group.solver, all)));
         let duel = Duel::new(games.collect::<Result<Vec<_>>>()?)?;
-        let (person_starts, hints) = (self.first == Player::Human, self.hints);
+        let (person_starts, hints) = (self.first == Starter::Human, self.hints);
         session.output(None, |out| {
             let input = &mut io::stdin().lock();
             Dialogue { duel, names, person_starts, hints, session, input, out }.run()

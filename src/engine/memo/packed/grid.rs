@@ -7,14 +7,14 @@ use crate::game::Region;
 
 #[derive(Debug)]
 pub(crate) struct Grid {
-    pub layout: Layout,
-    pub cells: Cells,
+    pub layout: GridLayout,
+    pub cells: GridCells,
     memory: Reservation,
 }
 
 /// Where each point of a box lies among the cells.
 #[derive(Debug)]
-pub(crate) struct Layout {
+pub(crate) struct GridLayout {
     pub region: Region,
     /// For each field, the cells from one of its values to the next.
     pub strides: Vec<usize>,
@@ -24,7 +24,7 @@ pub(crate) struct Layout {
 }
 
 #[derive(Debug)]
-pub(crate) enum Cells {
+pub(crate) enum GridCells {
     Narrow(Vec<i16>),
     Wide(Vec<i32>),
 }
@@ -48,10 +48,10 @@ impl Grid {
         }
         let mut memory = budget.empty_reservation();
         let (cells, cell_bytes) = match wide {
-            false => (Cells::Narrow(memory.filled(length, WAITING as i16)?), 2),
-            true => (Cells::Wide(memory.filled(length, WAITING)?), 4),
+            false => (GridCells::Narrow(memory.filled(length, WAITING as i16)?), 2),
+            true => (GridCells::Wide(memory.filled(length, WAITING)?), 4),
         };
-        Ok(Self { layout: Layout { region, strides, cell_bytes, version: 1 }, cells, memory })
+        Ok(Self { layout: GridLayout { region, strides, cell_bytes, version: 1 }, cells, memory })
     }
 
     #[inline]
@@ -71,17 +71,17 @@ impl Grid {
     #[inline]
     pub fn get(&self, index: usize) -> State {
         match &self.cells {
-            Cells::Narrow(cells) => cells[index].into(),
-            Cells::Wide(cells) => cells[index],
+            GridCells::Narrow(cells) => cells[index].into(),
+            GridCells::Wide(cells) => cells[index],
         }
     }
 
     #[inline]
     pub fn set(&mut self, index: usize, state: State) -> Result<()> {
         match (&mut self.cells, i16::try_from(state)) {
-            (Cells::Narrow(cells), Ok(narrow)) => cells[index] = narrow,
-            (Cells::Wide(cells), _) => cells[index] = state,
-            (Cells::Narrow(_), Err(_)) => {
+            (GridCells::Narrow(cells), Ok(narrow)) => cells[index] = narrow,
+            (GridCells::Wide(cells), _) => cells[index] = state,
+            (GridCells::Narrow(_), Err(_)) => {
                 return self.widen().and_then(|()| self.set(index, state));
             }
         }
@@ -90,11 +90,11 @@ impl Grid {
 
     #[cold]
     fn widen(&mut self) -> Result<()> {
-        if let Cells::Narrow(narrow) = &self.cells {
+        if let GridCells::Narrow(narrow) = &self.cells {
             let mut wide = self.memory.filled(narrow.len(), WAITING)?;
             wide.iter_mut().zip(narrow).for_each(|(wide, &narrow)| *wide = narrow.into());
             self.memory.resize(size_of_val(&wide[..]) as u64)?;
-            (self.cells, self.layout.cell_bytes) = (Cells::Wide(wide), 4);
+            (self.cells, self.layout.cell_bytes) = (GridCells::Wide(wide), 4);
             self.layout.version += 1;
         }
         Ok(())

@@ -17,13 +17,13 @@ use crate::lang::{Word, Workspace};
 use crate::rules::Packer;
 use crate::rules::{Position, Rules};
 
-pub(crate) struct Known {
+pub(crate) struct ValueStore {
     pub rules: Rules,
     pub marks: Marks,
     pub space: Workspace,
     /// The keys of the positions that wait, one after another.
     pub stack: Vec<Word>,
-    store: Store,
+    store: Storage,
     /// How many positions have been solved.
     pub(super) solved: u64,
     pub(super) budget: Budget,
@@ -31,7 +31,7 @@ pub(crate) struct Known {
 }
 
 /// Where the states are, which also decides what a key is.
-enum Store {
+enum Storage {
     Points(Points),
     Records(Records),
 }
@@ -45,11 +45,11 @@ struct Records {
     packer: Packer,
 }
 
-impl Known {
+impl ValueStore {
     pub(super) fn new(rules: &Rules, budget: &Budget) -> Result<Self> {
         let store = match rules.has_scalar_state() {
-            true => Store::Points(Points::new(rules, budget)),
-            false => Store::Records(Records {
+            true => Storage::Points(Points::new(rules, budget)),
+            false => Storage::Records(Records {
                 keyed: Keyed::new(budget),
                 kept: (!rules.splits()).then(|| Kept::new(budget)),
                 #[cfg(feature = "jit")]
@@ -71,8 +71,8 @@ impl Known {
     /// The key of a position that is in its `canonical` form.
     pub(super) fn key(&mut self, position: &Position) -> Result<Key> {
         match &mut self.store {
-            Store::Points(points) => points.key(&mut self.space.arena, position.bytes()),
-            Store::Records(records) => {
+            Storage::Points(points) => points.key(&mut self.space.arena, position.bytes()),
+            Storage::Records(records) => {
                 Ok(smallvec![records.keyed.intern(position.bytes())?.into()])
             }
         }
@@ -80,16 +80,16 @@ impl Known {
 
     pub(super) fn position(&mut self, key: &[Word]) -> Result<Position> {
         match &mut self.store {
-            Store::Points(points) => points.position(&self.space.arena, key),
-            Store::Records(records) => Ok(Position::from_bytes(records.keyed.key(record(key)))),
+            Storage::Points(points) => points.position(&self.space.arena, key),
+            Storage::Records(records) => Ok(Position::from_bytes(records.keyed.key(record(key)))),
         }
     }
 
     #[inline]
     pub(super) fn state(&mut self, key: &[Word]) -> Result<State> {
         match &mut self.store {
-            Store::Points(points) => points.state(&self.space.arena, key),
-            Store::Records(records) => Ok(records.keyed.get(record(key))),
+            Storage::Points(points) => points.state(&self.space.arena, key),
+            Storage::Records(records) => Ok(records.keyed.get(record(key))),
         }
     }
 
@@ -99,18 +99,18 @@ impl Known {
             self.marks.admit(value)?;
         }
         match &mut self.store {
-            Store::Points(points) => {
+            Storage::Points(points) => {
                 let in_use = || self.solved + (self.stack.len() / key.len()) as u64;
                 points.set(&mut self.space.arena, key, state, in_use)?;
             }
-            Store::Records(records) => records.keyed.set(record(key), state),
+            Storage::Records(records) => records.keyed.set(record(key), state),
         }
         Ok(())
     }
 
     /// Lays out a grid for about `cells` points of a box, if that is worth it.
     pub(super) fn expect(&mut self, region: &Region, cells: u64) -> Result<()> {
-        let Store::Points(points) = &mut self.store else { return Ok(()) };
+        let Storage::Points(points) = &mut self.store else { return Ok(()) };
         points.cover(&mut self.space.arena, region.clone(), cells, false)
     }
 
@@ -118,11 +118,11 @@ impl Known {
     /// nearest the game's end.
     pub(super) fn urgency(&self, option: &[Word], from: &[Word]) -> u64 {
         match &self.store {
-            Store::Points(_) => {
+            Storage::Points(_) => {
                 let distances = option.iter().zip(from).map(|(to, from)| to.abs_diff(*from));
                 distances.fold(0, u64::saturating_add)
             }
-            Store::Records(records) => {
+            Storage::Records(records) => {
                 let bytes = records.keyed.key(record(option));
                 !bytes.iter().map(|&byte| 1 + u64::from(byte)).sum::<u64>()
             }
@@ -177,7 +177,7 @@ impl Known {
     }
 }
 
-impl Store {
+impl Storage {
     #[inline]
     fn kept(&mut self) -> Option<(&mut Kept, &mut Keyed)> {
         match self {
@@ -194,12 +194,12 @@ fn record(key: &[Word]) -> Record {
 
 /// What compiled code needs.
 #[cfg(feature = "jit")]
-impl Known {
+impl ValueStore {
     #[inline]
     pub fn grid(&self) -> Option<&Grid> {
         match &self.store {
-            Store::Points(points) => points.grid.as_ref(),
-            Store::Records(_) => None,
+            Storage::Points(points) => points.grid.as_ref(),
+            Storage::Records(_) => None,
         }
     }
 
@@ -207,7 +207,7 @@ impl Known {
     #[inline]
     pub fn load_fields(&mut self, key: &[Word], words: &mut [Word]) -> Result<()> {
         self.space.arena.reset(self.rules.checked().program.constants.len());
-        let Store::Records(records) = &self.store else {
+        let Storage::Records(records) = &self.store else {
             words.iter_mut().zip(key).for_each(|(word, field)| *word = *field);
             return Ok(());
         };
@@ -219,7 +219,7 @@ impl Known {
     /// must be a position's and in their `canonical` form already.
     #[inline]
     pub fn look_up(&mut self, fields: &[Word]) -> Result<Option<State>> {
-        let Self { rules, space, store: Store::Records(Records { keyed, kept, packer }), .. } =
+        let Self { rules, space, store: Storage::Records(Records { keyed, kept, packer }), .. } =
             self
         else {
             return self.option(fields).map(Some);

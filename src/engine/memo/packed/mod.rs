@@ -21,8 +21,8 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 #[cfg(feature = "jit")]
-pub(crate) use self::grid::{Cells, Layout};
-pub(crate) use self::known::Known;
+pub(crate) use self::grid::{GridCells, GridLayout};
+pub(crate) use self::known::ValueStore;
 use self::marks::Marks;
 use crate::budget::{Budget, Reservation};
 use crate::engine::cycle_error;
@@ -45,7 +45,7 @@ const ON_PATH: State = -2;
 const MOVES_BEFORE_COMPILING: u64 = 20_000;
 
 pub(crate) struct PackedMemo {
-    known: Known,
+    known: ValueStore,
     /// For each position on the stack, whether it has run. Those are the path from the root.
     entered: Vec<bool>,
     /// How many more moves are interpreted, or `None` if all are.
@@ -60,7 +60,7 @@ pub(crate) struct PackedMemo {
 
 /// The order in which the unsolved options of a position are solved.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Order {
+enum VisitOrder {
     /// Those first that likely need the fewest others.
     Quickest,
     /// That of the moves, which meets the same fault or cycle as the `graph` engine.
@@ -75,7 +75,7 @@ impl PackedMemo {
             return Ok(None);
         }
         Ok(Some(Self {
-            known: Known::new(rules, budget)?,
+            known: ValueStore::new(rules, budget)?,
             entered: Vec::new(),
             patience: cfg!(feature = "jit").then_some(MOVES_BEFORE_COMPILING),
             #[cfg(feature = "jit")]
@@ -115,7 +115,7 @@ impl PackedMemo {
     /// [`record`](Self::record) it serves a caller who works out the values, in an order of its own.
     #[inline]
     pub fn options_at(&mut self, fields: &[i64]) -> Result<Option<&Marks>> {
-        self.run(fields, Order::Quickest)?;
+        self.run(fields, VisitOrder::Quickest)?;
         let solved = self.known.stack.is_empty();
         self.known.stack.clear();
         Ok(solved.then_some(&self.known.marks))
@@ -130,15 +130,15 @@ impl PackedMemo {
     fn value_by_key(&mut self, root: &[Word]) -> Result<Nimber> {
         let mut state = self.known.state(root)?;
         if state < 0 {
-            state = match self.solve(root, Order::Quickest) {
-                Err(error) if is_of_the_game(&error) => self.solve(root, Order::Moves),
+            state = match self.solve(root, VisitOrder::Quickest) {
+                Err(error) if is_of_the_game(&error) => self.solve(root, VisitOrder::Moves),
                 solved => solved,
             }?;
         }
         Ok(Nimber(state as u64))
     }
 
-    fn solve(&mut self, root: &[Word], order: Order) -> Result<State> {
+    fn solve(&mut self, root: &[Word], order: VisitOrder) -> Result<State> {
         let solved = self.known.push(root).and_then(|()| self.work_off(root.len(), order));
         if solved.is_err() {
             let (stack, entered) = (self.known.abandon(), std::mem::take(&mut self.entered));
@@ -150,7 +150,7 @@ impl PackedMemo {
     }
 
     /// Solves the stack, whose keys have `width` words, and gives the value of the lowest.
-    fn work_off(&mut self, width: usize, order: Order) -> Result<State> {
+    fn work_off(&mut self, width: usize, order: VisitOrder) -> Result<State> {
         let mut state = WAITING;
         loop {
             let height = self.known.stack.len();
@@ -207,9 +207,9 @@ impl PackedMemo {
 
     /// Marks the values of a position's options, and stacks those that have none.
     #[inline]
-    fn run(&mut self, key: &[Word], order: Order) -> Result<()> {
+    fn run(&mut self, key: &[Word], order: VisitOrder) -> Result<()> {
         let height = self.known.stack.len();
-        if order == Order::Quickest && self.patience.is_some() {
+        if order == VisitOrder::Quickest && self.patience.is_some() {
             if self.patience > Some(0) && self.interpret(key, true)? {
                 return Ok(());
             }
@@ -254,7 +254,7 @@ impl PackedMemo {
     }
 
     /// Orders the options stacked above `height`, with the one to solve first on top.
-    fn arrange(&mut self, height: usize, from: &[Word], order: Order) -> Result<()> {
+    fn arrange(&mut self, height: usize, from: &[Word], order: VisitOrder) -> Result<()> {
         let (known, width) = (&mut self.known, from.len());
         if known.stack.len() == height + width {
             return Ok(());
@@ -262,8 +262,8 @@ impl PackedMemo {
         let _memory = known.budget.reserve(3 * size_of_val(&known.stack[height..]) as u64)?;
         let options = known.stack.split_off(height);
         let urgency = |key: &[Word]| match order {
-            Order::Moves => 0,
-            Order::Quickest => known.urgency(key, from),
+            VisitOrder::Moves => 0,
+            VisitOrder::Quickest => known.urgency(key, from),
         };
         let ranks =
             options.chunks(width).enumerate().map(|(place, key)| (urgency(key), Reverse(place)));

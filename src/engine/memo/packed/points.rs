@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::grid::{Cells, Grid};
+use super::grid::{Grid, GridCells};
 use super::keyed::Keyed;
 use super::{Key, State, WAITING};
 use crate::budget::Budget;
@@ -150,7 +150,7 @@ impl Points {
     }
 
     fn regrid(&mut self, arena: &mut Arena, region: Region) -> Result<()> {
-        let is_wide = self.grid.as_ref().is_some_and(|old| matches!(old.cells, Cells::Wide(_)));
+        let is_wide = self.grid.as_ref().is_some_and(|old| matches!(old.cells, GridCells::Wide(_)));
         let mut grid = Grid::new(region, is_wide, &self.budget)?;
         self.grid.iter().try_for_each(|old| grid.copy_from(old, &self.budget))?;
         for record in self.strays.records() {

@@ -8,7 +8,7 @@ mod game;
 mod sweep;
 
 use self::game::{Chomp, Edge};
-use self::sweep::{Sweep, transpose};
+use self::sweep::{ChompSweep, transpose};
 use super::{attach_as, rectangle, winner};
 use crate::budget::Budget;
 use crate::engine::search::{Search, Wanted};
@@ -28,7 +28,7 @@ impl Plugin for ChompPlugin {
     }
 
     fn attach(&self, rules: &Rules) -> Option<Box<dyn FastPath>> {
-        attach_as::<Path>("chomp", rules)
+        attach_as::<ChompPath>("chomp", rules)
     }
 
     fn instance(&self, dice: &mut Dice, size: u32) -> Instance {
@@ -45,8 +45,8 @@ impl Plugin for ChompPlugin {
 }
 
 #[derive(Default)]
-struct Path {
-    sweeps: Vec<Sweep>,
+struct ChompPath {
+    sweeps: Vec<ChompSweep>,
     search: Option<Search<Edge>>,
 }
 
@@ -81,7 +81,7 @@ fn boards_within(rows: &[usize]) -> u64 {
     ways.into_iter().fold(0, u64::saturating_add)
 }
 
-impl Path {
+impl ChompPath {
     fn answer(&mut self, query: &Query, wanted: Wanted, budget: &Budget) -> Result<Option<Nimber>> {
         let Some(rows) = rows_of(query) else { return Ok(None) };
         let (height, Some(&width)) = (rows.len(), rows.first()) else {
@@ -96,9 +96,9 @@ impl Path {
                 && bytes / 2 / SWEEP_GAIN <= boards_within(&rows)
                 && (wanted == Wanted::Value || edge.is_none())
         };
-        if Sweep::bytes(width, height).is_some_and(is_worth_it) {
+        if ChompSweep::bytes(width, height).is_some_and(is_worth_it) {
             if !self.sweeps.iter().any(|sweep| sweep.height() == height) {
-                self.sweeps.push(Sweep::new(height, budget));
+                self.sweeps.push(ChompSweep::new(height, budget));
             }
             if let Some(sweep) = self.sweeps.iter_mut().find(|sweep| sweep.height() == height) {
                 sweep.widen(width, budget)?;
@@ -116,7 +116,7 @@ impl Path {
     }
 }
 
-impl FastPath for Path {
+impl FastPath for ChompPath {
     fn value(&mut self, query: &Query, budget: &Budget) -> Result<Option<Nimber>> {
         self.answer(query, Wanted::Value, budget)
     }

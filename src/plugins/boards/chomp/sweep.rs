@@ -8,7 +8,7 @@ use crate::budget::{Budget, Reservation};
 use crate::error::Result;
 use crate::game::Nimber;
 
-pub(super) struct Sweep {
+pub(super) struct ChompSweep {
     /// `terms[i][r]` is what row i adds to a board's number when its length is r.
     terms: Vec<Vec<usize>>,
     values: Vec<u16>,
@@ -17,7 +17,7 @@ pub(super) struct Sweep {
     memory: Reservation,
 }
 
-impl Sweep {
+impl ChompSweep {
     pub fn new(height: usize, budget: &Budget) -> Self {
         let (terms, memory) = (vec![vec![0]; height], budget.empty_reservation());
         Self { terms, values: Vec::new(), next: vec![0; height], memory }

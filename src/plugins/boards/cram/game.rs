@@ -2,14 +2,14 @@
 
 use std::marker::PhantomData;
 
-use super::squares::{Squares, Word};
+use super::squares::{SquareBits, Squares};
 use crate::error::Result;
 use crate::game::{Flow, Game, Sink};
 
 /// A position is one connected region of free squares.
 pub(super) struct Cram<B, const WIDTH: usize>(pub PhantomData<B>);
 
-impl<B: Word, const WIDTH: usize> Game for Cram<B, WIDTH> {
+impl<B: SquareBits, const WIDTH: usize> Game for Cram<B, WIDTH> {
     type Position = Squares<B, WIDTH>;
 
     fn moves(&self, &free: &Self::Position, sink: &mut impl Sink<Self::Position>) -> Flow {
@@ -62,14 +62,16 @@ impl<B: Word, const WIDTH: usize> Game for Cram<B, WIDTH> {
 
 /// The squares with at most one free neighbour.
 #[inline]
-fn ends<B: Word, const WIDTH: usize>(free: Squares<B, WIDTH>) -> Squares<B, WIDTH> {
+fn ends<B: SquareBits, const WIDTH: usize>(free: Squares<B, WIDTH>) -> Squares<B, WIDTH> {
     let [left, right, up, down] = free.shifts();
     free - (left & right | up & down | (left | right) & (up | down))
 }
 
 /// Of the dead ends at one square only one can ever be covered, so one is kept.
 #[inline]
-fn without_spare_ends<B: Word, const WIDTH: usize>(free: Squares<B, WIDTH>) -> Squares<B, WIDTH> {
+fn without_spare_ends<B: SquareBits, const WIDTH: usize>(
+    free: Squares<B, WIDTH>,
+) -> Squares<B, WIDTH> {
     // The squares that have a dead end to their right, to their left, below and above.
     let [right, left, below, above] = ends(free).shifts().map(|squares| squares & free);
     let spare = (left & right).shifts()[0]
@@ -101,7 +103,7 @@ mod tests {
     }
 
     /// Grows random regions anywhere in the layout, up to its very edges.
-    fn agrees_with_plain_cram<B: Word, const WIDTH: usize>() {
+    fn agrees_with_plain_cram<B: SquareBits, const WIDTH: usize>() {
         let (budget, mut random) = (Budget::new(), fastrand::Rng::with_seed(1));
         let mut search = Search::new(&budget);
         for _ in 0..150 {

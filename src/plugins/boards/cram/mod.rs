@@ -7,8 +7,8 @@ mod squares;
 use std::marker::PhantomData;
 
 use self::game::Cram;
-use self::region::{Region, regions};
-use self::squares::{Squares, Word};
+use self::region::{CramRegion, regions};
+use self::squares::{SquareBits, Squares};
 use super::{attach_as, rectangle, winner};
 use crate::budget::Budget;
 use crate::engine::search::{Search, Wanted};
@@ -27,7 +27,7 @@ impl Plugin for CramPlugin {
     }
 
     fn attach(&self, rules: &Rules) -> Option<Box<dyn FastPath>> {
-        attach_as::<Path>("cram", rules)
+        attach_as::<CramPath>("cram", rules)
     }
 
     fn instance(&self, dice: &mut Dice, size: u32) -> Instance {
@@ -49,26 +49,26 @@ impl Plugin for CramPlugin {
 
 /// A search on one layout of the bits.
 trait Board: Send {
-    fn holds(&self, region: &Region) -> bool;
-    fn answer(&mut self, region: &Region, wanted: Wanted) -> Result<Nimber>;
+    fn holds(&self, region: &CramRegion) -> bool;
+    fn answer(&mut self, region: &CramRegion, wanted: Wanted) -> Result<Nimber>;
 }
 
-impl<B: Word, const WIDTH: usize> Board for Search<Squares<B, WIDTH>> {
-    fn holds(&self, region: &Region) -> bool {
+impl<B: SquareBits, const WIDTH: usize> Board for Search<Squares<B, WIDTH>> {
+    fn holds(&self, region: &CramRegion) -> bool {
         region.width <= WIDTH && region.height <= B::LEN / WIDTH
     }
 
-    fn answer(&mut self, region: &Region, wanted: Wanted) -> Result<Nimber> {
+    fn answer(&mut self, region: &CramRegion, wanted: Wanted) -> Result<Nimber> {
         let squares = region.squares.iter().map(|(row, column)| Squares::at(row * WIDTH + column));
         let free = squares.fold(Squares::none(), |all, square| all | square);
         Search::answer(self, &Cram(PhantomData), &free, wanted)
     }
 }
 
-type Layout = fn(&Budget) -> Box<dyn Board>;
+type BoardSize = fn(&Budget) -> Box<dyn Board>;
 
 /// The layouts, the quickest first.
-const LAYOUTS: [Layout; 4] = [
+const LAYOUTS: [BoardSize; 4] = [
     |budget| Box::new(Search::<Squares<u64, 8>>::new(budget)),
     |budget| Box::new(Search::<Squares<u64, 4>>::new(budget)),
     |budget| Box::new(Search::<Squares<u128, 8>>::new(budget)),
@@ -77,9 +77,9 @@ const LAYOUTS: [Layout; 4] = [
 
 /// The latest search, which is kept for as long as the regions fit it.
 #[derive(Default)]
-struct Path(Option<Box<dyn Board>>);
+struct CramPath(Option<Box<dyn Board>>);
 
-fn fresh_board(region: &Region, budget: &Budget) -> Option<Box<dyn Board>> {
+fn fresh_board(region: &CramRegion, budget: &Budget) -> Option<Box<dyn Board>> {
     LAYOUTS.iter().map(|new| new(budget)).find(|board| board.holds(region))
 }
 
@@ -93,7 +93,7 @@ fn is_won_at_the_centre(query: &Query) -> bool {
     rectangle(query).is_some_and(|(w, h)| w % 2 != h % 2 && !fits_bits(w, h))
 }
 
-impl Path {
+impl CramPath {
     fn answer(&mut self, query: &Query, wanted: Wanted, budget: &Budget) -> Result<Option<Nimber>> {
         // The second player copies each move, turned half way round the centre.
         if rectangle(query).is_some_and(|(w, h)| w % 2 == 0 && h % 2 == 0) {
@@ -101,11 +101,11 @@ impl Path {
         }
         let Query::Position(fields) = query else { return Ok(None) };
         let [Value::Graph(graph)] = &fields[..] else { return Ok(None) };
-        let fit = |region: &Region| fits_bits(region.width as u64, region.height as u64);
+        let fit = |region: &CramRegion| fits_bits(region.width as u64, region.height as u64);
         let Some(regions) = regions(graph).filter(|all| all.iter().all(fit)) else {
             return Ok(None);
         };
-        let solve = |region: &Region, wanted| {
+        let solve = |region: &CramRegion, wanted| {
             budget.check()?;
             self.0.take_if(|board| !board.holds(region));
             let new = || fresh_board(region, budget).expect("a layout holds what fits the bits");
@@ -115,7 +115,7 @@ impl Path {
     }
 }
 
-impl FastPath for Path {
+impl FastPath for CramPath {
     fn value(&mut self, query: &Query, budget: &Budget) -> Result<Option<Nimber>> {
         self.answer(query, Wanted::Value, budget)
     }

@@ -6,13 +6,13 @@ use petgraph::unionfind::UnionFind;
 use crate::lang::Graph;
 
 /// Connected free squares as (row, column), against the top left corner and no wider than high.
-pub(super) struct Region {
+pub(super) struct CramRegion {
     pub squares: Vec<(usize, usize)>,
     pub width: usize,
     pub height: usize,
 }
 
-impl Region {
+impl CramRegion {
     /// The region that some vertices and their edges make, if they are numbered as by `grid`.
     fn of(vertices: &[u32], edges: &[(u32, u32)]) -> Option<Self> {
         // Edges join squares that are 1 apart in a row, or a row's length apart in a column.
@@ -36,7 +36,7 @@ impl Region {
 }
 
 /// The regions with room for a domino, the largest last, unless one is no part of a grid.
-pub(super) fn regions(graph: &Graph) -> Option<Vec<Region>> {
+pub(super) fn regions(graph: &Graph) -> Option<Vec<CramRegion>> {
     let place = |vertex: u32| graph.vertices().partition_point(|&other| other < vertex);
     let mut groups = UnionFind::new(graph.vertices().len());
     for &(u, v) in graph.edges() {
@@ -45,7 +45,7 @@ pub(super) fn regions(graph: &Graph) -> Option<Vec<Region>> {
     let edges = graph.edges().iter().copied().into_group_map_by(|&(u, _)| groups.find(place(u)));
     let region = |edges: Vec<(u32, u32)>| {
         let ends = edges.iter().flat_map(|&(u, v)| [u, v]).sorted().dedup().collect_vec();
-        Region::of(&ends, &edges)
+        CramRegion::of(&ends, &edges)
     };
     let mut regions: Vec<_> = edges.into_values().map(region).collect::<Option<_>>()?;
     regions.sort_by(|a, b| (a.squares.len(), &a.squares).cmp(&(b.squares.len(), &b.squares)));

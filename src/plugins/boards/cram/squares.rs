@@ -7,7 +7,7 @@ use std::ops::{BitAnd, BitOr, Sub};
 use num_traits::PrimInt;
 
 /// A machine integer to keep squares in.
-pub(super) trait Word: PrimInt + Hash + Debug + Send + Sync + 'static {
+pub(super) trait SquareBits: PrimInt + Hash + Debug + Send + Sync + 'static {
     const LEN: usize;
 
     /// The low bits of `bits`.
@@ -19,7 +19,7 @@ pub(super) trait Word: PrimInt + Hash + Debug + Send + Sync + 'static {
     fn folded(self) -> u64;
 }
 
-impl Word for u64 {
+impl SquareBits for u64 {
     const LEN: usize = 64;
 
     fn cut(bits: u128) -> Self {
@@ -35,7 +35,7 @@ impl Word for u64 {
     }
 }
 
-impl Word for u128 {
+impl SquareBits for u128 {
     const LEN: usize = 128;
 
     fn cut(bits: u128) -> Self {
@@ -56,14 +56,14 @@ impl Word for u128 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 // A table's entry would be padded to a multiple of 16 bytes otherwise.
 #[repr(Rust, packed(8))]
-pub(super) struct Squares<B: Word, const WIDTH: usize>(pub B);
+pub(super) struct Squares<B: SquareBits, const WIDTH: usize>(pub B);
 
 /// The bits whose place, modulo `2 * run`, is below `run`.
 const fn alternating(run: usize) -> u128 {
     u128::MAX / ((1 << run) + 1)
 }
 
-impl<B: Word, const WIDTH: usize> Squares<B, WIDTH> {
+impl<B: SquareBits, const WIDTH: usize> Squares<B, WIDTH> {
     const FIRST_COLUMN: u128 = u128::MAX / ((1 << WIDTH) - 1);
 
     #[inline]
@@ -184,7 +184,7 @@ impl<B: Word, const WIDTH: usize> Squares<B, WIDTH> {
 
 /// Exchanges the rows and columns of the first 8 by 8 squares.
 #[inline]
-fn transpose<B: Word>(board: B) -> B {
+fn transpose<B: SquareBits>(board: B) -> B {
     let steps = [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)];
     let word = steps.into_iter().fold(board.low_word(), |word, (distance, mask): (u32, u64)| {
         let differing = (word ^ word >> distance) & mask;
@@ -193,7 +193,7 @@ fn transpose<B: Word>(board: B) -> B {
     B::cut(word.into())
 }
 
-impl<B: Word, const WIDTH: usize> BitAnd for Squares<B, WIDTH> {
+impl<B: SquareBits, const WIDTH: usize> BitAnd for Squares<B, WIDTH> {
     type Output = Self;
 
     #[inline]
@@ -202,7 +202,7 @@ impl<B: Word, const WIDTH: usize> BitAnd for Squares<B, WIDTH> {
     }
 }
 
-impl<B: Word, const WIDTH: usize> BitOr for Squares<B, WIDTH> {
+impl<B: SquareBits, const WIDTH: usize> BitOr for Squares<B, WIDTH> {
     type Output = Self;
 
     #[inline]
@@ -211,7 +211,7 @@ impl<B: Word, const WIDTH: usize> BitOr for Squares<B, WIDTH> {
     }
 }
 
-impl<B: Word, const WIDTH: usize> Sub for Squares<B, WIDTH> {
+impl<B: SquareBits, const WIDTH: usize> Sub for Squares<B, WIDTH> {
     type Output = Self;
 
     #[inline]

@@ -8,10 +8,10 @@ mod listing;
 mod slopes;
 
 use self::listing::{Amounts, Lister};
-use super::kernel::{Means, Pause, Store, subtract};
-use super::sequence::{Run, Source};
+use super::kernel::{HeapValues, Pause, Resources, subtract};
+use super::sequence::{HeapRules, MoveProgression};
 use super::{Checkpoint, Sequence};
-use crate::engine::period::Theorem;
+use crate::engine::period::PeriodTheorem;
 use crate::error::Result;
 use crate::game::Fingerprint;
 use crate::plugins::{About, Dice, FastPath, Instance, Plugin};
@@ -55,7 +55,7 @@ struct Subtraction {
     has_tried_all: bool,
 }
 
-pub(super) fn source(rules: &Rules) -> Option<Box<dyn Source>> {
+pub(super) fn source(rules: &Rules) -> Option<Box<dyn HeapRules>> {
     let lister = Lister::new(rules)?;
     let trial = lister.list(TRIAL_HEAP, TRIAL_TURNS).or_else(|_| lister.list(0, u64::MAX));
     Some(Box::new(Subtraction { amounts: trial.ok()??, lister, has_tried_all: false }))
@@ -72,7 +72,7 @@ impl Subtraction {
     }
 }
 
-impl Source for Subtraction {
+impl HeapRules for Subtraction {
     fn prepare(&mut self, count: usize) -> Result<bool> {
         let heap = i64::try_from(count).unwrap_or(i64::MAX) - 1;
         if heap > self.amounts.heap {
@@ -88,15 +88,15 @@ impl Source for Subtraction {
 
     fn extend(
         &mut self,
-        store: &mut Store,
-        means: Means<'_>,
+        store: &mut HeapValues,
+        resources: Resources<'_>,
         pause: &mut Pause<'_>,
     ) -> Result<bool> {
         let amounts: Vec<_> = self.distinct(store.room()).collect();
-        subtract(&amounts, self.amounts.floor, store, means, pause).map(|()| true)
+        subtract(&amounts, self.amounts.floor, store, resources, pause).map(|()| true)
     }
 
-    fn theorem(&mut self) -> Option<Theorem> {
+    fn theorem(&mut self) -> Option<PeriodTheorem> {
         // The largest heap has every move that any heap has.
         if !std::mem::replace(&mut self.has_tried_all, true)
             && let Ok(Some(all)) = self.lister.list(i64::MAX, FINITE_TURNS)
@@ -105,12 +105,12 @@ impl Source for Subtraction {
         }
         let Amounts { heap, sorted, floor, .. } = &self.amounts;
         let width = sorted.last().copied().unwrap_or(0);
-        (*heap == i64::MAX && width < 1 << 40)
-            .then(|| Theorem::Window { width, regular: width + floor })
+        (*heap == i64::MAX && (width as u64) < 1 << 40)
+            .then(|| PeriodTheorem::Window { width, regular: width + floor })
     }
 
     fn is_scattered(&mut self, heap: u64) -> bool {
-        let Some(Theorem::Window { width, .. }) =
+        let Some(PeriodTheorem::Window { width, .. }) =
             (heap > SCATTERED_FROM).then(|| self.theorem()).flatten()
         else {
             return false;
@@ -130,10 +130,11 @@ impl Source for Subtraction {
             .finish()
     }
 
-    fn runs(&self, heap: i64) -> Option<Vec<Run>> {
+    fn runs(&self, heap: i64) -> Option<Vec<MoveProgression>> {
         let left = self.amounts.sorted.iter().map(|&amount| heap - amount as i64);
         let allowed = left.take_while(|&left| left >= self.amounts.floor as i64);
-        let runs = allowed.map(|left| Run { length: 1, parts: [(left, 0)].into_iter().collect() });
+        let runs = allowed
+            .map(|left| MoveProgression { length: 1, parts: [(left, 0)].into_iter().collect() });
         (heap <= self.amounts.heap).then(|| runs.collect())
     }
 }

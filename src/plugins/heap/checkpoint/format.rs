@@ -18,7 +18,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::{Values, with_values};
 use crate::host::CHECKPOINT_MAGIC as MAGIC;
-use crate::plugins::heap::kernel::Store;
+use crate::plugins::heap::kernel::HeapValues;
 
 const FORMAT: u32 = 1;
 
@@ -64,8 +64,8 @@ pub(super) fn read(
     size: u64,
     name: &str,
     budget: &Budget,
-) -> Result<(Header, Store)> {
-    let mut reader = Reader { input, name, checksum: crc32fast::Hasher::new() };
+) -> Result<(Header, HeapValues)> {
+    let mut reader = CheckpointReader { input, name, checksum: crc32fast::Hasher::new() };
     if size < MAGIC.len() as u64 || reader.array()? != *MAGIC {
         return Err(Error::bad_input(format!("{name} is not a checkpoint of a game's values")));
     }
@@ -93,7 +93,7 @@ pub(super) fn read(
     let header =
         Header { game: String::from_utf8_lossy(&bytes).into_owned(), fingerprint, scope, count };
 
-    let mut store = Store::new(budget);
+    let mut store = HeapValues::new(budget);
     store.widen_for(1 << (8 * width - 1))?;
     store.set_room(usize::try_from(count).unwrap_or(usize::MAX))?;
     while !store.is_full() {
@@ -116,13 +116,13 @@ fn append<T: num_traits::FromBytes<Bytes = [u8; N]>, const N: usize>(
     items.extend(bytes.as_chunks().0.iter().map(T::from_le_bytes));
 }
 
-struct Reader<'a> {
+struct CheckpointReader<'a> {
     input: &'a mut dyn Read,
     name: &'a str,
     checksum: crc32fast::Hasher,
 }
 
-impl Reader<'_> {
+impl CheckpointReader<'_> {
     fn fill(&mut self, bytes: &mut [u8]) -> Result<()> {
         self.input.read_exact(bytes).map_err(|cause| match cause.kind() {
             io::ErrorKind::UnexpectedEof => self.damaged("it ends too soon"),

@@ -11,8 +11,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use self::format::Header;
-use super::kernel::Store;
-use super::sequence::Source;
+use super::kernel::HeapValues;
+use super::sequence::HeapRules;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Values;
@@ -43,24 +43,24 @@ const WORK_PER_SAVE: u32 = 20;
 #[derive(Clone, Debug)]
 pub struct Checkpoint {
     interval: Duration,
-    shared: Arc<Shared>,
+    shared: Arc<SharedCheckpoint>,
 }
 
 /// The state is locked for the whole of a save, and the rest can be asked about meanwhile.
 #[derive(Debug)]
-struct Shared {
-    state: Mutex<State>,
+struct SharedCheckpoint {
+    state: Mutex<SavedValues>,
     has_unsaved_work: AtomicBool,
     failure: OnceLock<Error>,
 }
 
 #[derive(Debug)]
-struct State {
+struct SavedValues {
     file: LockedFile,
     /// What the file says, or will say.
     header: Header,
     /// The values read, until a fast path takes them.
-    loaded: Option<Store>,
+    loaded: Option<HeapValues>,
     /// Its host has the clock.
     budget: Budget,
     saved_at: Duration,
@@ -93,7 +93,7 @@ impl Checkpoint {
                 let header = Header { game: name.to_owned(), fingerprint, scope: 0, count: 0 };
                 // A path that cannot be written is refused now, and not after an hour of work.
                 file.replace(|out| format::write(out, &header, &Values::new()))?;
-                (header, Store::new(budget))
+                (header, HeapValues::new(budget))
             }
             (contents, bytes) => {
                 let name = path.display().to_string();
@@ -110,7 +110,7 @@ impl Checkpoint {
                 "{path} is the checkpoint of another game, whose name was {game}"
             ))));
         }
-        let state = State {
+        let state = SavedValues {
             file,
             header,
             loaded: Some(store),
@@ -118,7 +118,7 @@ impl Checkpoint {
             saved_at: budget.host().now(),
             save_took: Duration::ZERO,
         };
-        let shared = Shared {
+        let shared = SharedCheckpoint {
             state: state.into(),
             has_unsaved_work: false.into(),
             failure: OnceLock::new(),
@@ -152,12 +152,12 @@ impl Checkpoint {
         self.shared.has_unsaved_work.store(true, SeqCst);
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, SavedValues> {
         self.shared.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Hands the values to the first source of the same game, which may then save.
-    pub(super) fn claim(&self, source: &mut dyn Source) -> Result<Option<Store>> {
+    pub(super) fn claim(&self, source: &mut dyn HeapRules) -> Result<Option<HeapValues>> {
         let mut state = self.state();
         Ok(if state.header.is_of(source)? { state.loaded.take() } else { None })
     }
@@ -179,7 +179,7 @@ impl Checkpoint {
     }
 
     /// Saves, and gives a note that says so.
-    pub(super) fn save(&self, source: &dyn Source, values: &Values) -> Result<Option<String>> {
+    pub(super) fn save(&self, source: &dyn HeapRules, values: &Values) -> Result<Option<String>> {
         let (mut state, count) = (self.state(), values.len());
         let saved = self.write(&mut state, source.fingerprint(count), count, values);
         self.shared.has_unsaved_work.store(false, SeqCst);
@@ -192,7 +192,7 @@ impl Checkpoint {
 
     fn write(
         &self,
-        state: &mut State,
+        state: &mut SavedValues,
         fingerprint: u128,
         scope: usize,
         values: &Values,
@@ -215,7 +215,7 @@ impl Checkpoint {
 }
 
 impl Header {
-    fn is_of(&self, source: &mut dyn Source) -> Result<bool> {
+    fn is_of(&self, source: &mut dyn HeapRules) -> Result<bool> {
         let scope = usize::try_from(self.scope).unwrap_or(usize::MAX);
         Ok(source.prepare(scope)? && source.fingerprint(scope) == self.fingerprint)
     }

@@ -16,7 +16,7 @@ fn values(game: &str, count: u64, checkpoint: Option<Checkpoint>) -> Values {
     sequence.values().unwrap().clone()
 }
 
-fn read(bytes: &[u8]) -> Result<(Header, Store)> {
+fn read(bytes: &[u8]) -> Result<(Header, HeapValues)> {
     format::read(&mut &bytes[..], bytes.len() as u64, "test", &Budget::new())
 }
 

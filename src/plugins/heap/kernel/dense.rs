@@ -5,7 +5,7 @@ use std::ops::Range;
 use bitvec::vec::BitVec;
 use rayon::prelude::*;
 
-use super::Job;
+use super::SplitJob;
 use super::item::{Item, parts_of};
 use super::moves::{HeapMoves, HeapRule, Leaves};
 use super::sieve::Candidates;
@@ -64,12 +64,12 @@ impl Dense {
     }
 
     /// Solves a few heaps. It stops before one whose value is the bound, and returns false.
-    pub fn advance<T: Item>(&mut self, job: &Job<'_>, values: &mut Vec<T>) -> Result<bool> {
-        let is_shared = job.means.threads > 1
+    pub fn advance<T: Item>(&mut self, job: &SplitJob<'_>, values: &mut Vec<T>) -> Result<bool> {
+        let is_shared = job.resources.threads > 1
             && values.len() >= PARALLEL_HEAP
             && self.rays.is_empty()
             && job.bound <= MOST_PASSES * WINDOW;
-        let heaps = values.len()..job.until.min(values.len() + BATCH * job.means.threads);
+        let heaps = values.len()..job.until.min(values.len() + BATCH * job.resources.threads);
         let mut starts = Vec::new();
         if is_shared {
             starts =
@@ -87,19 +87,24 @@ impl Dense {
 
     /// The value of the heap after `values`, which has `more` options than the moves give.
     /// It is at most the bound.
-    pub fn solve<T: Item>(&mut self, job: &Job<'_>, values: &[T], more: &[usize]) -> Result<usize> {
+    pub fn solve<T: Item>(
+        &mut self,
+        job: &SplitJob<'_>,
+        values: &[T],
+        more: &[usize],
+    ) -> Result<usize> {
         self.solve_from(job, values, HeadStart::default(), more)
     }
 
     fn solve_from<T: Item>(
         &mut self,
-        job: &Job<'_>,
+        job: &SplitJob<'_>,
         values: &[T],
         start: HeadStart,
         more: &[usize],
     ) -> Result<usize> {
-        job.means.budget.check()?;
-        self.rays.iter_mut().try_for_each(|ray| ray.catch_up(values, job.means.budget))?;
+        job.resources.budget.check()?;
+        self.rays.iter_mut().try_for_each(|ray| ray.catch_up(values, job.resources.budget))?;
         let heap = values.len();
         let sets = || self.rays.iter().filter_map(|ray| ray.set_for(heap));
         let mut least = sets().map(|set| set.mex).max().unwrap_or(0);
@@ -122,7 +127,7 @@ impl Dense {
             let mut tried = 0;
             for (rest, parts) in splits_of(job.moves, heap) {
                 let newer = parts.start..parts.end.min((rest + 1).saturating_sub(known));
-                tried += window.strike_splits(job.means.simd, values, rest, newer);
+                tried += window.strike_splits(job.resources.simd, values, rest, newer);
             }
             if let Some(value) = window.least() {
                 return Ok(value);
@@ -143,13 +148,13 @@ impl Dense {
 }
 
 /// Sieves the splits of a later heap that `values` already cover.
-fn head_start<T: Item>(job: &Job<'_>, values: &[T], heap: usize) -> HeadStart {
+fn head_start<T: Item>(job: &SplitJob<'_>, values: &[T], heap: usize) -> HeadStart {
     let mut start = HeadStart { known: values.len(), windows: Vec::new() };
     for least in (0..job.bound).step_by(WINDOW) {
         let mut window = Candidates::new(least, job.bound);
         for (rest, parts) in splits_of(job.moves, heap) {
             let older = parts.start.max((rest + 1).saturating_sub(start.known))..parts.end;
-            window.strike_splits(job.means.simd, values, rest, older);
+            window.strike_splits(job.resources.simd, values, rest, older);
         }
         let is_open = window.least().is_some();
         start.windows.push(window);
@@ -179,7 +184,7 @@ fn unsplit_options<T: Item>(moves: &HeapMoves, values: &[T]) -> impl Iterator<It
 }
 
 /// Which values below the bound are options of the heap after `values`, running sets aside.
-fn mark_all<T: Item>(job: &Job<'_>, values: &[T]) -> Vec<bool> {
+fn mark_all<T: Item>(job: &SplitJob<'_>, values: &[T]) -> Vec<bool> {
     let mut seen = vec![false; job.bound];
     unsplit_options(job.moves, values).for_each(|value| seen[value] = true);
     for (rest, parts) in splits_of(job.moves, values.len()) {

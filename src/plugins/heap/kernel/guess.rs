@@ -4,11 +4,11 @@
 
 use rayon::prelude::*;
 
-use super::Means;
+use super::Resources;
 use super::item::Item;
 use super::simd::{LANES, with_vectors};
-use super::space::{Code, Space};
-use super::taps::{Marks, Options, Taps, VOID, mark};
+use super::space::{ClassedValue, Space};
+use super::taps::{OptionRanks, RankMarks, Taps, VOID, mark};
 use crate::budget::{Budget, Reservation};
 use crate::error::Result;
 
@@ -30,7 +30,7 @@ pub(super) struct Guesser {
     space: Space,
     taps: Taps,
     /// The codes of the heaps before `next`, as far back as the taps reach.
-    codes: Vec<Code>,
+    codes: Vec<ClassedValue>,
     next: usize,
     planes: usize,
     /// The number of common values below the bound.
@@ -86,16 +86,21 @@ impl Guesser {
     /// Makes room for `kept` codes and a good many more.
     fn reserve(&mut self, kept: usize) -> Result<()> {
         let capacity = kept + (kept / 64).max(64 * BATCH);
-        self.memory.resize((capacity * size_of::<Code>() + self.taps.bytes()) as u64)?;
+        self.memory.resize((capacity * size_of::<ClassedValue>() + self.taps.bytes()) as u64)?;
         self.codes.reserve_exact(capacity - self.codes.len());
         Ok(())
     }
 
     /// Guesses up to `count` more heaps into `ranks`, and stops before a value beyond the bound.
-    pub fn guess(&mut self, means: Means<'_>, count: usize, ranks: &mut Vec<Code>) -> Result<()> {
+    pub fn guess(
+        &mut self,
+        resources: Resources<'_>,
+        count: usize,
+        ranks: &mut Vec<ClassedValue>,
+    ) -> Result<()> {
         ranks.clear();
         while ranks.len() < count {
-            means.budget.check()?;
+            resources.budget.check()?;
             let wanted = BATCH.min(count - ranks.len());
             if self.codes.len() + BATCH >= self.codes.capacity() {
                 let kept = self.codes.len().min(self.taps.reach() + 32 * BATCH);
@@ -114,9 +119,9 @@ impl Guesser {
                 8 => Self::batch::<8>,
                 _ => Self::batch::<16>,
             };
-            batch(self, means, start);
+            batch(self, resources, start);
             let guesses = &self.codes[start..start + wanted];
-            let fits = |&rank: &Code| usize::from(rank) < self.ranks;
+            let fits = |&rank: &ClassedValue| usize::from(rank) < self.ranks;
             let all_fit = guesses.iter().copied().max().as_ref().is_none_or(fits);
             let made =
                 if all_fit { wanted } else { guesses.iter().take_while(|rank| fits(rank)).count() };
@@ -131,29 +136,29 @@ impl Guesser {
     }
 
     /// Fills in the codes from `start` on.
-    fn batch<const PLANES: usize>(&mut self, means: Means<'_>, start: usize) {
+    fn batch<const PLANES: usize>(&mut self, resources: Resources<'_>, start: usize) {
         let (taps, ranks, codes) = (&self.taps, self.ranks, &mut self.codes[..]);
-        let is_shared =
-            means.threads > 1 && taps.between(BATCH, usize::MAX).len() * PLANES >= PARALLEL_TAPS;
+        let is_shared = resources.threads > 1
+            && taps.between(BATCH, usize::MAX).len() * PLANES >= PARALLEL_TAPS;
         let horizon = if is_shared { BATCH } else { usize::MAX };
         let (near, middle) = (taps.between(0, LANES), taps.between(LANES, horizon));
         let (takes, echoes) = (taps.unechoed(), taps.echoes());
         // Echoes need the options of the block before, so that one is marked again.
         let first = if echoes.is_empty() { start } else { start - LANES };
-        let blank: Marks<PLANES> = [[0; LANES]; PLANES];
+        let blank: RankMarks<PLANES> = [[0; LANES]; PLANES];
         let mut distant = Vec::new();
         if is_shared {
             let (codes, far) = (&*codes, taps.between(BATCH, usize::MAX));
             let blocks = (first..codes.len()).into_par_iter().step_by(LANES).with_min_len(4);
-            distant = blocks.map(|at| with_vectors!(means.simd, vectors => mark(vectors, &blank, &codes[..at], far))).collect();
+            distant = blocks.map(|at| with_vectors!(resources.simd, vectors => mark(vectors, &blank, &codes[..at], far))).collect();
         }
-        with_vectors!(means.simd, vectors => {
-            let mut recent = [Options::<PLANES>::NONE; 2 * LANES];
+        with_vectors!(resources.simd, vectors => {
+            let mut recent = [OptionRanks::<PLANES>::NONE; 2 * LANES];
             for (block, at) in (first..codes.len()).step_by(LANES).enumerate() {
                 let marks = mark(vectors, distant.get(block).unwrap_or(&blank), &codes[..at], middle);
                 for lane in 0..LANES {
                     let heap = at + lane;
-                    let mut options = Options::of_lane(&marks, lane).with(&codes[..heap], near);
+                    let mut options = OptionRanks::of_lane(&marks, lane).with(&codes[..heap], near);
                     if !echoes.is_empty() {
                         recent[heap % (2 * LANES)] = options;
                         if heap < start {
@@ -165,7 +170,7 @@ impl Guesser {
                         options = options.with(&codes[..heap], takes);
                     }
                     let alone = || taps.least_missing(&codes[..heap], ranks);
-                    codes[heap] = options.least_missing().unwrap_or_else(alone) as Code;
+                    codes[heap] = options.least_missing().unwrap_or_else(alone) as ClassedValue;
                 }
             }
         });

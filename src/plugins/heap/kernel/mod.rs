@@ -22,8 +22,8 @@ pub(super) use self::moves::{HeapMoves, HeapRule, Leaves};
 use self::simd::Simd;
 pub(crate) use self::space::walsh_hadamard;
 pub(super) use self::splitting::Kernel;
-use self::splitting::{Job, Tuning};
-pub(super) use self::store::Store;
+use self::splitting::{SplitJob, Tuning};
+pub(super) use self::store::HeapValues;
 pub(super) use self::subtraction::subtract;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -37,13 +37,13 @@ pub(super) type Pause<'a> = dyn FnMut(&Values, Option<usize>) -> Result<()> + Se
 
 /// What the loops may use.
 #[derive(Clone, Copy)]
-pub(super) struct Means<'a> {
+pub(super) struct Resources<'a> {
     budget: &'a Budget,
     simd: Simd,
     threads: usize,
 }
 
-impl<'a> Means<'a> {
+impl<'a> Resources<'a> {
     /// The same on one thread.
     fn alone(self) -> Self {
         Self { threads: 1, ..self }
@@ -60,7 +60,7 @@ impl<'a> Means<'a> {
         if count < PARALLEL_HEAPS || threads == 1 {
             return work(Self { budget, simd, threads: 1 });
         }
-        let pool = crate::host::Pool::new(threads);
+        let pool = crate::host::Threads::new(threads);
         pool.run(|| work(Self { budget, simd, threads: pool.threads() }))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::period::Theorem;
+use crate::engine::period::PeriodTheorem;
 
 /// What a move leaves of the heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -124,7 +124,7 @@ impl HeapMoves {
     }
 
     /// The theorem that can prove a period of these moves, if there is one.
-    pub fn theorem(&self) -> Option<Theorem> {
+    pub fn theorem(&self) -> Option<PeriodTheorem> {
         let (mut take, mut regular) = (0, 1);
         for rule in &self.rules {
             let least = match (rule.step, rule.leaves) {
@@ -135,6 +135,6 @@ impl HeapMoves {
             take = take.max(rule.amount);
             regular = regular.max(least).max(rule.from);
         }
-        Some(Theorem::GuySmith { take, regular })
+        Some(PeriodTheorem::GuySmith { take, regular })
     }
 }

@@ -8,10 +8,10 @@ use super::moves::{HeapMoves, Leaves};
 
 /// A value packed with its class: its rank within the class, and [`RARE`]. The `^` of the codes
 /// of a split's parts gives the rank of the split's value, since ranks are linear.
-pub(super) type Code = u16;
+pub(super) type ClassedValue = u16;
 
-/// The bit of a [`Code`] that marks a rare heap.
-pub(super) const RARE: Code = 0x8000;
+/// The bit of a [`ClassedValue`] that marks a rare heap.
+pub(super) const RARE: ClassedValue = 0x8000;
 
 /// A value is common at a heap if its bits under `mask` have odd parity, counting in, for some
 /// games, the parity of the heap.
@@ -45,8 +45,8 @@ impl Space {
     }
 
     #[inline]
-    pub fn code(self, heap: usize, value: usize) -> Code {
-        self.rank(value) as Code | if self.is_common(heap, value) { 0 } else { RARE }
+    pub fn code(self, heap: usize, value: usize) -> ClassedValue {
+        self.rank(value) as ClassedValue | if self.is_common(heap, value) { 0 } else { RARE }
     }
 
     /// The rare heaps among `heaps`.

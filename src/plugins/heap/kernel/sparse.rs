@@ -6,11 +6,11 @@
 
 use rayon::prelude::*;
 
-use super::Job;
+use super::SplitJob;
 use super::guess::Guesser;
 use super::item::Item;
 use super::scan::is_option;
-use super::space::{Code, RareHeaps, Space};
+use super::space::{ClassedValue, RareHeaps, Space};
 use super::taps::Taps;
 use super::witness::{BLOCK, Lanes, MOST_AHEAD, Witnesses, is_empty, lanes_in};
 use crate::budget::Reservation;
@@ -21,16 +21,16 @@ const EVEN_LANES: u64 = 0x5555_5555_5555_5555;
 #[derive(Debug)]
 pub(super) struct Sparse {
     guesser: Guesser,
-    checker: Checker,
+    checker: GuessProver,
     /// Guesses that are not yet checked.
-    pending: Vec<Code>,
-    spare: Vec<Code>,
+    pending: Vec<ClassedValue>,
+    spare: Vec<ClassedValue>,
     rare: RareHeaps,
     _memory: Reservation,
 }
 
 #[derive(Debug)]
-struct Checker {
+struct GuessProver {
     space: Space,
     witnesses: Witnesses,
     /// The common value of each rank, at even and at odd heaps.
@@ -41,15 +41,16 @@ struct Checker {
 
 impl Sparse {
     pub fn new<T: Item>(
-        job: &Job<'_>,
+        job: &SplitJob<'_>,
         values: &[T],
         shares: &[f64],
         rare: RareHeaps,
     ) -> Result<Self> {
         let space = rare.space;
-        let memory = job.means.budget.reserve(Witnesses::bytes(values.len(), job.bound) as u64)?;
+        let memory =
+            job.resources.budget.reserve(Witnesses::bytes(values.len(), job.bound) as u64)?;
         let mut guesser =
-            Guesser::new(Taps::new(job.moves, space), space, shares, job.means.budget);
+            Guesser::new(Taps::new(job.moves, space), space, shares, job.resources.budget);
         guesser.resume(values, 0, &rare.heaps)?;
         let is_wanted = |value| !space.is_common(0, value) || !space.is_common(1, value);
         let witnesses = Witnesses::new(job.moves, values, shares, is_wanted);
@@ -59,7 +60,7 @@ impl Sparse {
                 common[space.rank(value)][parity] = value as u16;
             }
         }
-        let checker = Checker { space, witnesses, common, largest: 0 };
+        let checker = GuessProver { space, witnesses, common, largest: 0 };
         Ok(Self { guesser, checker, pending: Vec::new(), spare: Vec::new(), rare, _memory: memory })
     }
 
@@ -72,19 +73,19 @@ impl Sparse {
     }
 
     /// Solves some more heaps. It stops before one that must be solved alone, and returns false.
-    pub fn advance<T: Item>(&mut self, job: &Job<'_>, values: &mut Vec<T>) -> Result<bool> {
+    pub fn advance<T: Item>(&mut self, job: &SplitJob<'_>, values: &mut Vec<T>) -> Result<bool> {
         // Long runs of guesses keep threads busy, but more is lost when one of them is wrong.
         let calm = (values.len() - self.last_rare().unwrap_or(0)) / 8 / BLOCK * BLOCK;
-        let is_piped = job.means.threads > 1 && calm > BLOCK;
+        let is_piped = job.resources.threads > 1 && calm > BLOCK;
         let count = if is_piped { calm.min(MOST_AHEAD) } else { BLOCK };
         let Self { guesser, checker, pending, spare, .. } = self;
         if pending.is_empty() {
-            guesser.guess(job.means, count.min(job.until - values.len()), pending)?;
+            guesser.guess(job.resources, count.min(job.until - values.len()), pending)?;
         }
         let (guessed, more) = (guesser.next(), count.min(job.until.saturating_sub(guesser.next())));
         spare.clear();
         if is_piped {
-            let guess = || guesser.guess(job.means, more, spare);
+            let guess = || guesser.guess(job.resources, more, spare);
             rayon::join(guess, || checker.accept(job, pending, values)).0?;
         } else {
             checker.accept(job, pending, values);
@@ -106,19 +107,20 @@ impl Sparse {
     }
 }
 
-impl Checker {
+impl GuessProver {
     /// Appends the guesses to `values`, up to the first that is wrong.
-    fn accept<T: Item>(&mut self, job: &Job<'_>, ranks: &[Code], values: &mut Vec<T>) {
+    fn accept<T: Item>(&mut self, job: &SplitJob<'_>, ranks: &[ClassedValue], values: &mut Vec<T>) {
         let (start, common) = (values.len(), &self.common[..]);
-        let decode =
-            |(heap, &rank): (usize, &Code)| T::of(common[usize::from(rank)][heap % 2].into());
+        let decode = |(heap, &rank): (usize, &ClassedValue)| {
+            T::of(common[usize::from(rank)][heap % 2].into())
+        };
         values.extend((start..start + ranks.len()).zip(ranks).map(decode));
         self.largest = values[start..].iter().copied().max().map_or(0, T::index);
         self.witnesses.make_room(start, ranks.len());
         self.witnesses.record(start, &values[start..]);
         let first_wrong = |block| self.first_wrong(job, values, block);
         let blocks = start..values.len();
-        let wrong = if job.means.threads > 1 && ranks.len() > BLOCK {
+        let wrong = if job.resources.threads > 1 && ranks.len() > BLOCK {
             blocks.into_par_iter().step_by(BLOCK).find_map_first(first_wrong)
         } else {
             blocks.step_by(BLOCK).find_map(first_wrong)
@@ -130,7 +132,12 @@ impl Checker {
     }
 
     /// The first heap of the block at `start` that lacks a rare option below its guess.
-    fn first_wrong<T: Item>(&self, job: &Job<'_>, values: &[T], start: usize) -> Option<usize> {
+    fn first_wrong<T: Item>(
+        &self,
+        job: &SplitJob<'_>,
+        values: &[T],
+        start: usize,
+    ) -> Option<usize> {
         let mut above = Lanes::default();
         let mut wrong = values.len();
         for value in (0..=self.largest).rev() {
@@ -138,10 +145,10 @@ impl Checker {
             let rare = rare_at(start, EVEN_LANES) | rare_at(start + 1, !EVEN_LANES);
             if rare != 0 {
                 let heaps = above.map(|word| word & rare);
-                let left = self.witnesses.unwitnessed(job.means.simd, value, start, heaps);
+                let left = self.witnesses.unwitnessed(job.resources.simd, value, start, heaps);
                 if !is_empty(&left) {
                     let is_missing = |&heap: &usize| {
-                        !is_option(job.means.simd, job.moves, values, heap, T::of(value))
+                        !is_option(job.resources.simd, job.moves, values, heap, T::of(value))
                     };
                     let heaps = lanes_in(left).map(|lane| start + lane);
                     wrong =

@@ -4,14 +4,14 @@
 //! affects only the speed: each method is exact for every game that it accepts.
 
 use super::dense::Dense;
-use super::survey::Survey;
-use super::{HeapMoves, Means, Pause, Store};
+use super::survey::ValueHistogram;
+use super::{HeapMoves, HeapValues, Pause, Resources};
 use crate::error::Result;
 use crate::game::with_values;
 
 /// What a method needs for one stretch of heaps.
-pub(super) struct Job<'a> {
-    pub means: Means<'a>,
+pub(super) struct SplitJob<'a> {
+    pub resources: Resources<'a>,
     pub moves: &'a HeapMoves,
     /// The first heap that is not wanted.
     pub until: usize,
@@ -34,13 +34,13 @@ pub(crate) struct Kernel {
     moves: HeapMoves,
     pub(super) tuning: Tuning,
     dense: Dense,
-    survey: Survey,
+    survey: ValueHistogram,
 }
 
 impl Kernel {
     pub fn new(moves: HeapMoves) -> Self {
         let tuning = Tuning { is_sparse: None, opening: 1024 };
-        Self { dense: Dense::new(&moves), moves, tuning, survey: Survey::default() }
+        Self { dense: Dense::new(&moves), moves, tuning, survey: ValueHistogram::default() }
     }
 
     pub fn moves(&self) -> &HeapMoves {
@@ -50,12 +50,12 @@ impl Kernel {
     /// Appends values until the store is full. On an error those appended are still right.
     pub(in crate::plugins::heap) fn extend(
         &mut self,
-        store: &mut Store,
-        means: Means<'_>,
+        store: &mut HeapValues,
+        resources: Resources<'_>,
         pause: &mut Pause<'_>,
     ) -> Result<()> {
         while !store.is_full() {
-            self.stretch(store, means, pause)?;
+            self.stretch(store, resources, pause)?;
         }
         Ok(())
     }
@@ -64,15 +64,15 @@ impl Kernel {
     /// another bit.
     fn stretch(
         &mut self,
-        store: &mut Store,
-        means: Means<'_>,
+        store: &mut HeapValues,
+        resources: Resources<'_>,
         pause: &mut Pause<'_>,
     ) -> Result<()> {
         let Self { moves, tuning, dense, survey } = self;
         let bound = with_values!(&store.values().0, items => survey.bound(items));
-        let _memory = means.budget.reserve(dense.bytes(bound) as u64)?;
+        let _memory = resources.budget.reserve(dense.bytes(bound) as u64)?;
         let until = store.room().min(store.len() + (store.len() / 2).max(tuning.opening));
-        let job = Job { means, moves, until, bound };
+        let job = SplitJob { resources, moves, until, bound };
         let mut sparse =
             with_values!(&store.values().0, items => survey.sparse_method(&job, tuning, items))?;
         while store.len() < until {
@@ -103,13 +103,13 @@ impl Kernel {
     /// Appends one value, for a heap that has `more` options than the moves give.
     pub(in crate::plugins::heap) fn step(
         &mut self,
-        store: &mut Store,
-        means: Means<'_>,
+        store: &mut HeapValues,
+        resources: Resources<'_>,
         more: &[usize],
     ) -> Result<()> {
         let value = with_values!(&store.values().0, items => {
             let (until, bound) = (store.room(), self.survey.bound(items));
-            self.dense.solve(&Job { means, moves: &self.moves, until, bound }, items, more)
+            self.dense.solve(&SplitJob { resources, moves: &self.moves, until, bound }, items, more)
         })?;
         store.push(value)
     }

@@ -8,7 +8,7 @@ use crate::game::{Values, Width, with_values};
 
 /// Values, with memory set aside for exactly as many as are wanted.
 #[derive(Debug)]
-pub(crate) struct Store {
+pub(crate) struct HeapValues {
     /// A table shares them, so that it needs no copy unless more are wanted later.
     values: Arc<Values>,
     room: usize,
@@ -17,7 +17,7 @@ pub(crate) struct Store {
     lent: Reservation,
 }
 
-impl Store {
+impl HeapValues {
     pub fn new(budget: &Budget) -> Self {
         let (memory, lent) = (budget.empty_reservation(), budget.empty_reservation());
         Self { values: Arc::default(), room: 0, memory, lent }

@@ -5,7 +5,7 @@ use super::item::Item;
 use super::space::Space;
 use super::survey::recent_shares;
 use super::taps::Taps;
-use super::{Means, Pause, Store};
+use super::{HeapValues, Pause, Resources};
 use crate::error::Result;
 use crate::game::with_values;
 
@@ -23,8 +23,8 @@ const PARALLEL_AMOUNTS: usize = 6000;
 pub(in crate::plugins::heap) fn subtract(
     amounts: &[usize],
     floor: usize,
-    store: &mut Store,
-    means: Means<'_>,
+    store: &mut HeapValues,
+    resources: Resources<'_>,
     pause: &mut Pause<'_>,
 ) -> Result<()> {
     let below = |end: usize| &amounts[..amounts.partition_point(|&amount| amount < end)];
@@ -36,7 +36,7 @@ pub(in crate::plugins::heap) fn subtract(
         let largest =
             with_values!(&store.values().0, items => items.iter().max().map_or(0, |v| v.index()));
         let amounts = below(until);
-        let stretch = Stretch { amounts, floor, until, largest, means };
+        let stretch = HeapRange { amounts, floor, until, largest, resources };
         if (until - amounts.len()) * 8 < until {
             stretch.all_but(store, pause)?;
         } else if largest >= MOST_BOUND {
@@ -50,7 +50,7 @@ pub(in crate::plugins::heap) fn subtract(
 
 /// The heaps that are solved by one method.
 #[derive(Clone, Copy)]
-struct Stretch<'a> {
+struct HeapRange<'a> {
     /// Those that any of these heaps may take.
     amounts: &'a [usize],
     floor: usize,
@@ -58,23 +58,24 @@ struct Stretch<'a> {
     until: usize,
     /// The largest value so far.
     largest: usize,
-    means: Means<'a>,
+    resources: Resources<'a>,
 }
 
-impl Stretch<'_> {
+impl HeapRange<'_> {
     /// Marks many heaps at a time. It stops early, after a value that needs another bit.
-    fn by_taps(self, store: &mut Store, pause: &mut Pause<'_>) -> Result<()> {
-        let Self { amounts, floor, until, largest, means } = self;
-        let means = if amounts.len() < PARALLEL_AMOUNTS { means.alone() } else { means };
+    fn by_taps(self, store: &mut HeapValues, pause: &mut Pause<'_>) -> Result<()> {
+        let Self { amounts, floor, until, largest, resources } = self;
+        let resources =
+            if amounts.len() < PARALLEL_AMOUNTS { resources.alone() } else { resources };
         let bound = (largest + 1).next_power_of_two();
         let shares = with_values!(&store.values().0, items => recent_shares(items, bound));
         let taps = Taps::of_amounts(amounts, floor);
-        let mut guesser = Guesser::new(taps, Space::ALL_COMMON, &shares, means.budget);
+        let mut guesser = Guesser::new(taps, Space::ALL_COMMON, &shares, resources.budget);
         with_values!(&store.values().0, items => guesser.resume(items, 0, &[]))?;
         let mut found = Vec::new();
         while store.len() < until {
             let wanted = CHUNK.min(until - store.len());
-            guesser.guess(means, wanted, &mut found)?;
+            guesser.guess(resources, wanted, &mut found)?;
             with_values!(store.items(), items => append(items, &found));
             if found.len() < wanted {
                 return store.push(bound);
@@ -84,12 +85,12 @@ impl Stretch<'_> {
         Ok(())
     }
 
-    fn one_by_one(self, store: &mut Store, pause: &mut Pause<'_>) -> Result<()> {
-        let Self { amounts, floor, until, means, .. } = self;
-        let _memory = means.budget.reserve(amounts.len() as u64 + 1)?;
+    fn one_by_one(self, store: &mut HeapValues, pause: &mut Pause<'_>) -> Result<()> {
+        let Self { amounts, floor, until, resources, .. } = self;
+        let _memory = resources.budget.reserve(amounts.len() as u64 + 1)?;
         let mut is_option = vec![false; amounts.len() + 1];
         for heap in store.len()..until {
-            means.budget.check()?;
+            resources.budget.check()?;
             let allowed = &amounts[..amounts.partition_point(|amount| amount + floor <= heap)];
             with_values!(&store.values().0, items => {
                 allowed.iter().for_each(|amount| is_option[items[heap - amount].index().min(amounts.len())] = true);
@@ -105,9 +106,9 @@ impl Stretch<'_> {
 
     /// Where nearly every amount is allowed: a value that has occurred is missing only if each heap
     /// that has it lies a forbidden amount back.
-    fn all_but(self, store: &mut Store, pause: &mut Pause<'_>) -> Result<()> {
-        let Self { amounts, floor, until, largest, means } = self;
-        let _memory = means.budget.reserve(
+    fn all_but(self, store: &mut HeapValues, pause: &mut Pause<'_>) -> Result<()> {
+        let Self { amounts, floor, until, largest, resources } = self;
+        let _memory = resources.budget.reserve(
             ((largest + until - store.len() + until / 8 + 1) * size_of::<usize>()) as u64,
         )?;
         let forbidden: Vec<_> =
@@ -115,7 +116,7 @@ impl Stretch<'_> {
         let mut counts = vec![0usize; largest + 1];
         store.values().iter().skip(floor).for_each(|value| counts[value as usize] += 1);
         for heap in store.len()..until {
-            means.budget.check()?;
+            resources.budget.check()?;
             let mut value = counts.len();
             with_values!(&store.values().0, items => {
                 let out_of_reach = forbidden.iter().take_while(|&amount| amount + floor <= heap);

@@ -5,7 +5,7 @@ use super::item::Item;
 use super::space::{Census, RareHeaps};
 use super::sparse::Sparse;
 use super::witness::BLOCK;
-use super::{Job, Tuning};
+use super::{SplitJob, Tuning};
 use crate::error::Result;
 
 /// Values past this are too many to give each a row of witnesses.
@@ -18,7 +18,7 @@ const SIEVE_COSTS: [f64; 3] = [1000.0, 5.0, 0.3];
 const FEW: usize = 64;
 
 #[derive(Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct ValueHistogram {
     census: Census,
     /// The rare heaps of the space last used, and how many heaps that list covers.
     rare: Option<(RareHeaps, usize)>,
@@ -27,7 +27,7 @@ pub(super) struct Survey {
     surveyed: usize,
 }
 
-impl Survey {
+impl ValueHistogram {
     /// The least power of two above every value.
     pub fn bound<T: Item>(&mut self, values: &[T]) -> usize {
         let new = values[self.surveyed..].iter().copied().max().map_or(0, T::index);
@@ -43,7 +43,7 @@ impl Survey {
     /// The sparse method for the heaps after `values`, if it applies and is likely to be faster.
     pub fn sparse_method<T: Item>(
         &mut self,
-        job: &Job<'_>,
+        job: &SplitJob<'_>,
         tuning: &Tuning,
         values: &[T],
     ) -> Result<Option<Sparse>> {

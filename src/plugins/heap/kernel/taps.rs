@@ -5,13 +5,13 @@
 
 use super::moves::{HeapMoves, Leaves};
 use super::simd::{LANES, Vectors};
-use super::space::{Code, RARE, Space};
+use super::space::{ClassedValue, RARE, Space};
 
 /// The code of a heap too small to be a part. No tap turns it into a rank.
-pub(super) const VOID: Code = 0x4000;
+pub(super) const VOID: ClassedValue = 0x4000;
 
 /// For each plane and heap, which of the plane's ranks are options.
-pub(super) type Marks<const PLANES: usize> = [[u32; LANES]; PLANES];
+pub(super) type RankMarks<const PLANES: usize> = [[u32; LANES]; PLANES];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Tap {
@@ -107,9 +107,9 @@ impl Taps {
 
     /// The least rank that is no option of the heap after `codes`, or `ranks` if all are.
     #[cold]
-    pub fn least_missing(&self, codes: &[Code], ranks: usize) -> usize {
+    pub fn least_missing(&self, codes: &[ClassedValue], ranks: usize) -> usize {
         let mut is_option = vec![false; ranks + 1];
-        let mut mark = |codes: &[Code], taps: &[Tap]| {
+        let mut mark = |codes: &[ClassedValue], taps: &[Tap]| {
             taps.iter().for_each(|tap| is_option[(tap.rank(codes) as usize).min(ranks)] = true);
         };
         mark(codes, &self.unechoed);
@@ -123,13 +123,13 @@ impl Taps {
 impl Tap {
     /// The codes that it reads for the heaps after `codes`.
     #[inline(always)]
-    fn sources(self, codes: &[Code]) -> &[Code; LANES] {
+    fn sources(self, codes: &[ClassedValue]) -> &[ClassedValue; LANES] {
         codes[codes.len() - self.distance..].first_chunk().expect("the tap is not a near one")
     }
 
     /// The rank that it gives to the heap after `codes`, or far more than any if that is not common.
     #[inline(always)]
-    fn rank(self, codes: &[Code]) -> u32 {
+    fn rank(self, codes: &[ClassedValue]) -> u32 {
         u32::from(codes[codes.len() - self.distance]) ^ self.code
     }
 }
@@ -138,10 +138,10 @@ impl Tap {
 #[inline(always)]
 pub(super) fn mark<const PLANES: usize, V: Vectors>(
     vectors: V,
-    marks: &Marks<PLANES>,
-    codes: &[Code],
+    marks: &RankMarks<PLANES>,
+    codes: &[ClassedValue],
     taps: &[Tap],
-) -> Marks<PLANES> {
+) -> RankMarks<PLANES> {
     let mut planes = [vectors.load([0; LANES]); PLANES];
     for (plane, &words) in planes.iter_mut().zip(marks) {
         *plane = vectors.load(words);
@@ -168,14 +168,14 @@ pub(super) fn mark<const PLANES: usize, V: Vectors>(
 /// The ranks, within the planes, that are options of one heap. Each word holds two planes, so
 /// the second half of the words is never touched.
 #[derive(Clone, Copy)]
-pub(super) struct Options<const PLANES: usize>([u64; PLANES]);
+pub(super) struct OptionRanks<const PLANES: usize>([u64; PLANES]);
 
-impl<const PLANES: usize> Options<PLANES> {
+impl<const PLANES: usize> OptionRanks<PLANES> {
     pub const NONE: Self = Self([0; PLANES]);
     const WORDS: usize = PLANES.div_ceil(2);
 
     #[inline(always)]
-    pub fn of_lane(marks: &Marks<PLANES>, lane: usize) -> Self {
+    pub fn of_lane(marks: &RankMarks<PLANES>, lane: usize) -> Self {
         let mut words = [0; PLANES];
         for (plane, marks) in marks.iter().enumerate() {
             words[plane / 2] |= u64::from(marks[lane]) << (32 * (plane % 2));
@@ -185,7 +185,7 @@ impl<const PLANES: usize> Options<PLANES> {
 
     /// Adds the options that `taps` give to the heap after `codes`.
     #[inline(always)]
-    pub fn with(mut self, codes: &[Code], taps: &[Tap]) -> Self {
+    pub fn with(mut self, codes: &[ClassedValue], taps: &[Tap]) -> Self {
         // The nearest tap comes last, since it waits for the heap just before.
         for tap in taps.iter().rev() {
             let rank = tap.rank(codes);

@@ -46,14 +46,18 @@ fn octal(code: &str) -> Vec<HeapRule> {
 /// Solves in several calls, the later ones by a fresh kernel, as after a checkpoint.
 fn solved(rules: &[HeapRule], count: usize, tuning: Tuning, simd: Simd, threads: usize) -> Values {
     let budget = Budget::new();
-    let mut store = Store::new(&budget);
+    let mut store = HeapValues::new(&budget);
     for room in [count / 3, count] {
         let mut kernel = Kernel::new(HeapMoves::new(rules.iter().copied()));
         kernel.tuning = tuning;
         for room in [room - room / 5, room] {
             store.set_room(room).unwrap();
             kernel
-                .extend(&mut store, Means { budget: &budget, simd, threads }, &mut |_, _| Ok(()))
+                .extend(
+                    &mut store,
+                    Resources { budget: &budget, simd, threads },
+                    &mut |_, _| Ok(()),
+                )
                 .unwrap();
         }
     }
@@ -152,11 +156,13 @@ fn subtraction_gives_the_values_of_the_definition() {
             expected.push(mex(allowed.map(|amount| expected[heap - amount])));
         }
         for simd in Simd::available() {
-            let (mut store, means) =
-                (Store::new(&budget), Means { budget: &budget, simd, threads: 1 + round % 3 });
+            let (mut store, resources) = (
+                HeapValues::new(&budget),
+                Resources { budget: &budget, simd, threads: 1 + round % 3 },
+            );
             for room in [1, 700, count] {
                 store.set_room(room).unwrap();
-                subtract(&amounts, floor, &mut store, means, &mut |_, _| Ok(())).unwrap();
+                subtract(&amounts, floor, &mut store, resources, &mut |_, _| Ok(())).unwrap();
             }
             assert!(
                 store.values().iter().eq(expected.iter().map(|&v| v as u64)),

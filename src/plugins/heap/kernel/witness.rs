@@ -37,12 +37,12 @@ const MARGIN: f64 = 100.0;
 /// Where some witnesses' rows start, for the block at the heap `first + reach`. All start at the
 /// same bit of a byte, so that one shift serves them.
 #[derive(Debug)]
-struct Group {
+struct WitnessGroup {
     bytes: [u32; GROUP],
     bit: u32,
 }
 
-impl Group {
+impl WitnessGroup {
     /// The group for at least one offset, in bits.
     fn new(offsets: &[u32]) -> Self {
         let bytes = std::array::from_fn(|at| offsets[at.min(offsets.len() - 1)] / 8);
@@ -60,7 +60,7 @@ pub(super) struct Witnesses {
     /// The furthest that a witness looks back.
     reach: usize,
     /// The witnesses of each value, the best first.
-    lists: Vec<Vec<Group>>,
+    lists: Vec<Vec<WitnessGroup>>,
 }
 
 impl Witnesses {
@@ -75,7 +75,7 @@ impl Witnesses {
 
     /// The most bytes that [`Self::new`] takes.
     pub fn bytes(heaps: usize, bound: usize) -> usize {
-        bound * (Self::stride(Self::reach(heaps, bound)) + MOST_GROUPS * size_of::<Group>())
+        bound * (Self::stride(Self::reach(heaps, bound)) + MOST_GROUPS * size_of::<WitnessGroup>())
     }
 
     /// Chooses witnesses of the wanted values for the heaps after `values`, where the moves must
@@ -118,7 +118,7 @@ impl Witnesses {
         distances: impl Fn(usize) -> &'a [u32],
         asked: f64,
         search: f64,
-    ) -> Vec<Group> {
+    ) -> Vec<WitnessGroup> {
         let (mut list, mut left) = (Vec::new(), asked * MARGIN);
         let mut open: [Vec<u32>; 8] = Default::default();
         'values: for &(value, share) in frequent {
@@ -131,13 +131,15 @@ impl Witnesses {
                 let group = &mut open[offset as usize % 8];
                 group.push(offset);
                 if group.len() == GROUP {
-                    list.push(Group::new(group));
+                    list.push(WitnessGroup::new(group));
                     group.clear();
                 }
                 left *= 1.0 - share.min(0.1);
             }
         }
-        list.extend(open.iter().filter(|group| !group.is_empty()).map(|group| Group::new(group)));
+        list.extend(
+            open.iter().filter(|group| !group.is_empty()).map(|group| WitnessGroup::new(group)),
+        );
         list
     }
 

@@ -8,10 +8,10 @@ mod recognise;
 use self::others::Others;
 use self::pieces::{Piece, pieces};
 use self::recognise::Reading;
-use super::kernel::{HeapMoves, Kernel, Leaves, Means, Pause, Store};
-use super::sequence::{Run, Source};
+use super::kernel::{HeapMoves, HeapValues, Kernel, Leaves, Pause, Resources};
+use super::sequence::{HeapRules, MoveProgression};
 use super::{Checkpoint, HEAP, Sequence, least_heap};
-use crate::engine::period::Theorem;
+use crate::engine::period::PeriodTheorem;
 use crate::error::Result;
 use crate::game::Fingerprint;
 use crate::lang::Linear;
@@ -50,7 +50,7 @@ struct SplittingGame {
     others: Option<Others>,
 }
 
-pub(super) fn source(rules: &Rules) -> Option<Box<dyn Source>> {
+pub(super) fn source(rules: &Rules) -> Option<Box<dyn HeapRules>> {
     let least_heap = least_heap(rules)?;
     let (mut all, mut fitting, mut unfit) = (Reading::default(), Vec::new(), Vec::new());
     for (place, rule) in rules.checked().rules.iter().enumerate() {
@@ -80,29 +80,29 @@ pub(super) fn source(rules: &Rules) -> Option<Box<dyn Source>> {
     Some(Box::new(SplittingGame { kernel: Kernel::new(moves), pieces: fitting, others }))
 }
 
-impl Source for SplittingGame {
+impl HeapRules for SplittingGame {
     fn prepare(&mut self, _: usize) -> Result<bool> {
         Ok(true)
     }
 
     fn extend(
         &mut self,
-        store: &mut Store,
-        means: Means<'_>,
+        store: &mut HeapValues,
+        resources: Resources<'_>,
         pause: &mut Pause<'_>,
     ) -> Result<bool> {
         let Some(others) = &self.others else {
-            return self.kernel.extend(store, means, pause).map(|()| true);
+            return self.kernel.extend(store, resources, pause).map(|()| true);
         };
         while !store.is_full() {
             let Some(options) = others.options(store.values())? else { return Ok(false) };
-            self.kernel.step(store, means, &options)?;
+            self.kernel.step(store, resources, &options)?;
             pause(store.values(), None)?;
         }
         Ok(true)
     }
 
-    fn theorem(&mut self) -> Option<Theorem> {
+    fn theorem(&mut self) -> Option<PeriodTheorem> {
         self.kernel.moves().theorem().filter(|_| self.others.is_none())
     }
 
@@ -119,13 +119,13 @@ impl Source for SplittingGame {
         self.others.iter().fold(moves, |moves, others| others.fingerprint(moves)).finish()
     }
 
-    fn runs(&self, heap: i64) -> Option<Vec<Run>> {
+    fn runs(&self, heap: i64) -> Option<Vec<MoveProgression>> {
         (self.others.is_none() && self.kernel.moves().is_bounded()).then_some(())?;
         self.pieces.iter().map(|piece| run_of(piece, heap)).collect()
     }
 }
 
-fn run_of(piece: &Piece, heap: i64) -> Option<Run> {
+fn run_of(piece: &Piece, heap: i64) -> Option<MoveProgression> {
     // A piece with no loop is read as one with a single turn, in a variable that nothing uses.
     let (slot, mut turns) = match piece.loops[..] {
         [] => (usize::MAX, (0, 0)),
@@ -135,14 +135,14 @@ fn run_of(piece: &Piece, heap: i64) -> Option<Run> {
     piece.bounds.iter().for_each(|bound| bound.narrow(slot, |_| heap, &mut turns));
     let holds = |bound: &Linear| bound.factor(slot) != 0 || bound.value(|_| heap) >= 0;
     if turns.0 > turns.1 || !piece.bounds.iter().all(holds) {
-        return Some(Run { length: 0, parts: Default::default() });
+        return Some(MoveProgression { length: 0, parts: Default::default() });
     }
     let first = i64::try_from(turns.0).ok()?;
     let parts = piece.parts.iter().map(|part| {
         let at_first = part.value(|read| if read == HEAP { heap } else { first });
         Some((i64::try_from(at_first).ok()?, part.factor(slot)))
     });
-    Some(Run {
+    Some(MoveProgression {
         length: u64::try_from(turns.1 - turns.0 + 1).ok()?,
         parts: parts.collect::<Option<_>>()?,
     })

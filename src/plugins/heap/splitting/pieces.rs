@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::lang::ir::{Expr, Kind, Order, Slot};
 use crate::lang::{Arith, Linear, Type};
-use crate::rules::linear::Case;
+use crate::rules::linear::UnrolledRule;
 
 /// The most pieces that one case is cut into.
 const MOST_PIECES: usize = 1024;
@@ -23,12 +23,12 @@ pub(super) struct Piece {
 }
 
 /// Bounds that must all hold.
-type Cell = Vec<Linear>;
+type Conjunction = Vec<Linear>;
 
-type Meaning<'a> = &'a dyn Fn(Slot) -> Option<Linear>;
+type PiecewiseForm<'a> = &'a dyn Fn(Slot) -> Option<Linear>;
 
 /// The pieces of a case whose parts must be at least `least_heap`.
-pub(super) fn pieces(case: &Case<'_>, least_heap: i64) -> Option<Vec<Piece>> {
+pub(super) fn pieces(case: &UnrolledRule<'_>, least_heap: i64) -> Option<Vec<Piece>> {
     let whole =
         Piece { loops: case.loops.clone(), bounds: case.bounds.clone(), ..Piece::default() };
     let mut found = Vec::new();
@@ -42,7 +42,7 @@ pub(super) fn pieces(case: &Case<'_>, least_heap: i64) -> Option<Vec<Piece>> {
         }
         for part in &case.parts {
             let forms = match &part[0].form {
-                Some(form) => vec![(Cell::new(), piece.resolved(form)?)],
+                Some(form) => vec![(Conjunction::new(), piece.resolved(form)?)],
                 None => forms(part[0].expr, &meaning)?,
             };
             cut = product(&cut, &forms, |piece, (cell, form)| {
@@ -125,9 +125,11 @@ fn product<A, B, T>(
 }
 
 /// Cells that do not overlap, and together hold the points where `condition` is `truth`.
-fn cells(condition: &Expr, truth: bool, meaning: Meaning) -> Option<Vec<Cell>> {
+fn cells(condition: &Expr, truth: bool, meaning: PiecewiseForm) -> Option<Vec<Conjunction>> {
     match &condition.kind {
-        Kind::Constant(value) => Some(vec![Cell::new(); usize::from((*value != 0) == truth)]),
+        Kind::Constant(value) => {
+            Some(vec![Conjunction::new(); usize::from((*value != 0) == truth)])
+        }
         Kind::Let(slot, value, body) => {
             let form = Linear::of(value, meaning)?;
             cells(body, truth, &|read| {
@@ -162,9 +164,9 @@ fn cells(condition: &Expr, truth: bool, meaning: Meaning) -> Option<Vec<Cell>> {
 }
 
 /// The linear forms that an integer expression takes, each with its cell.
-fn forms(expr: &Expr, meaning: Meaning) -> Option<Vec<(Cell, Linear)>> {
+fn forms(expr: &Expr, meaning: PiecewiseForm) -> Option<Vec<(Conjunction, Linear)>> {
     if let Some(form) = Linear::of(expr, meaning) {
-        return Some(vec![(Cell::new(), form)]);
+        return Some(vec![(Conjunction::new(), form)]);
     }
     let (test, then, otherwise) = match &expr.kind {
         Kind::If(test, then, otherwise) => (Expr::clone(test), then, otherwise),

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::game::{Natural, Nimber};
 
 /// A step of the search, which goes through the tree in preorder.
-enum Step {
+enum Descent {
     /// Look for a deletion that leaves `wanted` in the copy of `T(i)` rooted at this vertex.
     Enter { i: usize, wanted: u64, root: BigUint },
     /// That copy is done, and so many moves had been found before it.
@@ -30,14 +30,14 @@ impl FibonacciTree {
         let mut barren = HashSet::new();
         let mut barren_memory = budget.empty_reservation();
         let (i, wanted) = (weights.len() - 1, weight_of(target.0)?);
-        let mut steps = vec![Step::Enter { i, wanted, root: BigUint::ZERO }];
+        let mut steps = vec![Descent::Enter { i, wanted, root: BigUint::ZERO }];
         while let Some(step) = steps.pop().filter(|_| found.len() < most) {
             budget.check()?;
             match step {
-                Step::Enter { i, wanted, root } if wanted == 0 || i <= 2 => {
+                Descent::Enter { i, wanted, root } if wanted == 0 || i <= 2 => {
                     found.extend((wanted < weights[i]).then(|| Natural(root + wanted)));
                 }
-                Step::Enter { i, wanted, root } => {
+                Descent::Enter { i, wanted, root } => {
                     if wanted == weights[i] || barren.contains(&(i, wanted)) {
                         continue;
                     }
@@ -45,16 +45,16 @@ impl FibonacciTree {
                     let older_root = root + 1u8;
                     let newer_root = &older_root + &sizes[i - 2];
                     steps.extend([
-                        Step::Leave { i, wanted, found_before: found.len() },
-                        Step::Enter { i: newer.0, wanted: newer.1, root: newer_root },
-                        Step::Enter { i: older.0, wanted: older.1, root: older_root },
+                        Descent::Leave { i, wanted, found_before: found.len() },
+                        Descent::Enter { i: newer.0, wanted: newer.1, root: newer_root },
+                        Descent::Enter { i: older.0, wanted: older.1, root: older_root },
                     ]);
                 }
-                Step::Leave { i, wanted, found_before } if found_before == found.len() => {
+                Descent::Leave { i, wanted, found_before } if found_before == found.len() => {
                     barren_memory.resize(48 * barren.len() as u64)?;
                     barren.insert((i, wanted));
                 }
-                Step::Leave { .. } => {}
+                Descent::Leave { .. } => {}
             }
         }
         Ok(found)

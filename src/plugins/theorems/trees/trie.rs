@@ -8,12 +8,12 @@ const WORD_BITS: u32 = 6;
 /// A binary trie, only as tall as its values need.
 #[derive(Default)]
 pub(super) struct XorSet {
-    root: Node,
+    root: TrieNode,
     /// The levels of branches above the words.
     height: u32,
 }
 
-enum Node {
+enum TrieNode {
     /// 64 values. With none of them, it also stands for an empty branch.
     Word(u64),
     Branch(Box<Branch>),
@@ -21,7 +21,7 @@ enum Node {
 
 #[derive(Default)]
 struct Branch {
-    halves: [Node; 2],
+    halves: [TrieNode; 2],
     /// What every value in here is still to be XORed with.
     pending: u32,
     is_full: bool,
@@ -30,7 +30,7 @@ struct Branch {
 impl XorSet {
     /// The set that holds just 0.
     pub fn zero() -> Self {
-        Self { root: Node::Word(1), height: 0 }
+        Self { root: TrieNode::Word(1), height: 0 }
     }
 
     pub fn xor_all(&mut self, mask: u32) {
@@ -50,8 +50,8 @@ impl XorSet {
         let (mut node, mut height, mut mex) = (&mut self.root, self.height, 0);
         loop {
             match node {
-                Node::Word(word) => return mex + word.trailing_ones(),
-                Node::Branch(branch) => {
+                TrieNode::Word(word) => return mex + word.trailing_ones(),
+                TrieNode::Branch(branch) => {
                     let [low, high] = branch.settled(height);
                     height -= 1;
                     mex += u32::from(low.is_full()) << (height + WORD_BITS);
@@ -63,20 +63,20 @@ impl XorSet {
 
     fn raise(&mut self, height: u32) {
         while self.height < height {
-            let halves = [take(&mut self.root), Node::default()];
-            self.root = Node::Branch(Box::new(Branch { halves, ..Branch::default() }));
+            let halves = [take(&mut self.root), TrieNode::default()];
+            self.root = TrieNode::Branch(Box::new(Branch { halves, ..Branch::default() }));
             self.height += 1;
         }
     }
 }
 
-impl Default for Node {
+impl Default for TrieNode {
     fn default() -> Self {
         Self::Word(0)
     }
 }
 
-impl Node {
+impl TrieNode {
     fn is_full(&self) -> bool {
         match self {
             Self::Word(word) => *word == u64::MAX,
@@ -130,7 +130,7 @@ impl Node {
 
 impl Branch {
     /// The halves, with the pending XOR passed down to them.
-    fn settled(&mut self, height: u32) -> &mut [Node; 2] {
+    fn settled(&mut self, height: u32) -> &mut [TrieNode; 2] {
         let mask = take(&mut self.pending);
         if mask >> (height - 1 + WORD_BITS) & 1 == 1 {
             self.halves.swap(0, 1);
