@@ -21,7 +21,7 @@ fn evaluates_over_fractions() {
         ("min(1 / y, 1 / 3) + max([x / 2, 1 / 4])", "7/12"),
         ("sum(1 / k for k in 1..=4 if k != y) * product([1 / 2, y])", "19/12"),
         ("[1 / 2, 1 / 3, 1 / 5][y] + [1 / 2, 1 / 5][-1] + len([1 / 2])", "7/5"),
-        ("gcd(6 / y, 9) + popcount(y ^ 5) + (~y & 7)", "11"),
+        ("gcd(6 / y, 9) + popcount(xor(y, 5)) + (~y & 7)", "11"),
         ("sum(a * b for (a, b) in zip([1, y], [3, 4, 5][1:])) / 4", "7/2"),
         ("(y in [1, 2]) + ([y, 1] < [y, 2]) + len('abc'[:-1])", "4"),
     ] {
