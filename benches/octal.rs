@@ -6,6 +6,8 @@
 mod common;
 #[path = "common/process.rs"]
 mod process;
+#[path = "common/rival.rs"]
+mod rival;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -77,10 +79,7 @@ fn beside_ogsolve() {
 }
 
 fn beside_cpp() {
-    let folder = tempfile::tempdir().unwrap();
-    let (source, rival) = (format!("{ROOT}/benches/rivals/heaps.cpp"), folder.path().join("rival"));
-    let built = Command::new("g++").args(["-O2", &source, "-o"]).arg(&rival).status();
-    assert!(built.expect("g++ is installed").success());
+    let rival = rival::in_cpp("heaps");
     heading("plain C++");
     for (game, last, name) in FILES {
         let (ours, theirs) = (table(game, last, 1), measure(&rival, &format!("{name} {last}"), ""));

@@ -8,8 +8,8 @@ mod common;
 mod contest;
 #[path = "common/process.rs"]
 mod process;
-
-use std::process::Command;
+#[path = "common/rival.rs"]
+mod rival;
 
 use contest::counted;
 use fastrand::Rng;
@@ -86,11 +86,7 @@ fn main() {
     }
     row("solve fibonacci-tree p=1999 q=2000 n=2000", "none", "");
 
-    let folder = tempfile::tempdir().unwrap();
-    let rival = folder.path().join("rival");
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/rivals/fib_tree.cpp");
-    let built = Command::new("g++").args(["-O2", source, "-o"]).arg(&rival).status();
-    assert!(built.expect("g++ is installed").success());
+    let rival = rival::in_cpp("fib_tree");
     let input = TREE.repeat(50);
     let (ours, theirs) = (measure(grundy, "problem fib-tree", &input), measure(&rival, "", &input));
     assert_eq!(ours.output, theirs.output);

@@ -13,7 +13,7 @@ tools=target/python-tools
 helpers=src/pattern/emit/helpers
 "$tools/bin/ruff" check --no-cache --line-length 100 "$helpers" tests/laws
 "$tools/bin/ruff" format --no-cache --line-length 100 --check "$helpers" tests/laws
-"$tools/bin/mypy" --strict --cache-dir /dev/null "$helpers/python.py"
+"$tools/bin/mypy" --strict --cache-dir target/mypy "$helpers/python.py"
 g++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only "$helpers/cpp.cpp"
 rustfmt --check "$helpers/rust.rs"
 clippy-driver --edition 2021 --crate-type lib --emit metadata --out-dir target/tmp \

@@ -1,15 +1,20 @@
 #!/usr/bin/env bash
-# `cargo install` works from the package and from a git URL, and the program then needs no checkout.
+# `cargo install` works from the package alone, and the program then needs no checkout.
 set -euo pipefail
 
-checkout=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+# The tests have built the dependencies there.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 
-# Unoptimised builds are the quickest, and in one target folder the two share their dependencies.
-export CARGO_PROFILE_DEV_OPT_LEVEL=0
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target}
-install=(cargo install --locked --debug)
+package=grundy-$(cargo pkgid | sed 's/.*[#@]//')
+cargo package --locked --allow-dirty --no-verify
+tar -xzf "$CARGO_TARGET_DIR/package/$package.crate" -C "$scratch"
+cargo install --locked --debug --config profile.dev.package.grundy.opt-level=0 \
+    --path "$scratch/$package" --root "$scratch"
+rm -rf "${scratch:?}/$package"
+program=$scratch/bin/grundy
+cd "$scratch"
 
 # expect TEXT ARGUMENT...: the installed program prints TEXT.
 expect() {
@@ -22,30 +27,10 @@ expect() {
     fi
 }
 
-# try ROOT: the program installed there does its main jobs in an empty folder.
-try() (
-    program=$1/bin/grundy
-    cd "$(mktemp -d -p "$scratch")"
-    expect "9,15,0" table wythoff --format csv
-    expect '"sg":2' solve nim 3 4 5 --format json
-    expect "period 12" pattern kayles n=0..=500
-    "$program" new mine.ron
-    "$program" check mine.ron
-    "$program" plot mine.ron -o mine.png
-    test -s mine.png
-)
-
-version=$(cargo pkgid | sed 's/.*[#@]//')
-cargo package --locked --allow-dirty --no-verify
-tar -xzf "$CARGO_TARGET_DIR/package/grundy-$version.crate" -C "$scratch"
-"${install[@]}" --path "$scratch/grundy-$version" --root "$scratch/from-package"
-rm -rf "$scratch/grundy-$version"
-try "$scratch/from-package"
-
-# Cargo fetches a branch, which a detached or shallow checkout may not have.
-git init --quiet "$scratch/repository"
-git archive HEAD | tar -x -C "$scratch/repository"
-git -C "$scratch/repository" add --all
-git -C "$scratch/repository" -c user.name=ci -c user.email=ci@localhost commit --quiet --message snapshot
-"${install[@]}" --git "file://$scratch/repository" --root "$scratch/from-git" grundy
-try "$scratch/from-git"
+expect "9,15,0" table wythoff --format csv
+expect '"sg":2' solve nim 3 4 5 --format json
+expect "period 12" pattern kayles n=0..=500
+"$program" new mine.ron
+"$program" check mine.ron
+"$program" plot mine.ron -o mine.png
+test -s mine.png

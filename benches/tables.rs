@@ -1,22 +1,26 @@
-//! Game files on the `memo` engine and on the shape plugins, beside hand-written loops; and the
+//! Game files on the `memo` engine and on the shape plugins, beside hand-written C++; and the
 //! memory and the start-up time of tables. It prints the tables of `docs/benchmarks/tables.md`.
+//! It needs GNU `time` and `g++`.
 
-#[path = "../common/mod.rs"]
 mod common;
-mod rivals;
+#[path = "common/process.rs"]
+mod process;
+#[path = "common/rival.rs"]
+mod rival;
 
 use std::process::Command;
 
 use common::best_time;
 use grundy::{Budget, Engine, GameFile, Setting, Summary, Tabulator};
+use process::{grundy, measure};
 
-/// A naively written game, its axes for a size, and a rival that takes that size.
+/// A naively written game, its axes for a size, and what `rivals/tables.cpp` calls it.
 struct Work {
     name: &'static str,
     state: &'static str,
     rest: &'static str,
     axes: fn(usize) -> String,
-    rival: fn(usize) -> u64,
+    rival: &'static str,
 }
 
 const WYTHOFF: Work = Work {
@@ -25,35 +29,35 @@ const WYTHOFF: Work = Work {
     rest: r#"moves: [(for: "k in 1..=a", to: "(a - k, b)"), (for: "k in 1..=b", to: "(a, b - k)"),
         (for: "k in 1..=min(a, b)", to: "(a - k, b - k)")]"#,
     axes: |side| format!("a=0..{side} b=0..{side}"),
-    rival: rivals::wythoff,
+    rival: "wythoff",
 };
 const GRUNDYS_GAME: Work = Work {
     name: "Grundy's game",
     state: r#""n""#,
     rest: r#"moves: [(for: "a in 1..n", if: "a < n - a", split: "[a, n - a]")]"#,
     axes: |most| format!("n=0..={most}"),
-    rival: rivals::grundys_game,
+    rival: "grundy",
 };
 const DIVIDE: Work = Work {
     name: "E&D",
     state: r#""a", "b""#,
     rest: r#"moves: [(for: "kept in [a, b], k in 1..kept", to: "(k, kept - k)")]"#,
     axes: |most| format!("a=1..={most} b=1..={most}"),
-    rival: rivals::discard_and_divide,
+    rival: "divide",
 };
 const FIBONACCI_NIM: Work = Work {
     name: "Fibonacci Nim",
     state: r#""n", "cap""#,
     rest: r#"moves: [(for: "k in 1..=cap", to: "(n - k, min(2 * k, n - k))")]"#,
     axes: |most| format!("n=0..={most} cap=0..=n"),
-    rival: rivals::fibonacci_nim,
+    rival: "fibonacci",
 };
 const HALF: Work = Work {
     name: "Take at most half",
     state: r#""n""#,
     rest: r#"moves: [(for: "k in 1..=n / 2", to: "n - k")]"#,
     axes: |most| format!("n=0..={most}"),
-    rival: rivals::at_most_half,
+    rival: "half",
 };
 const CHOMP: Work = Work {
     name: "Chomp",
@@ -61,7 +65,7 @@ const CHOMP: Work = Work {
     rest: r#"start: "[w] * h", moves: [(for: "i in 0..len(rows), j in 0..rows[i]", if: "(i, j) != (0, 0)",
         to: "rows[:i] + [min(r, j) for r in rows[i:]]")]"#,
     axes: |side| format!("w={side} h={side}"),
-    rival: rivals::chomp,
+    rival: "chomp",
 };
 
 impl Work {
@@ -82,25 +86,27 @@ fn tabulator(text: &str, axes: &str, engine: &str, budget: &Budget) -> Tabulator
     Tabulator::new(&file, &settings, &budget).unwrap().with_engine(Engine::from(engine))
 }
 
+/// Whole processes, on one thread.
 fn race(rows: &[(&Work, usize, &str)]) {
-    println!(
-        "| game | axes | engine | grundy | by hand | ratio |\n| --- | --- | --- | --: | --: | --: |"
-    );
-    let mut product = 1.0;
+    println!("| game | axes | engine | grundy | C++ | ratio | memory | of C++ |");
+    println!("| --- | --- | --- | --: | --: | --: | --: | --: |");
+    let (rival, mut product) = (rival::in_cpp("tables"), 1.0);
     for &(work, size, engine) in rows {
-        let (summary, ours) = best_time(|| work.summary(size, engine));
-        let (sum, theirs) = best_time(|| (work.rival)(std::hint::black_box(size)));
-        assert_eq!(summary.sum().number(), Some(sum as i64), "{}", work.name);
-        let ratio = theirs.as_secs_f64() / ours.as_secs_f64();
+        let (name, axes) = (work.name, (work.axes)(size));
+        let table = format!("table - {axes} --engine {engine} --summary --format json --threads 1");
+        let ours = measure(&grundy(), &table, &work.text());
+        let theirs = measure(&rival, &format!("{} {size}", work.rival), "");
+        let json = |output| serde_json::from_slice::<serde_json::Value>(output).unwrap();
+        assert_eq!(json(&ours.output)["sum"], json(&theirs.output), "{name}");
+        let ratio = theirs.time / ours.time;
         product *= ratio;
         println!(
-            "| {} | `{}` | {engine} | {ours:.1?} | {theirs:.1?} | {ratio:.2} |",
-            work.name,
-            (work.axes)(size)
+            "| {name} | `{axes}` | {engine} | {:.0} ms | {:.0} ms | {ratio:.2} | {:.0} MB | {:.0} MB |",
+            ours.time, theirs.time, ours.memory, theirs.memory
         );
     }
     if rows.len() > 1 {
-        println!("| geometric mean | | | | | {:.2} |", product.powf(1.0 / rows.len() as f64));
+        println!("| geometric mean | | | | | {:.2} | | |", product.powf(1.0 / rows.len() as f64));
     }
     println!();
 }
@@ -168,7 +174,7 @@ fn start_up() {
     for arguments in
         ["wythoff a=0..10 b=0..10", "wythoff a=0..10 b=0..10 --engine memo", "kayles n=0..100"]
     {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
+        let mut command = Command::new(grundy());
         command.arg("table").args(arguments.split(' '));
         let (output, time) = best_time(|| command.output().unwrap());
         assert!(output.status.success());
@@ -198,7 +204,10 @@ fn main() {
         (&HALF, 120_000, "window"),
     ];
     race(&shapes);
-    growth(&shapes);
-    memory();
-    start_up();
+    // `cargo bench --bench tables -- race` stops here.
+    if !std::env::args().any(|argument| argument == "race") {
+        growth(&shapes);
+        memory();
+        start_up();
+    }
 }
