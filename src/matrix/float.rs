@@ -3,9 +3,8 @@
 use std::time::Duration;
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions};
-use num_traits::ToPrimitive;
 
-use super::mix::difference;
+use super::mix::{difference, to_float};
 use super::{Matrix, Ratio};
 use crate::budget::{Budget, Reservation};
 use crate::error::Result;
@@ -88,9 +87,4 @@ impl Centred {
             Some([prices.collect::<Option<_>>()?, columns.collect()])
         }))
     }
-}
-
-/// The nearest floating-point number.
-pub(super) fn to_float(fraction: &Ratio) -> f64 {
-    fraction.to_f64().unwrap_or(f64::NAN)
 }

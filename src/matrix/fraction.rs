@@ -6,7 +6,7 @@ use std::str::FromStr;
 use num_traits::Signed;
 
 use super::Ratio;
-use super::float::to_float;
+use super::mix::to_float;
 use crate::error::{Error, Result};
 use crate::game::Natural;
 

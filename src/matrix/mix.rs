@@ -4,10 +4,9 @@ use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{FromPrimitive, One, Signed, Zero};
+use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
 
 use super::Ratio;
-use super::float::to_float;
 
 /// Each choice is played in proportion to its weight.
 #[derive(Clone, Debug)]
@@ -113,4 +112,9 @@ fn simple_denominator(number: f64, most: i64) -> Option<i64> {
         (earlier, denominator) = (denominator, rest.floor() * denominator + earlier);
     }
     None
+}
+
+/// The nearest floating-point number.
+pub(super) fn to_float(fraction: &Ratio) -> f64 {
+    fraction.to_f64().unwrap_or(f64::NAN)
 }

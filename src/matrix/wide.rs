@@ -5,8 +5,8 @@ use std::ops::{Add, Mul, Neg};
 use num_traits::{One, Zero};
 
 use super::Ratio;
-use super::float::to_float;
 use super::mix::difference;
+use super::mix::to_float;
 
 /// `high + low`, where `low` is below the last digit of `high`.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]

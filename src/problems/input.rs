@@ -7,12 +7,21 @@ use std::sync::Arc;
 use num_traits::PrimInt;
 use petgraph::unionfind::UnionFind;
 
-use super::Switch;
 use crate::budget::{Budget, Reservation};
 use crate::error::{Error, Result};
 use crate::plugins::theorems::trees::Forest;
 use crate::sheet::{is_blank, is_comment};
 use crate::text::{Source, Span};
+
+/// An option of a [`Problem`], which is on or off.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Switch {
+    /// Its name, without the dashes.
+    pub name: &'static str,
+    /// What it does.
+    pub about: &'static str,
+}
 
 /// A problem's input, read token by token. Each `what` is like "the number of heaps".
 pub(super) struct Input<'a> {

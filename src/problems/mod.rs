@@ -25,7 +25,8 @@ mod tree_cut;
 mod window_minmax;
 mod xor_pairing;
 
-pub use problem::{Problem, Switch};
+pub use input::Switch;
+pub use problem::Problem;
 
 use crate::error::{Error, Result};
 use crate::text::{did_you_mean, message};

@@ -4,7 +4,7 @@ use std::fmt::{Display, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::input::Input;
+use super::input::{Input, Switch};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Outcome;
@@ -36,16 +36,6 @@ pub struct Problem {
 
 /// Reads a whole input and writes its answer.
 pub(super) type Answer = fn(&mut Input<'_>, &mut Output) -> Result<()>;
-
-/// An option of a [`Problem`], which is on or off.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Switch {
-    /// Its name, without the dashes.
-    pub name: &'static str,
-    /// What it does.
-    pub about: &'static str,
-}
 
 /// The answer, held back until the whole input has proved sound.
 #[derive(Default)]

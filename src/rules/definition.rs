@@ -6,7 +6,6 @@ use itertools::Itertools;
 
 use super::explicit::MoveList;
 use super::ron_text::{GameText, Raw, Reader, RuleText};
-use super::turn::TurnSyntax;
 use super::{Field, FieldType, Setting, octal};
 use crate::error::Result;
 use crate::game::Play;
@@ -16,6 +15,15 @@ use crate::lang::syntax::{
     parse_define, parse_expression, parse_label,
 };
 use crate::text::{Source, did_you_mean};
+
+/// What a file's `turn` says.
+#[derive(Clone, Debug)]
+pub(crate) enum TurnSyntax {
+    Unsaid,
+    /// Both players have the same moves.
+    Nobody,
+    Field(Name),
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Definition {
@@ -104,6 +112,12 @@ impl Definition {
             Moves::Rules(rules) => rules,
             Moves::Listed(_) => &[],
         }
+    }
+
+    /// Whether a move splits a position whose turn is in its state. Such a game has no values.
+    pub fn splits_by_turns(&self) -> bool {
+        matches!(self.turn, TurnSyntax::Field(_))
+            && self.rules().iter().any(|rule| matches!(rule.target, Target::Split(_)))
     }
 
     /// The expressions that say how play goes on from a position.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::turn::TurnSyntax;
+use super::definition::TurnSyntax;
 use super::{Definition, Moves, Rules, bundled, octal};
 use crate::budget::Budget;
 use crate::error::{Error, Result};

@@ -4,19 +4,11 @@
 
 use itertools::Itertools;
 
-use super::{Definition, Field, Position, RuleSyntax, Rules, Target};
+use super::definition::TurnSyntax;
+use super::{Field, Position, RuleSyntax, Rules, Target};
 use crate::error::{Error, Result};
-use crate::lang::syntax::{BinaryOp, ClauseSyntax, Form, Name, Pattern, Syntax};
+use crate::lang::syntax::{BinaryOp, ClauseSyntax, Form, Pattern, Syntax};
 use crate::lang::{Formula, Type, Value};
-
-/// What a file's `turn` says.
-#[derive(Clone, Debug)]
-pub(crate) enum TurnSyntax {
-    Unsaid,
-    /// Both players have the same moves.
-    Nobody,
-    Field(Name),
-}
 
 /// A field with two values, one for each player.
 #[derive(Clone, Debug)]
@@ -27,14 +19,6 @@ pub(super) struct TurnField {
 
 /// Names that give a field away even where the moves are too involved to follow.
 const TELLING_NAMES: [&str; 6] = ["turn", "player", "mover", "to_move", "side", "who"];
-
-impl Definition {
-    /// Whether a move splits a position whose turn is in its state. Such a game has no values.
-    pub fn splits_by_turns(&self) -> bool {
-        matches!(self.turn, TurnSyntax::Field(_))
-            && self.rules().iter().any(|rule| matches!(rule.target, Target::Split(_)))
-    }
-}
 
 impl Rules {
     /// Refuses a wrong `turn`, and a split that needs one.

@@ -20,9 +20,9 @@ use crate::text::message;
 pub(crate) use numeral::is_number;
 pub(crate) use options::ReadChoice;
 pub use options::{DecimalMark, Labels, ReadOptions};
-pub(crate) use page::{Cells, Page, is_blank, is_comment};
+pub(crate) use page::{CLOSERS, Cells, OPENERS, Page, is_blank, is_comment};
 use rows::Separator;
-pub(crate) use rows::{CLOSERS, Nesting, OPENERS, Row};
+pub(crate) use rows::{Nesting, Row};
 
 /// Rows of cells, which may differ in length.
 pub(crate) struct Sheet<'a> {

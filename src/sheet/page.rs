@@ -5,10 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::numeral::{is_failure, is_number};
-use super::rows::{CLOSERS, OPENERS};
 use crate::budget::{Budget, Reservation};
 use crate::error::{Error, Result};
 use crate::text::{Source, Span};
+
+pub(crate) const OPENERS: [char; 3] = ['[', '(', '{'];
+pub(crate) const CLOSERS: [char; 3] = [']', ')', '}'];
 
 /// What the cells of a file hold.
 #[derive(Clone, Copy)]

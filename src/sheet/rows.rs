@@ -11,14 +11,12 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Cells, Sheet, is_number};
+use super::{CLOSERS, Cells, OPENERS, Sheet, is_number};
 use crate::error::Result;
 
 /// The cells of a row, without their quotes and padding.
 pub(crate) type Row<'a> = SmallVec<[&'a str; 2]>;
 
-pub(crate) const OPENERS: [char; 3] = ['[', '(', '{'];
-pub(crate) const CLOSERS: [char; 3] = [']', ')', '}'];
 /// What stands between a key and its value.
 const ARROWS: [&str; 8] = ["<->", "->", "=>", "--", "→", "=", ":", "|"];
 /// The functions that only wrap a list.

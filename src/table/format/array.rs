@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::Out;
-use super::data::{require_integers, write_integer};
+use super::data::write_integer;
+use super::records::require_integers;
 use crate::error::{Error, Limit, Result};
 use crate::table::ticks::Ticks;
 use crate::table::{Entry, Quantity, Run, Table};

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::View;
-use super::data::require_integers;
+use super::records::require_integers;
 use crate::error::{Error, Result};
 use crate::table::{Entry, Table};
 use crate::text::message;

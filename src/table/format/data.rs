@@ -6,10 +6,10 @@ use itertools::Itertools;
 
 use super::records::{RecordField, RecordList};
 use super::{Layout, Out, View, bfile, escape};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::lang::Value;
 use crate::table::{Entry, Table};
-use crate::text::{csv_line, fits_json, message, printable};
+use crate::text::{csv_line, fits_json, printable};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum DataSyntax {
@@ -45,16 +45,6 @@ pub(super) fn write(
         writeln!(lines.out, "\n]}}")?;
     }
     Ok(())
-}
-
-/// Refuses a table with an infinite entry, for a format that holds only integers.
-pub(super) fn require_integers(table: &Table, holder: &str) -> Result<()> {
-    match table.uncoded.values().find(|entry| matches!(entry, Entry::Infinite(_) | Entry::Endless))
-    {
-        Some(entry) => Err(Error::bad_input(format!("{holder} holds integers, and not `{entry}`"))
-            .with_note(message!["use ", Format, " csv or ", Format, " json"])),
-        None => Ok(()),
-    }
 }
 
 /// Writes an entry as an integer: the outcomes P, N and D are 0, 1 and 2.

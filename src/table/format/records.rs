@@ -4,8 +4,10 @@ use std::io;
 
 use super::View;
 use super::sheet::{Block, Column, Sheet, SheetCell, entry_width, width_of};
+use crate::error::{Error, Result};
 use crate::lang::Value;
 use crate::table::{Entry, Table};
+use crate::text::message;
 
 /// The length of the longest bar of a histogram.
 const LONGEST_BAR: u64 = 40;
@@ -122,5 +124,15 @@ pub(crate) fn label(value: &Value) -> String {
     match value {
         Value::Text(text) if text.is_empty() => value.to_string(),
         _ => value.bare(),
+    }
+}
+
+/// Refuses a table with an infinite entry, for a format that holds only integers.
+pub(super) fn require_integers(table: &Table, holder: &str) -> Result<()> {
+    match table.uncoded.values().find(|entry| matches!(entry, Entry::Infinite(_) | Entry::Endless))
+    {
+        Some(entry) => Err(Error::bad_input(format!("{holder} holds integers, and not `{entry}`"))
+            .with_note(message!["use ", Format, " csv or ", Format, " json"])),
+        None => Ok(()),
     }
 }
