@@ -22,6 +22,8 @@ use std::time::{Duration, Instant};
 pub use self::destination::{are_one_file, is_plain_file, is_standard_input, is_standard_output};
 pub use self::draft::abandon_drafts;
 pub(crate) use self::locked::{CHECKPOINT_MAGIC, LockedFile};
+#[cfg(feature = "plot")]
+pub(crate) use self::reading::installed_fonts;
 pub(crate) use self::reading::{input_name, is_file, read_text};
 pub(crate) use self::stack::{MOST_CALL_DEPTH, on_new_stack, stack_to_add, with_stack};
 pub(crate) use self::threads::{Threads, alongside};

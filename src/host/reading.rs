@@ -72,3 +72,11 @@ fn advice_on_missing(path: &Path) -> Option<String> {
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
+
+/// The machine's fonts, for the letters that the built-in one lacks.
+#[cfg(feature = "plot")]
+pub(crate) fn installed_fonts() -> fontdb::Database {
+    let mut fonts = fontdb::Database::new();
+    fonts.load_system_fonts();
+    fonts
+}

@@ -28,7 +28,8 @@ pub(crate) fn alongside<T>(
 ) -> T {
     std::thread::scope(|scope| {
         for help in helpers {
-            _ = std::thread::Builder::new().spawn_scoped(scope, help);
+            _ = std::thread::Builder::new()
+                .spawn_scoped(scope, Box::new(help) as Box<dyn FnOnce() + Send>);
         }
         own()
     })

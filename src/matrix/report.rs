@@ -64,7 +64,7 @@ impl MatrixReport<'_> {
         let (value, gap) = (self.solution.value(), self.solution.gap().to_f64());
         if !self.exact {
             writeln!(out, "value: {}", decimal_within(value.to_f64(), gap))?;
-            writeln!(out, "gap:   {gap:.1e} between the best replies (solving exactly closes it)")?;
+            writeln!(out, "gap:   {gap:.1e} between the best replies")?;
         } else {
             let decimal = format!(" ({})", decimal(value.to_f64(), DIGITS));
             writeln!(out, "value: {value}{}", if value.0.is_integer() { "" } else { &decimal })?;

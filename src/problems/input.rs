@@ -166,7 +166,7 @@ impl<'a> Input<'a> {
         };
         let (u, v) = list[closing];
         let shape = if edges + 1 == vertices { "tree" } else { "forest" };
-        let message = format!("the edges are no {shape}: {} {} closes a cycle", u + 1, v + 1);
+        let message = format!("the edges are not a {shape}: {} {} closes a cycle", u + 1, v + 1);
         Err(Error::bad_input(message).at(self.source, ends[closing]))
     }
 

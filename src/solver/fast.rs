@@ -273,11 +273,7 @@ impl<G: Game> Solver<G> {
                 let path = rules.and_then(|rules| plugin.attach(rules)).ok_or_else(|| {
                     Error::bad_input(format!("the plugin `{name}` does not know these rules"))
                         .with_note(format!("it answers for: {}", plugin.about().rules))
-                        .with_note(message![
-                            "leave out ",
-                            Engine,
-                            ", and a way that fits is chosen"
-                        ])
+                        .with_note(message!["leave out ", Engine, " to let the rules decide"])
                 })?;
                 Ok(vec![(plugin.about().name, path)])
             }
@@ -356,18 +352,22 @@ impl Solver<Rules> {
         fields: &[i64],
         outcome_only: bool,
     ) -> Result<Option<Nimber>> {
-        // The long way tests the keys, and refuses a huge position.
-        let is_plain = self.game.is_canonical_proved()
-            && fields.iter().all(|field| field.unsigned_abs() >> 28 == 0);
-        if is_plain
+        // The long way refuses a huge position.
+        let is_direct = fields.iter().all(|field| field.unsigned_abs() >> 28 == 0)
             && self.runs_on_memo()?
-            && let Some(memo) = self.packed_memo()?
+            && self.packed_memo()?.is_some();
+        if is_direct
+            && let Some(memo) = self.fast.memo.as_mut().filter(|_| self.game.is_canonical_proved())
         {
             let value = memo.value_at(fields)?;
             self.used.note("memo");
             return Ok(value);
         }
         let Some(position) = self.game.position_at(fields)? else { return Ok(None) };
+        if is_direct {
+            self.engines.values.test_small(&self.game, &mut self.engines.mex, &position)?;
+            return self.compiled_value(&position);
+        }
         match outcome_only {
             true => Ok(Some(Nimber((self.outcome(&position)? != Outcome::Loss).into()))),
             false => self.value(&position).map(Some),

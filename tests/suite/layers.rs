@@ -49,7 +49,9 @@ fn each_folder_imports_only_from_those_above_it() {
     assert_eq!(folders.sorted().collect_vec(), listed.iter().cloned().sorted().collect_vec());
 
     let mut upward = Vec::new();
-    for (level, folder) in listed.into_iter().enumerate() {
+    // The program is a crate of its own, and sees only what the library makes public.
+    for (level, folder) in listed.into_iter().enumerate().filter(|(_, part)| !part.ends_with("bin"))
+    {
         for file in sources(folder) {
             let text = fs::read_to_string(&file).unwrap();
             let strangers = imports(&text).filter(|name| !layers[..=level].contains(name));
@@ -72,7 +74,7 @@ fn the_library_names_no_flag_prints_nothing_and_reaches_out_only_through_its_hos
         "stacker",
         "env::",
         "fs::",
-        "File::open",
+        "load_system_fonts",
         "is_file()",
         "stdin()",
         "stdout()",
@@ -86,8 +88,8 @@ fn the_library_names_no_flag_prints_nothing_and_reaches_out_only_through_its_hos
     let mut found = Vec::new();
     for file in sources(source.clone()) {
         let is_in = |part: &str| file.starts_with(source.join(part));
-        // The last is compiled only for tests.
-        if is_in("bin") || is_in("game/seeded.rs") {
+        // The last two are compiled only for tests.
+        if ["bin", "game/seeded.rs", "lang/builtins/reference.rs"].into_iter().any(is_in) {
             continue;
         }
         let text = fs::read_to_string(&file).unwrap();

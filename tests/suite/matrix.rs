@@ -40,7 +40,7 @@ fn a_large_game_gets_decimals_and_a_gap_unless_exact_is_asked() {
     assert!((answer["value"].as_f64().unwrap() * harmonic - 1.0).abs() < 1e-12);
     assert!(answer["exact"] == false && answer["row"]["fractions"].is_null());
     assert!((f64::MIN_POSITIVE..1e-12).contains(&answer["gap"].as_f64().unwrap()));
-    assert!(grundy(game).ok().contains("--exact closes it"));
+    grundy(game).fails(0, &["--exact closes it"]);
     grundy(&format!("{game} --exact --timeout 1ms")).fails(3, &["out of time"]);
 }
 

@@ -29,7 +29,7 @@ fn a_bad_output_is_refused_before_the_work() {
     refused("plot endless.ron -o missing/a.png", "cannot write missing/a.png");
     refused("plot endless.ron --fold 3 --histogram", "--fold");
     refused("plot endless.ron --histogram -o a.html", "--histogram");
-    refused("plot endless.ron --size 1", "--size must be from");
+    refused("plot endless.ron --size 1 -o a.png", "--size must be from");
     refused("graph endless.ron 0 -o a.png", "Graphviz draws it");
     refused("graph endless.ron 0 -o missing/a.dot", "cannot write missing/a.dot");
 }

@@ -56,7 +56,11 @@ impl Args {
         let precision = if self.exact { Precision::Exact } else { Precision::Auto };
         let game = self.game(session)?;
         session.output(self.output.as_deref(), |out| {
-            game.solve(precision, &session.budget)?.write(&game, format.unwrap_or_default(), out)
+            let equilibrium = game.solve(precision, &session.budget)?;
+            if !equilibrium.is_exact() {
+                session.note("these decimals leave a gap; --exact closes it");
+            }
+            equilibrium.write(&game, format.unwrap_or_default(), out)
         })?;
         Ok(Status::Done)
     }

@@ -45,11 +45,7 @@ fn has(font: &impl Font, c: char) -> bool {
 }
 
 fn installed_font_with(c: char) -> Option<FontArc> {
-    static INSTALLED: LazyLock<fontdb::Database> = LazyLock::new(|| {
-        let mut fonts = fontdb::Database::new();
-        fonts.load_system_fonts();
-        fonts
-    });
+    static INSTALLED: LazyLock<fontdb::Database> = LazyLock::new(crate::host::installed_fonts);
     let mut faces: Vec<_> = INSTALLED.faces().collect();
     faces.sort_by_key(|face| (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400)));
     faces.iter().find_map(|face| {
