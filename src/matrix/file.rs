@@ -48,6 +48,10 @@ fn read(name: &str, text: &str, options: ReadOptions, budget: &Budget) -> Result
     let width = sheet.rectangle_width()?;
     let first = usize::from(width > 1 && find_labels(&mut sheet)?);
     refuse_both_players(&sheet, first, options)?;
+    let mut names = sheet.header.iter().flatten().skip(first);
+    if let Some(name) = names.find(|name| name.is_empty() || name.starts_with("Unnamed: ")) {
+        return Err(sheet.error(name, "this column has no name: name it, or remove it"));
+    }
     let rows = match first {
         0 => Player::numbered("row", sheet.rows.len()),
         _ => Player::new("row", sheet.column(0).map(choice)),
@@ -143,9 +147,22 @@ fn find_labels(sheet: &mut Sheet) -> Result<bool> {
             return Err(sheet.doubt(top[0], cause, &readings));
         }
     }
-    refuse_false_choices(sheet)?;
     let has_labels =
         sheet.has_row_labels() || sheet.keys == Some(1) || sheet.column(0).all(is_name);
+    refuse_false_choices(sheet, has_labels)?;
+    let [rows, columns] = [0, 1].map(|column| sheet.column(column).unique().count());
+    if top.len() == 3
+        && rows.min(columns) > 1
+        && rows * columns == sheet.rows.len()
+        && sheet.rows.iter().map(|row| &row[..2]).all_unique()
+    {
+        let cause = "each line may be a row, a column and a payoff: write them as a table";
+        return Err(sheet.doubt(
+            top[0],
+            cause,
+            &[("all are payoffs", ReadChoice::Labels(Labels::None))],
+        ));
+    }
     match sheet.numbered_edges().filter(|_| !has_labels) {
         Some(labels) => Err(sheet.labels_doubt("numbers that count up may be labels", labels)),
         None => Ok(has_labels),
@@ -153,18 +170,10 @@ fn find_labels(sheet: &mut Sheet) -> Result<bool> {
 }
 
 /// Refuses a last row or column of totals, and a row that may have been commented out.
-fn refuse_false_choices(sheet: &Sheet) -> Result<()> {
-    const SUMMARIES: &str = "total totals sum sums mean average avg min max minimum maximum minima \
-        maxima maximin minimax maxmin minmax rowmin colmax 合计 总计";
-    let is_summary = |cell: &&str| {
-        let mut words = cell.split(|c: char| !c.is_alphabetic());
-        words.any(|word| SUMMARIES.split(' ').any(|summary| summary.eq_ignore_ascii_case(word)))
-    };
+fn refuse_false_choices(sheet: &Sheet, has_labels: bool) -> Result<()> {
     let is_comment =
         |cell: &&str| cell.strip_prefix('#').is_some_and(|rest| rest.parse::<u64>().is_err());
-    let ends =
-        [sheet.column(0).last(), sheet.header.as_ref().and_then(|names| names.last().copied())];
-    let summary = ends.into_iter().flatten().find(is_summary).map(|cell| (cell, "a summary"));
+    let summary = sheet.summary(has_labels).map(|cell| (cell, "a summary"));
     let comment = sheet.column(0).filter(|cell| !sheet.page.cells.is_value(cell)).find(is_comment);
     let Some((cell, what)) = summary.or(comment.map(|cell| (cell, "a comment"))) else {
         return Ok(());

@@ -41,7 +41,8 @@ impl<'a> Sheet<'a> {
             return Err(self.error(names[0], "this is a second header, such as units: keep one"));
         }
         let width = self.width();
-        if let Some(header) = self.header.as_mut().filter(|header| header.len() + 1 == width) {
+        let lacks_corner = |header: &&mut Row| header.len() + 1 == width && !header[0].is_empty();
+        if let Some(header) = self.header.as_mut().filter(lacks_corner) {
             header.insert(0, &header[0][..0]);
         }
         if let [.., _, above, last] = &self.rows[..]
@@ -60,6 +61,7 @@ impl<'a> Sheet<'a> {
         let (words, count) = (row.iter().copied().filter(is_word).count(), numbers(row));
         let is_prose = match row[..] {
             [.., last] if model.len() == 1 && is_number(last) => false,
+            _ if row.len() == model.len() && (self.is_delimited() || is_word(&model[0])) => false,
             [word, _] => word.len() > 3 && model.len() != 2 && cells.is_value(model[0]),
             _ if cells.is_value(model[0]) => {
                 words >= count && row.len() != model.len() || words > count

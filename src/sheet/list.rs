@@ -9,28 +9,58 @@ use crate::error::Result;
 impl<'a> Sheet<'a> {
     /// Every cell that is an item of one list.
     pub fn items(&mut self) -> Result<Vec<&'a str>> {
-        self.remove_row_labels();
+        self.remove_item_labels()?;
         if self.separator == Separator::Mark('\t') {
             self.rows.iter_mut().for_each(|row| row.retain(|cell| !cell.is_empty()));
             self.rows.retain(|row| !row.is_empty());
         }
         self.refuse_thousands()?;
         if let [first, .., last] = &self.rows[..]
-            && (self.options.labels.is_none() && self.nesting != Nesting::List)
+            && (self.options.labels != Some(Labels::None) && self.nesting != Nesting::List)
             && (2..=first.len()).contains(&last.len())
             && self.rows.iter().dropping_back(1).all(|row| row.len() == first.len())
         {
+            let (is_open, is_numbered) = (self.options.labels.is_none(), counts_up(self.column(0)));
+            if is_numbered && self.options.labels == Some(Labels::Rows) {
+                return Err(self.error(first[0], "this column may be labels too: keep only one"));
+            }
             let is_named = self.header.is_some() || !is_number(first[0]);
-            if is_named || first.len() == 2 || counts_up(self.column(0)) || self.is_folded() {
+            if is_open && (is_named || first.len() == 2 || is_numbered || self.is_folded()) {
                 let cause = format!("it has {} columns, and the first may be labels", first.len());
                 return Err(self.labels_doubt(cause, Labels::Rows));
             }
-            if self.has_ruler() {
+            if is_open && self.has_ruler() {
                 return Err(self.labels_doubt("this row may number the columns", Labels::Columns));
             }
         }
         self.remove_counts(1)?;
         Ok(self.rows.iter().flatten().copied().collect())
+    }
+
+    /// Takes out the labels of a list's items. One that ends in an arrow may have several cells.
+    fn remove_item_labels(&mut self) -> Result<()> {
+        self.remove_remarks();
+        let (page, keys) = (self.page, self.keys.unwrap_or(0));
+        let is_named = |row: &Row| {
+            let is_word = row[0].starts_with(char::is_alphabetic) && !page.cells.is_value(row[0]);
+            is_word && row.len() == keys.max(1) + 1
+        };
+        let is_open = self.options.labels.is_none();
+        let are_named = is_open && self.rows.len() > 1 && self.rows.iter().all(is_named);
+        if !are_named && !self.has_row_labels() {
+            let doubt = || self.labels_doubt("the keys may be labels", Labels::Rows);
+            let has_keys = keys > 0 && self.column(0).any(is_number);
+            return if is_open && has_keys { Err(doubt()) } else { Ok(()) };
+        }
+        if let Some(cell) = self.summary(true) {
+            let cause = "this row may be a summary: remove it, or label it like the others";
+            return Err(self.error(cell, cause));
+        }
+        for row in self.rows.iter_mut().filter(|row| row.len() > 1) {
+            let key = row.windows(2).position(|pair| keys > 1 && page.has_arrow(pair[0], pair[1]));
+            row.drain(..=key.unwrap_or(0));
+        }
+        Ok(())
     }
 
     /// Keeps the rows of a list of lists, each of which has `width` cells if that is fixed.

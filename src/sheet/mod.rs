@@ -9,6 +9,7 @@ mod numeral;
 mod options;
 mod page;
 mod rows;
+mod summary;
 #[cfg(test)]
 mod tests;
 
@@ -62,6 +63,12 @@ impl<'a> Sheet<'a> {
             budget,
             memory: budget.empty_reservation(),
         };
+        if page.text.trim().is_empty() && page.source.text.contains(char::is_numeric) {
+            let cause = format!("{} has numbers only in comments", page.source.name);
+            return Err(
+                Error::bad_input(cause).with_note("remove the `#`, `%` or `//` before them")
+            );
+        }
         sheet.cut_rows()?;
         sheet.find_header()?;
         if matches!(&sheet.rows[..], [row] if row.len() > 1 && !page.cells.is_numeric(row[0]))

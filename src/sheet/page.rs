@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::numeral::{is_failure, is_number};
+use super::rows::ARROWS;
 use crate::budget::{Budget, Reservation};
 use crate::error::{Error, Result};
 use crate::text::{Source, Span};
@@ -35,7 +36,8 @@ impl Cells {
             let mut words = inside.split(|c: char| !c.is_alphabetic()).filter(|w| !w.is_empty());
             words.all(|word| word.to_lowercase().parse::<bool>().is_ok())
         };
-        let digits = cell.trim_start_matches(['-', '−', '–', '+', '.', '$', '€', '£', '¥']);
+        let digits =
+            cell.trim_start_matches(['-', '−', '–', '－', '+', '＋', '.', '$', '€', '£', '¥']);
         // A choice may be called `1st` or `2 fingers`.
         let is_name =
             matches!(self, Self::Fractions) && cell.matches(char::is_alphabetic).count() > 1;
@@ -113,13 +115,15 @@ impl Page {
                 text.replace_range(at..at + length, &" ".repeat(length));
             }
         }
-        let invisible = [("\u{200b}", ""), ("\u{feff}", ""), ("\u{1a}", "")];
+        // pandas calls a blank corner `Unnamed: 0`, and only an edge has `--` for its arrow.
+        let blanks = [("\u{200b}", ""), ("\u{feff}", ""), ("\u{1a}", ""), ("Unnamed: 0,", ",")];
+        let edge = matches!(cells, Cells::Integers).then_some(("--", "->"));
         let markup = match is_latex {
             true => &LATEX[..],
             false if text.contains(['|', '│']) => &MARKDOWN,
             false => &[],
         };
-        for (markup, left) in invisible.iter().chain(markup) {
+        for (markup, left) in blanks.iter().chain(&edge).chain(markup) {
             if text.contains(markup) {
                 text = text.replace(markup, &format!("{left:>0$}", markup.len()));
             }
@@ -133,6 +137,23 @@ impl Page {
 
     pub(super) fn is_quoted(&self, cell: &str) -> bool {
         self.text[..self.offset(cell)].ends_with('"')
+    }
+
+    /// Whether an arrow stands between two cells of a row.
+    pub(super) fn has_arrow(&self, cell: &str, next: &str) -> bool {
+        let gap = self.text.get(self.offset(cell) + cell.len()..self.offset(next));
+        gap.is_some_and(|gap| ARROWS.iter().any(|arrow| gap.contains(arrow)))
+    }
+
+    /// A cell without its blanked markup, or the `'` that keeps it from being a formula.
+    pub fn plain(&self, cell: &str) -> String {
+        let cell = cell
+            .strip_prefix('\'')
+            .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
+            .unwrap_or(cell);
+        let typed = self.source.text.as_bytes().get(self.offset(cell)..).unwrap_or_default();
+        let kept = cell.char_indices().filter(|&(at, c)| c != ' ' || typed.get(at) == Some(&b' '));
+        kept.map(|(_, c)| c).collect()
     }
 
     /// The columns of the screen that a cell takes, up to a width that any table keeps to.

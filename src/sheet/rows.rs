@@ -18,7 +18,7 @@ use crate::error::Result;
 pub(crate) type Row<'a> = SmallVec<[&'a str; 2]>;
 
 /// What stands between a key and its value.
-const ARROWS: [&str; 8] = ["<->", "->", "=>", "--", "→", "=", ":", "|"];
+pub(super) const ARROWS: [&str; 7] = ["<->", "->", "=>", "→", "=", ":", "|"];
 /// The functions that only wrap a list.
 const CALLS: [&str; 9] =
     ["np.array", "array", "tensor", "Matrix", "matrix", "EdgeView", "rbind", "vec!", "c"];
@@ -108,7 +108,10 @@ fn unquoted(cell: &str) -> &str {
     let cell = cell.trim();
     let inside = |quote| cell.strip_prefix(quote)?.strip_suffix(quote);
     let is_one = |inside: &&str| !inside.split("\"\"").any(|piece| piece.contains('"'));
-    inside('"').filter(is_one).or(inside('\'')).map_or(cell, str::trim)
+    // NumPy prints `np.int64(3)`, and Markdown has `$-2$`.
+    let typed = cell.strip_prefix("np.").and_then(|call| call.strip_suffix(')')?.split_once('('));
+    let number = typed.map(|(_, number)| number).or(inside('$')).filter(|text| is_number(text));
+    inside('"').filter(is_one).or(inside('\'')).or(number).map_or(cell, str::trim)
 }
 
 /// The name before a line's last bracket, and that bracket's offset, if it opens a literal.
@@ -117,6 +120,8 @@ fn opening(line: &str) -> Option<(&str, usize)> {
     let before = &line[..at];
     let before = CALLS.iter().find_map(|call| before.strip_suffix(call)).unwrap_or(before).trim();
     let name = ["=", ":", "<-"].iter().find_map(|arrow| before.strip_suffix(arrow));
+    let is_declared = before.contains('<') && line[at..].starts_with('{');
+    let name = name.or(is_declared.then_some(before));
     let name = name.filter(|name| name.starts_with(char::is_alphabetic));
     name.or(before.is_empty().then_some(before)).map(|name| (name, at))
 }
@@ -239,7 +244,10 @@ impl<'a> Sheet<'a> {
             '|' => line.matches('|').count() < 2,
             _ => mark == '\t' && line.contains(",\t"),
         };
-        (!is_padding && !row.iter().any(is_several) && !is_lists(&row)).then_some(row)
+        // After the first name of a header, one may be like `Bob wins` or `sg == 0`.
+        let has_number = row.iter().any(|cell| cells.is_numeric(cell));
+        let mut suspects = row.iter().take(if has_number { row.len() } else { 1 });
+        (!is_padding && !suspects.any(is_several) && !is_lists(&row)).then_some(row)
     }
 
     /// Adds a row without its arrows.

@@ -38,8 +38,15 @@ pub(crate) fn read_edge_list(
 }
 
 fn from_sheet(mut sheet: Sheet, name: &str, budget: &Budget) -> Result<(Graph, String)> {
-    // networkx writes `{}` for an edge with no attributes.
-    sheet.rows.iter_mut().for_each(|row| row.retain(|cell| *cell != "{}"));
+    for row in &mut sheet.rows {
+        // networkx writes `{}` for an edge with no attributes.
+        row.retain(|cell| *cell != "{}");
+        match row[..] {
+            [from, "-", to] => *row = [from, to].into(),
+            [edge] if edge.rfind('-') > Some(0) => *row = edge.splitn(2, '-').collect(),
+            _ => {}
+        }
+    }
     sheet.rows.retain(|row| !row.is_empty());
     sheet.remove_row_labels();
     if sheet.rows.is_empty() {
@@ -102,7 +109,14 @@ fn take_header<'a>(sheet: &mut Sheet<'a>) -> Result<Option<Row<'a>>> {
         2 if may_count => sheet.opens_with_sizes(),
         width => Some(may_count && width == 1),
     };
-    let what = format!("the counts `n m`, and {} edges follow", sheet.rows.len() - 1);
+    let (top, count) = (&sheet.rows[0], (sheet.rows.len() - 1).to_string());
+    let what = format!("the counts `n m`, and {count} edges follow");
+    if seen.or(sheet.options.header).is_none() && !top.contains(&count.as_str()) {
+        let cause = format!("this is ambiguous: the first line may hold a root, or {what}");
+        return Err(sheet
+            .doubt(top[0], cause, &[("it is an edge", ReadChoice::Header(false))])
+            .with_note("if it is a header, keep only the number of vertices in it"));
+    }
     sheet.take_header(seen, &what)
 }
 

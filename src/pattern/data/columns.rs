@@ -47,7 +47,12 @@ pub(super) fn read(sheet: &Sheet) -> Result<IndexedValues> {
         );
     }
     let values = columns.iter().copied().find(|&column| meaning(column).is_some());
-    let values = values.unwrap_or(width - 1);
+    // `g` is an axis only if the rows need it to be told apart.
+    let is_g = |&column: &usize| {
+        name(column).is_some_and(|name| matches!(name.split(OPENERS).next(), Some("g" | "G")))
+            && sheet.rows.iter().map(|row| &row[..column]).all_unique()
+    };
+    let values = values.or_else(|| (1..width).find(is_g)).unwrap_or(width - 1);
     if let Some(header) = &sheet.header
         && sheet.column(values).any(|cell| Some(cell) == name(values))
     {
@@ -90,7 +95,7 @@ pub(super) fn read(sheet: &Sheet) -> Result<IndexedValues> {
     for &column in &axes {
         let is_text = is_text(column);
         let key = |cell: &str| match index(cell) {
-            _ if is_text => Ok(Value::Text(label(cell))),
+            _ if is_text => Ok(Value::Text(label(&sheet.page.plain(cell)))),
             Some(key) => sheet.budget.check().map(|()| key),
             None => sheet.integer(cell).map(Value::Int),
         };
@@ -144,11 +149,11 @@ pub(super) fn is_list(cell: &str) -> bool {
     cell.ends_with(CLOSERS) && index(cell).is_some()
 }
 
-/// A bool, or the numbers and bools in the brackets of `[1, 2]`, `sg(1, 2)` or `f[1][2]`.
+/// A bool, `#3`, or the numbers and bools in the brackets of `[1, 2]`, `sg(1, 2)` or `f[1][2]`.
 fn index(cell: &str) -> Option<Value> {
     let truth = |word: &str| word.to_lowercase().parse().ok().map(Value::Bool);
     let Some(opening) = cell.find(OPENERS).filter(|_| cell.ends_with(CLOSERS)) else {
-        return truth(cell);
+        return truth(cell).or_else(|| cell.strip_prefix('#')?.parse().ok().map(Value::Int));
     };
     let items = cell[opening..].split(|c: char| c.is_whitespace() || "[](){},".contains(c));
     let item = |item: &str| item.parse().ok().map(Value::Int).or_else(|| truth(item));

@@ -66,6 +66,12 @@ pub(super) enum Heading {
 impl Heading {
     pub fn of(name: &str) -> Option<Self> {
         let name = name.to_lowercase().replace([' ', '_', '-'], "");
+        let is_sg = ["sg", "g", "nim", "mex"].iter().any(|start| name.starts_with(start));
+        match name.trim_start_matches(|c| !"=!>".contains(c)) {
+            "==0" | "=0" if is_sg => return Some(Self::Loses),
+            "!=0" | ">0" if is_sg => return Some(Self::Wins),
+            _ => {}
+        }
         let name = name.split(['(', '[']).next().unwrap_or_default();
         let name = ["position", "pos", "state"]
             .iter()
@@ -92,7 +98,7 @@ impl Heading {
             "remoteness" => Self::Quantity(Quantity::Remoteness),
             "winningmoves" => Self::Quantity(Quantity::WinningMoves),
             "hot" => Self::Wins,
-            "cold" => Self::Loses,
+            "cold" | "zero" => Self::Loses,
             _ => return None,
         })
     }

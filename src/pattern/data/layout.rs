@@ -23,6 +23,11 @@ pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<IndexedValu
         last.extend(cell.filter(|cell| !cell.is_empty()));
         sheet.rows.pop_if(|last| last.is_empty());
     }
+    // A long table repeats its header.
+    let names =
+        sheet.header.as_ref().filter(|names| names.iter().any(|n| Heading::of(n).is_some()));
+    let names_values = names.is_some_and(|names| names.len() > 1);
+    sheet.rows.retain(|row| !names_values || Some(&*row) != names);
     sheet.require_cells()?;
     // The `a` of rows like `a = 3: 0 1 2` is a name.
     if sheet.keys == Some(2)
@@ -45,7 +50,6 @@ pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<IndexedValu
     }
     let (corner, height, width) = (sheet.rows[0][0], sheet.rows.len(), sheet.width());
     let names = sheet.header.as_ref().filter(|names| names.len() > 1);
-    let names_values = names.is_some_and(|names| names.iter().any(|n| Heading::of(n).is_some()));
     let is_key = |cell: &&str| {
         is_list(cell) || Datum::spelled(cell).is_none() && !is_number(cell.trim_end_matches('+'))
     };

@@ -84,7 +84,12 @@ impl Data {
             return Err(Error::bad_input(format!("{name} gives its own indices"))
                 .with_note(message!["leave out ", (flag)]));
         }
-        let heading = heading.as_deref();
+        // Spaces cut a header like `n sg == 0` into too many names.
+        let title =
+            text.trim_start().lines().next().and_then(|line| line.get(1..)?.strip_prefix(' '));
+        let heading = heading
+            .as_deref()
+            .or(title.filter(|_| is_indexed && matches!(cells[0].1, Datum::Truth(_))));
         let meaning = heading.and_then(Heading::of_values);
         let (points, data): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
         let (entries, truths) = datum::entries(&data, heading);
