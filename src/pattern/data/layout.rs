@@ -27,7 +27,7 @@ pub(super) fn read(mut sheet: Sheet, options: DataOptions) -> Result<IndexedValu
     let names =
         sheet.header.as_ref().filter(|names| names.iter().any(|n| Heading::of(n).is_some()));
     let names_values = names.is_some_and(|names| names.len() > 1);
-    sheet.rows.retain(|row| !names_values || Some(&*row) != names);
+    sheet.rows.retain(|row| !names_values || names.is_none_or(|names| row != names));
     sheet.require_cells()?;
     // The `a` of rows like `a = 3: 0 1 2` is a name.
     if sheet.keys == Some(2)

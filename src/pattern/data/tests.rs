@@ -138,7 +138,7 @@ fn the_reading_names_the_first_index() {
     };
     assert_eq!(
         reading("4 4 4", None),
-        "read 3 values; the first is at n = 0 (--first changes that)"
+        "read 3 values; the first is at n = 0 (`first` changes that)"
     );
     assert_eq!(reading("4 4 4", Some(1)), "read 3 values; the first is at n = 1");
     assert_eq!(reading("7 4\n8 4\n9 4", None), "read 3 values; the first is at n = 7");
