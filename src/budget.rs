@@ -10,15 +10,20 @@ use crate::host::{self, Host};
 use crate::text::message;
 
 const RUNNING: u8 = 0;
-const PAUSED: u8 = 1;
+const COUNTING: u8 = 1;
 const OUT_OF_TIME: u8 = 2;
 const INTERRUPTED: u8 = 3;
 
+/// Optional work is counted in steps, each priced at about a nanosecond of a 3 GHz core.
+pub(crate) const STEPS_PER_SECOND: u64 = 1_000_000_000;
+/// The steps that one [`Budget::check`] stands for: a turn of an interpreted loop.
+const STEPS_PER_CHECK: u64 = 25;
+
 /// The time, memory and threads that a piece of work may use. Clones share one account.
 ///
-/// To give up on work that is optional, a [`Finder`](crate::pattern::Finder) or a
-/// [`Sum`](crate::Sum) halts its budget for a moment. So give each of several jobs that run side by
-/// side a budget of its own.
+/// To bound work that is optional, a [`Finder`](crate::pattern::Finder) or a [`Sum`](crate::Sum)
+/// counts the calls of [`check`](Self::check), and makes them fail for a moment once there are too
+/// many. So give each of several jobs that run side by side a budget of its own.
 ///
 /// ```
 /// let budget = grundy::Budget::new()
@@ -37,12 +42,19 @@ pub struct Budget {
 
 #[derive(Debug, Default)]
 struct Shared {
-    halt: Arc<AtomicU8>,
+    halt: Arc<Halt>,
     reserved: AtomicU64,
     done: AtomicU64,
     task: Mutex<Progress>,
     /// Dropping this calls the timeout off.
     alarm: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+#[derive(Debug, Default)]
+struct Halt {
+    state: AtomicU8,
+    /// While the state is `COUNTING`, the steps that are left.
+    steps: AtomicU64,
 }
 
 /// How far the work under a [`Budget`] has come.
@@ -106,14 +118,11 @@ impl Budget {
     /// Stops the work once this much time has passed, counted from now.
     #[must_use]
     pub fn with_timeout(self, timeout: Duration) -> Self {
-        let alarm = self.halt_after(timeout, OUT_OF_TIME);
+        let halt = Arc::clone(&self.shared.halt);
+        let ring = move || _ = halt.state.fetch_max(OUT_OF_TIME, Relaxed);
+        let alarm = self.host.set_alarm(timeout, Box::new(ring));
         *self.shared.alarm.lock().unwrap_or_else(PoisonError::into_inner) = Some(alarm);
         Self { timeout: Some(timeout), ..self }
-    }
-
-    fn halt_after(&self, time: Duration, reason: u8) -> Box<dyn Any + Send> {
-        let halt = Arc::clone(&self.shared.halt);
-        self.host.set_alarm(time, Box::new(move || _ = halt.fetch_max(reason, Relaxed)))
     }
 
     /// An account of its own with at most this much memory, which is halted along with this one.
@@ -122,40 +131,65 @@ impl Budget {
         Self { max_memory: bytes.min(self.free_memory()), shared: shared.into(), ..self.clone() }
     }
 
-    /// Runs `work`, which finds itself out of time after `allowed`. The budget then goes on.
-    pub(crate) fn briefly<T>(&self, allowed: Duration, work: impl FnOnce() -> T) -> T {
-        let is_over = Arc::new(Mutex::new(false));
-        let (halt, seen) = (Arc::clone(&self.shared.halt), Arc::clone(&is_over));
-        let pause = move || {
-            if let Ok(false) = seen.lock().as_deref() {
-                halt.fetch_max(PAUSED, Relaxed);
-            }
-        };
-        let _alarm = self.host.set_alarm(allowed, Box::new(pause));
+    /// Runs `work` on one thread. It finds itself out of time after `steps`, and so at the same
+    /// point on every machine. The budget then goes on.
+    pub(crate) fn briefly<T>(&self, steps: u64, work: impl FnOnce() -> T) -> T {
+        let halt = &self.shared.halt;
+        let is_outermost = halt.state.fetch_max(COUNTING, Relaxed) == RUNNING;
+        let outer = if is_outermost { u64::MAX } else { self.steps_left() };
+        let steps = steps.min(outer);
+        halt.steps.store(steps, Relaxed);
         let result = work();
-        *is_over.lock().unwrap_or_else(PoisonError::into_inner) = true;
-        _ = self.shared.halt.compare_exchange(PAUSED, RUNNING, Relaxed, Relaxed);
+        halt.steps.fetch_add(outer - steps, Relaxed);
+        if is_outermost {
+            _ = halt.state.compare_exchange(COUNTING, RUNNING, Relaxed, Relaxed);
+        }
         result
+    }
+
+    /// Whether the work in hand runs [`briefly`](Self::briefly).
+    #[inline]
+    pub(crate) fn is_counting(&self) -> bool {
+        self.shared.halt.state.load(Relaxed) == COUNTING
+    }
+
+    /// The steps that such work may still take.
+    pub(crate) fn steps_left(&self) -> u64 {
+        self.shared.halt.steps.load(Relaxed)
     }
 
     /// The most threads that may work at once.
     pub fn threads(&self) -> usize {
-        self.threads
+        if self.is_counting() { 1 } else { self.threads }
     }
 
     /// Makes the work stop soon with [`ErrorKind::Interrupted`]. Any thread may call it.
     pub fn interrupt(&self) {
-        self.shared.halt.store(INTERRUPTED, Relaxed);
+        self.shared.halt.state.store(INTERRUPTED, Relaxed);
     }
 
     /// Fails if time is up or the work was interrupted. It costs one load: call it in every
     /// loop that can run long.
     #[inline]
     pub fn check(&self) -> Result<()> {
-        match self.shared.halt.load(Relaxed) {
+        self.spend(STEPS_PER_CHECK)
+    }
+
+    /// The same for work of this many steps. The price must not depend on the machine.
+    #[inline]
+    pub(crate) fn spend(&self, steps: u64) -> Result<()> {
+        match self.shared.halt.state.load(Relaxed) {
             RUNNING => Ok(()),
-            reason => Err(self.halted(reason)),
+            state => self.count(state, steps),
         }
+    }
+
+    #[cold]
+    fn count(&self, state: u8, steps: u64) -> Result<()> {
+        // Counted work is on one thread, so this need not be one atomic operation.
+        let left = self.steps_left().saturating_sub(steps);
+        self.shared.halt.steps.store(left, Relaxed);
+        if state == COUNTING && left > 0 { Ok(()) } else { Err(self.halted(state)) }
     }
 
     #[cold]
@@ -168,10 +202,11 @@ impl Budget {
             .with_note(message!["raise ", Timeout])
     }
 
-    /// The byte that compiled code polls: it is zero while the work may go on.
+    /// The byte that compiled code polls: it is zero while work that is not counted may go on, and
+    /// at most one while counted work may.
     #[cfg(feature = "jit")]
     pub(crate) fn halt_flag(&self) -> &AtomicU8 {
-        &self.shared.halt
+        &self.shared.halt.state
     }
 
     /// The bytes that can still be reserved.
@@ -308,4 +343,37 @@ fn readable_size(bytes: u64) -> String {
     let step = bytes.max(1).ilog10() / 3;
     let amount = bytes as f64 / 1000f64.powi(step as i32);
     format!("{} {}", (amount * 10.0).round() / 10.0, units[step as usize])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn checks_allowed(budget: &Budget) -> u64 {
+        std::iter::repeat_with(|| budget.check()).take_while(Result::is_ok).count() as u64
+    }
+
+    #[test]
+    fn brief_work_ends_after_its_steps_and_the_budget_goes_on() {
+        let budget = Budget::new().with_threads(4);
+        let work = || (checks_allowed(&budget.portion(0)), budget.threads());
+        assert_eq!(budget.briefly(10 * STEPS_PER_CHECK + 1, work), (10, 1));
+        assert!(budget.check().is_ok());
+        assert_eq!(budget.threads(), 4);
+    }
+
+    #[test]
+    fn brief_work_inside_other_brief_work_is_paid_for_by_both() {
+        let budget = Budget::new();
+        let inner = |steps| budget.briefly(steps, || checks_allowed(&budget));
+        let work = || [inner(4 * STEPS_PER_CHECK), inner(u64::MAX), checks_allowed(&budget)];
+        assert_eq!(budget.briefly(10 * STEPS_PER_CHECK + 1, work), [3, 6, 0]);
+    }
+
+    #[test]
+    fn an_interruption_outlasts_brief_work() {
+        let budget = Budget::new();
+        budget.briefly(1000, || budget.interrupt());
+        assert_eq!(budget.check().unwrap_err().kind(), ErrorKind::Interrupted);
+    }
 }

@@ -10,6 +10,7 @@ use petgraph::visit::EdgeRef;
 use super::store::{Interner, narrow};
 use super::{Valuation, cycle_error};
 use crate::budget::{Budget, Reservation};
+use crate::engine::STEPS_PER_LOOK_UP;
 use crate::error::Result;
 use crate::game::{Game, Stop, for_each_move, key_of};
 
@@ -143,7 +144,7 @@ impl<P: Clone + Eq + std::hash::Hash> MoveGraph<P> {
         let mut parts = Vec::new();
         let mut whole = true;
         for_each_move(game, &position, |next| {
-            self.budget.check()?;
+            self.budget.spend(STEPS_PER_LOOK_UP)?;
             parts.clear();
             for (part, copies) in next.parts() {
                 parts.push((self.node_of(game, part)?, copies.cast_signed()));

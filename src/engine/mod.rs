@@ -20,3 +20,6 @@ pub(crate) use graph::{GraphEngine, MoveGraph, Node};
 pub(crate) use loopy::Loopy;
 pub use loopy::LoopyValue;
 pub(crate) use valuation::Valuation;
+
+/// The price in counted work of making a position and looking it up in a hash table.
+const STEPS_PER_LOOK_UP: u64 = 200;

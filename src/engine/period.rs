@@ -23,6 +23,15 @@ impl Period {
     pub fn repeats(self, length: usize) -> usize {
         length.saturating_sub(self.preperiod + self.period)
     }
+
+    /// Whether `length` values that keep to it are enough for a conjecture: it shows twice in full,
+    /// and for the last third of them.
+    pub fn is_believed(self, length: usize) -> bool {
+        const LEAST_REPEATS: usize = 16;
+        // A run of one value that starts late is more likely to be one of ever longer runs.
+        let is_late_run = self.period == 1 && self.preperiod > 4 * length.isqrt();
+        self.repeats(length) >= self.period.max(length / 3).max(LEAST_REPEATS) && !is_late_run
+    }
 }
 
 /// A number in a sequence.
@@ -50,6 +59,15 @@ pub(crate) fn least_period<T: Term>(values: &[T]) -> Option<Period> {
         }
         bisect = !bisect;
     }
+}
+
+/// The least period of the first three quarters of the values, and how many those are, if the rest
+/// bear it out and it [is believed](Period::is_believed).
+pub(crate) fn conjectured_period<T: Term>(values: &[T]) -> Option<(Period, usize)> {
+    let (all, fitted) = (values.len(), values.len() / 4 * 3);
+    let found = least_period(&values[..fitted])?;
+    let goes_on = values[fitted..] == values[fitted - found.period..all - found.period];
+    (goes_on && found.is_believed(all)).then_some((found, fitted))
 }
 
 /// The least shift at which the last `window` values occur earlier, and how far back it holds.
@@ -168,6 +186,18 @@ mod tests {
         let theorem = PeriodTheorem::Window { width: 4, regular: 4 };
         assert_eq!(theorem.prove(&values[..10]), None);
         assert_eq!(theorem.prove(&values), Some(Period { preperiod: 0, period: 7 }));
+    }
+
+    #[test]
+    fn a_period_is_believed_only_on_enough_evidence() {
+        let believed =
+            |values: &[u8]| conjectured_period(values).map(|(p, _)| (p.preperiod, p.period));
+        assert_eq!(believed(&take_one_and_split(260)), Some((54, 34)));
+        assert_eq!(believed(&take_one_and_split(125)), None);
+        let ever_longer_runs: Vec<_> = (1..500u32).map(|n| n.ilog2() as u8).collect();
+        assert_eq!(believed(&ever_longer_runs), None);
+        let settling: Vec<_> = (0..500).map(|n| n.min(9) as u8).collect();
+        assert_eq!(believed(&settling), Some((9, 1)));
     }
 
     #[test]

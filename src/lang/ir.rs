@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use super::builtins::Implementation;
 use super::syntax::Place;
-use super::{Arith, Linear, Type, Word};
+use super::{Arena, Arith, Linear, Type, Word, len_of};
+use crate::error::Result;
 
 /// A variable: its place among the words of a call.
 pub(crate) type Slot = usize;
@@ -55,6 +56,25 @@ pub(crate) struct Native {
     pub run: Implementation,
     /// The types of the arguments of this call.
     pub types: Vec<Type>,
+}
+
+impl Native {
+    /// Runs it. Counted work pays by the size of the arguments and of the result, of type `gives`.
+    #[inline]
+    pub fn call(&self, arena: &mut Arena, args: &[Word], gives: &Type) -> Result<Word> {
+        let result = (self.run)(arena, args, &self.types)?;
+        if arena.budget().is_counting() {
+            let price = |(&word, ty): (&Word, &Type)| match ty {
+                Type::Graph => 50 * len_of(word) as u64,
+                _ if ty.is_scalar() => 5,
+                _ if ty.is_flat() => 10 + 2 * len_of(word) as u64,
+                _ => 10 + 20 * len_of(word) as u64,
+            };
+            let words = args.iter().zip(&self.types).chain([(&result, gives)]);
+            arena.budget().spend(words.map(price).sum())?;
+        }
+        Ok(result)
+    }
 }
 
 #[derive(Clone, Debug)]

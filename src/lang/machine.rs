@@ -155,7 +155,7 @@ impl<'a> Machine<'a> {
             Kind::Call(function, args) => self.call(*function, args, expr.ty.is_scalar()),
             Kind::Native(native, args) => {
                 let args = self.eval_all(args)?;
-                (native.run)(&mut self.space.arena, &args, &native.types)
+                native.call(&mut self.space.arena, &args, &expr.ty)
             }
             Kind::Ask(question, args) => {
                 let args = self.eval_all(args)?;

@@ -6,13 +6,13 @@ use super::cells::{Cells, distance, entropy, widen};
 use super::detectors::recurrence::Runs;
 use super::formula::{Point, Ty, number_bits};
 use super::guess::Fit;
-use super::law::Subject;
 use super::scope::Scope;
 use super::variable::{Variable, point_of};
-use super::{Kind, Status};
+use super::{Kind, Periodicity, Status};
 use crate::budget::{Budget, Reservation};
+use crate::engine::period::Period;
 use crate::error::Result;
-use crate::table::{Entry, Table};
+use crate::table::{Entry, Quantity, Table};
 
 /// Detectors see at most this many cells. The rest of a larger table only tests their laws.
 pub(super) const MOST_HELD: usize = 1 << 17;
@@ -78,7 +78,7 @@ impl<'a> Core<'a> {
 }
 
 pub(super) struct Evidence<'a> {
-    pub subject: Subject,
+    pub subject: Quantity,
     /// The core of the table, and then fresh cells.
     pub cells: Cells,
     pub in_table: usize,
@@ -99,39 +99,39 @@ pub(super) enum Ruling {
     Rejected,
 }
 
-impl Subject {
+impl Quantity {
     fn value_of(self, entry: &Entry) -> Option<i64> {
-        if self.ty == Ty::Bool { Some(entry.is_zero().into()) } else { entry.number() }
+        if self == Self::Outcome { Some(entry.is_zero().into()) } else { entry.number() }
     }
 }
 
 impl<'a> Evidence<'a> {
     /// `None` if a cell of the table has no number for the subject.
-    pub fn new(subject: Subject, core: &'a Core<'a>, fresh: &[(Point, Entry)]) -> Option<Self> {
+    pub fn new(subject: Quantity, core: &'a Core<'a>, fresh: &[(Point, Entry)]) -> Option<Self> {
         let valued =
             |(point, entry): &(Point, Entry)| Some((point.clone(), subject.value_of(entry)?));
         let own: Vec<_> = core.cells.iter().map(valued).collect::<Option<_>>()?;
         let cells =
-            Cells::in_order(subject.ty, own.into_iter().chain(fresh.iter().map_while(valued)));
+            Cells::in_order(subject.ty(), own.into_iter().chain(fresh.iter().map_while(valued)));
         let larger = (!core.is_whole_table()).then_some(core);
         // That a number is zero in one cell alone is no law of it, unless a game bears that out.
         let may_be_constant =
-            !fresh.is_empty() || subject.ty != Ty::Bool || core.cells[0].1.number().is_none();
+            !fresh.is_empty() || subject.ty() != Ty::Bool || core.cells[0].1.number().is_none();
         Some(Self { larger, ..Self::of(subject, cells, core.cells.len(), may_be_constant) })
     }
 
     /// For one line of a table, and fresh cells along it.
     pub fn of_line<'e>(
-        subject: Subject,
+        subject: Quantity,
         line: &Cells,
         fresh: impl Iterator<Item = (Point, &'e Entry)>,
     ) -> Self {
         let own = (0..line.len()).map(|place| line.cell(place));
         let fresh = fresh.map_while(|(point, entry)| Some((point, subject.value_of(entry)?)));
-        Self::of(subject, Cells::in_order(subject.ty, own.chain(fresh)), line.len(), false)
+        Self::of(subject, Cells::in_order(subject.ty(), own.chain(fresh)), line.len(), false)
     }
 
-    fn of(subject: Subject, cells: Cells, in_table: usize, may_be_constant: bool) -> Self {
+    fn of(subject: Quantity, cells: Cells, in_table: usize, may_be_constant: bool) -> Self {
         let total = cells.len() as f64;
         // By frequencies alone a constant table is empty, and no law could be shorter.
         let is_constant = cells.values.iter().skip((cells.len() / 25).clamp(1, 16)).all_equal();
@@ -140,7 +140,7 @@ impl<'a> Evidence<'a> {
         let run_bits: f64 =
             runs().map(|(length, value)| number_bits(length as i64) + number_bits(value)).sum();
         // A truth has only one value to change to.
-        let value_bits = |value| if subject.ty == Ty::Bool { 0.0 } else { number_bits(value) };
+        let value_bits = |value| if subject.ty() == Ty::Bool { 0.0 } else { number_bits(value) };
         let change_bits: f64 = runs()
             .tuple_windows()
             .map(|((length, _), (_, next))| number_bits(length as i64) + value_bits(next))
@@ -172,6 +172,16 @@ impl<'a> Evidence<'a> {
         !has_more_cells && self.cells.values[fitted..].iter().all_equal()
     }
 
+    /// Whether there are cells enough to believe a period, if it holds in them all.
+    fn bears_out(&self, Periodicity { period, preperiod, .. }: Periodicity) -> bool {
+        let preperiod = preperiod.abs_diff(self.cells.domains[0].low) as usize;
+        Period { preperiod, period: period as usize }.is_believed(self.len())
+    }
+
+    fn len(&self) -> usize {
+        self.larger.map_or(self.cells.len(), |core| core.table.len())
+    }
+
     /// Tests a law that was fitted on the first `fitted` cells.
     pub fn judge(&self, fit: &Fit, fitted: usize, budget: &Budget) -> Result<Ruling> {
         let law = &fit.guess.formula;
@@ -183,7 +193,8 @@ impl<'a> Evidence<'a> {
             self.bits
         };
         let is_short = fit.bits <= MOST_SHARE * bits && fit.bits + LEAST_SAVING <= bits;
-        if !is_short || !self.can_show_a_law() {
+        let is_believed = fit.guess.periodicity.is_none_or(|found| self.bears_out(found));
+        if !is_short || !is_believed || !self.can_show_a_law() {
             return Ok(Ruling::Rejected);
         }
         let mut runs = Runs::new(law, &self.cells).filter(|_| fit.guess.kind == Kind::Recurrence);
@@ -215,11 +226,10 @@ impl<'a> Evidence<'a> {
                 return Ok(Ruling::Rejected);
             }
         }
-        let all = self.larger.map_or(self.cells.len(), |core| core.table.len());
         let fresh = self.cells.len() - self.in_table.max(fitted);
         Ok(Ruling::Holds(Status::Conjecture {
             fitted,
-            predicted: all - fitted,
+            predicted: self.len() - fitted,
             fresh,
             untested_constant: None,
         }))

@@ -5,16 +5,14 @@ use std::time::Duration;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::clock::Clock;
 use super::evidence::{Core, Evidence, LEAST_CELLS};
-use super::formula::Ty;
-use super::law::Subject;
+use super::meter::Meter;
 use super::probe::Probe;
 use super::rounds::{self, Inquiry, Round};
 use super::variable::Variable;
 use super::wording::Wording;
 use super::{Conclusion, Findings, fresh, observations, periods};
-use crate::budget::Budget;
+use crate::budget::{Budget, STEPS_PER_SECOND};
 use crate::error::Result;
 use crate::table::{Quantity, Table, Tabulator};
 
@@ -34,8 +32,8 @@ const TRIED: [&str; 6] = [
 #[derive(Clone, Debug)]
 pub struct Finder {
     effort: Duration,
-    /// The backstop on its time.
-    allowed: Duration,
+    /// The steps that the effort pays for.
+    steps: u64,
     budget: Budget,
 }
 
@@ -51,20 +49,21 @@ impl Finder {
 
     /// With the default effort, on every core.
     pub fn new() -> Self {
-        Self { effort: Self::DEFAULT_EFFORT, allowed: Self::DEFAULT_EFFORT, budget: Budget::new() }
+        Self { effort: Duration::ZERO, steps: 0, budget: Budget::new() }
+            .with_effort(Self::DEFAULT_EFFORT)
     }
 
-    /// Sets the longest that a search takes. The amount of work follows from this alone, so
-    /// findings are the same on every run that is not [cut short](Findings::is_cut_short).
+    /// Sets the most work that a search does, as about the time that it takes a 3 GHz core. The work
+    /// is counted and not timed, so findings are the same on every machine.
     #[must_use]
     pub fn with_effort(self, effort: Duration) -> Self {
-        Self { effort, allowed: effort, ..self }
+        Self { effort, steps: (effort.as_secs_f64() * STEPS_PER_SECOND as f64) as u64, ..self }
     }
 
-    /// Lets the work that the effort pays for take as long as it takes on this machine.
+    /// Lets the rounds that the effort pays for run to their ends.
     #[cfg(test)]
-    pub(super) fn without_deadline(self) -> Self {
-        Self { allowed: Duration::MAX, ..self }
+    pub(super) fn unmetered(self) -> Self {
+        Self { steps: u64::MAX, ..self }
     }
 
     /// Sets the limits for [`in_table`](Self::in_table). A tabulator brings its own.
@@ -90,33 +89,33 @@ impl Finder {
     /// The same for a table that the tabulator has already made.
     pub fn in_table_of(&self, tabulator: &mut Tabulator, table: &Table) -> Result<Findings> {
         let budget = tabulator.budget().clone();
-        self.find(table, Some(Probe::new(tabulator, table, self.allowed / 5)?), &budget)
+        self.find(table, Some(Probe::new(tabulator, table, self.steps / 5)?), &budget)
     }
 
     fn find(&self, table: &Table, mut probe: Option<Probe>, budget: &Budget) -> Result<Findings> {
-        // Work in hand at the deadline takes a moment to stop.
-        let clock = Clock::new(budget, self.allowed - self.allowed / 20);
+        let meter = Meter::new(budget, self.steps);
         let axes = Variable::all_of(table, probe.as_ref().map_or(&[], Probe::fields));
         let mut findings = Findings {
             title: table.title().into(),
             axes: axes.clone(),
             cells: table.len(),
-            quantity: Subject::of(table.quantity()),
+            quantity: table.quantity(),
             conclusion: Conclusion::Found,
             laws: Vec::new(),
+            refuted: Vec::new(),
             observations: Vec::new(),
             tried: Vec::new(),
             warnings: Vec::new(),
             is_cut_short: false,
         };
-        if let Some(subject) = findings.quantity {
-            let wording = Wording { axes: &axes, subject };
-            let proved = probe.as_mut().map(|probe| probe.proof(&wording, &clock)).transpose()?;
+        if table.quantity() != Quantity::Outcome {
+            let wording = Wording { axes: &axes, line: &[], subject: table.quantity() };
+            let proved = probe.as_mut().map(|probe| probe.proof(&wording, &meter)).transpose()?;
             findings.laws.extend(proved.flatten().or_else(|| periods::long(table, &wording)));
         }
         if findings.laws.is_empty() {
             match Core::of(table, &axes, budget)? {
-                Some(core) => self.search(table, &core, probe.as_mut(), &clock, &mut findings)?,
+                Some(core) => self.search(table, &core, probe.as_mut(), &meter, &mut findings)?,
                 None => {
                     let is_small = table.len() <= 1;
                     findings.conclusion =
@@ -128,7 +127,7 @@ impl Finder {
         if let Some(probe) = &probe {
             probe.qualify(&mut findings);
         }
-        budget.check().map(|()| Findings { is_cut_short: clock.has_rung(), ..findings })
+        budget.check().map(|()| Findings { is_cut_short: meter.is_cut_short(), ..findings })
     }
 
     fn search(
@@ -136,34 +135,35 @@ impl Finder {
         table: &Table,
         core: &Core,
         probe: Option<&mut Probe>,
-        clock: &Clock,
+        meter: &Meter,
         findings: &mut Findings,
     ) -> Result<()> {
         let mut probe = probe.filter(|_| core.is_whole_table());
-        let has_losses = matches!(table.quantity(), Quantity::Sg | Quantity::Outcome);
-        let subjects = findings.quantity.into_iter().chain(has_losses.then_some(Subject::LOSING));
-        let subjects = subjects.collect_vec();
+        let subjects = match table.quantity() {
+            Quantity::Sg => vec![Quantity::Sg, Quantity::Outcome],
+            other => vec![other],
+        };
 
         // A law for lists of every length is worth more than a shorter one for the table's own.
         let shorter = probe
             .as_mut()
-            .map(|probe| probe.cells_at(core.axes, fresh::shorter_lists(core), clock));
+            .map(|probe| probe.cells_at(core.axes, fresh::shorter_lists(core), meter));
         let shorter = shorter.transpose()?.filter(|cells| !cells.is_empty());
-        let general = shorter.map(|cells| core.with(cells, clock.budget)).transpose()?;
+        let general = shorter.map(|cells| core.with(cells, meter.budget)).transpose()?;
         let mut settled = Vec::new();
         if let Some(general) = &general {
-            settled = open(&subjects, general, probe.as_deref_mut(), clock)?;
-            inquire(&mut settled, rounds::opening(), clock)?;
+            settled = open(&subjects, general, probe.as_deref_mut(), meter)?;
+            inquire(&mut settled, rounds::opening(), meter)?;
             settled.retain_mut(Inquiry::settle);
         }
         let rest = subjects
             .iter()
             .copied()
             .filter(|&subject| settled.iter().all(|inquiry| inquiry.evidence.subject != subject));
-        let mut inquiries = open(&rest.collect_vec(), core, probe.as_deref_mut(), clock)?;
+        let mut inquiries = open(&rest.collect_vec(), core, probe.as_deref_mut(), meter)?;
         inquiries.extend(settled);
-        inquiries.sort_by_key(|inquiry| inquiry.evidence.subject == Subject::LOSING);
-        inquire(&mut inquiries, rounds::schedule(self.effort), clock)?;
+        inquiries.sort_by_key(|inquiry| inquiry.evidence.subject == Quantity::Outcome);
+        inquire(&mut inquiries, rounds::schedule(self.effort), meter)?;
 
         let mut lines = Vec::new();
         let unexplained =
@@ -171,7 +171,10 @@ impl Finder {
         if let Some(evidence) = unexplained {
             findings.observations =
                 observations::of(table, Some(&evidence.cells.first(evidence.in_table)));
-            lines = periods::of_lines(evidence, core.axes, probe, clock)?;
+            // The lines are looked at even if the rounds took all the steps.
+            let own = Meter::new(meter.budget, meter.left().max(self.steps / 5));
+            lines = periods::of_lines(evidence, core.axes, probe, &own)?;
+            meter.absorb(&own);
         }
         if !inquiries.iter().any(Inquiry::has_law) {
             let is_enough = |evidence: &Evidence| {
@@ -190,7 +193,8 @@ impl Finder {
         for (place, inquiry) in inquiries.into_iter().enumerate() {
             let (laws, refuted) = inquiry.conclude(are_values_known && place > 0);
             findings.laws.extend(laws);
-            findings.observations.extend(refuted);
+            findings.observations.extend(refuted.as_ref().and_then(observations::of_refuted));
+            findings.refuted.extend(refuted);
         }
         findings.laws.extend(lines);
         Ok(())
@@ -199,40 +203,36 @@ impl Finder {
 
 /// An inquiry into each subject that has a number in every cell.
 fn open<'a>(
-    subjects: &[Subject],
+    subjects: &[Quantity],
     core: &'a Core,
     probe: Option<&mut Probe>,
-    clock: &Clock,
+    meter: &Meter,
 ) -> Result<Vec<Inquiry<'a>>> {
-    let fresh = probe.filter(|_| !subjects.is_empty()).map(|probe| probe.fresh_cells(core, clock));
+    let fresh = probe.filter(|_| !subjects.is_empty()).map(|probe| probe.fresh_cells(core, meter));
     let fresh = fresh.transpose()?.unwrap_or_default();
     let evidence = subjects.iter().filter_map(|&subject| Evidence::new(subject, core, &fresh));
     Ok(evidence.map(|evidence| Inquiry::new(evidence, core)).collect())
 }
 
 /// Runs the rounds. The inquiry into the losses comes last, if there are two.
-fn inquire(inquiries: &mut [Inquiry], rounds: Vec<Round>, clock: &Clock) -> Result<()> {
-    let pool = crate::host::Threads::new(clock.budget.threads());
-    clock.budget.begin("rounds of search", None);
+fn inquire(inquiries: &mut [Inquiry], rounds: Vec<Round>, meter: &Meter) -> Result<()> {
+    let pool = crate::host::Threads::new(meter.budget.threads());
+    meter.budget.begin("rounds of search", None);
     for round in rounds {
         let are_values_known = inquiries.len() > 1 && inquiries[0].is_explained();
         let losses = inquiries.get(1).and_then(Inquiry::plain_formula);
-        let open = (inquiries.par_iter_mut().enumerate())
-            .filter(|(place, inquiry)| inquiry.needs(&round, are_values_known && *place > 0));
-        pool.run(|| open.try_for_each(|(_, inquiry)| inquiry.run(&round, losses.as_ref(), clock)))?;
-        clock.budget.advance(1);
+        let open = (inquiries.iter_mut().enumerate())
+            .filter(|(place, inquiry)| inquiry.needs(&round, are_values_known && *place > 0))
+            .collect_vec();
+        let (budget, share) = (meter.budget, meter.left() / open.len().max(1) as u64);
+        let run = |(_, inquiry): (usize, &mut Inquiry)| {
+            let own = Meter::new(budget, share);
+            inquiry.run(&round, losses.as_ref(), &own).map(|()| own)
+        };
+        for own in pool.run(|| open.into_par_iter().map(run).collect::<Vec<_>>()) {
+            meter.absorb(&own?);
+        }
+        meter.budget.advance(1);
     }
     Ok(())
-}
-
-impl Subject {
-    /// `None` for outcomes, of which only the losses are explained.
-    fn of(quantity: Quantity) -> Option<Self> {
-        let name = match quantity {
-            Quantity::Outcome => return None,
-            Quantity::WinningMoves => "winning_moves",
-            other => other.name(),
-        };
-        Some(Self { name, ty: Ty::Int })
-    }
 }

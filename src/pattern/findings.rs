@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::Law;
-use super::law::Subject;
 use super::variable::Variable;
+use crate::table::Quantity;
 use crate::text::{Message, counted, message, printable};
 
 /// How a search ended.
@@ -29,10 +29,10 @@ pub struct Findings {
     pub(super) title: String,
     pub(super) axes: Vec<Variable>,
     pub(super) cells: usize,
-    /// What the cells show, unless that is only who wins.
-    pub(super) quantity: Option<Subject>,
+    pub(super) quantity: Quantity,
     pub(super) conclusion: Conclusion,
     pub(super) laws: Vec<Law>,
+    pub(super) refuted: Vec<Law>,
     pub(super) observations: Vec<String>,
     pub(super) tried: Vec<String>,
     pub(super) warnings: Vec<String>,
@@ -47,7 +47,12 @@ impl Findings {
 
     /// The best law that covers the whole table.
     pub fn best(&self) -> Option<&Law> {
-        self.laws.iter().find(|law| law.is_whole())
+        self.laws.iter().find(|law| law.claim.is_whole())
+    }
+
+    /// For each subject with no law, the best that is right in the table and wrong beyond it.
+    pub fn refuted(&self) -> &[Law] {
+        &self.refuted
     }
 
     /// Whether a law was found, or why not.
@@ -65,7 +70,7 @@ impl Findings {
         &self.warnings
     }
 
-    /// Whether time or memory stopped the work early, so that another run may differ.
+    /// Whether the effort or the memory ran out, so that more of either may find more.
     pub fn is_cut_short(&self) -> bool {
         self.is_cut_short
     }
@@ -97,9 +102,7 @@ impl Findings {
     pub(super) fn shortfall(&self) -> Option<String> {
         let cells = self.cells;
         Some(match (self.conclusion, self.best()) {
-            (_, Some(best)) if self.quantity.is_none_or(|subject| subject == best.subject) => {
-                return None;
-            }
+            (_, Some(best)) if best.claim.subject == self.quantity => return None,
             (_, Some(_)) => "No law found for the values themselves.".into(),
             (Conclusion::TooLittleData, _) => format!(
                 "Too little data: {} cannot tell a law from chance here. Ask for a larger table.",
@@ -132,24 +135,21 @@ impl Findings {
         /// A longer claim is left to the JSON.
         const LONGEST_CLAIM: usize = 2000;
         let write_law = |law: &Law| {
-            let claim = if law.claim.len() > LONGEST_CLAIM {
-                "too long to show; the JSON report has it"
-            } else {
-                &law.claim
-            };
-            let scope = match law.conditions.join(", ") {
+            let claim = Some(law.claim.to_string()).filter(|text| text.len() <= LONGEST_CLAIM);
+            let claim = claim.as_deref().unwrap_or("too long to show; the JSON report has it");
+            let scope = match law.claim.conditions().join(", ") {
                 conditions if conditions.is_empty() => conditions,
                 conditions => format!("  only for: {conditions}\n"),
             };
             let (sentence, claim) = (printable(&law.sentence), printable(claim));
-            format!("{sentence}\n  {}\n{scope}  claim: {claim}\n", law.status)
+            format!("{sentence}\n  {}\n{scope}  claim: {claim}\n", law.status())
         };
         let list = |heading: &str, items: &[String]| {
             let lines = items.iter().map(|item| format!("  - {}\n", printable(item)));
             (!items.is_empty()).then(|| format!("{heading}\n{}", lines.collect::<String>()))
         };
         let (whole, lines): (Vec<&Law>, Vec<&Law>) =
-            self.laws.iter().partition(|law| law.is_whole());
+            self.laws.iter().partition(|law| law.claim.is_whole());
         let mut parts: Vec<String> = whole.into_iter().map(write_law).collect();
         parts.extend(self.shortfall().map(|why| why + "\n"));
         parts.extend(lines.into_iter().map(write_law));

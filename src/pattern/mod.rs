@@ -1,7 +1,7 @@
 //! Finding the law of a table.
 //!
 //! A [`Finder`] fits laws on the smaller cells and tests them on the rest. Each [`Law`] is a
-//! sentence, a claim in the language of game files, and code.
+//! sentence, a [`Claim`] in the language of game files, and code.
 //!
 //! ```
 //! use grundy::pattern::{Data, DataOptions, Finder, Language, Status};
@@ -17,7 +17,7 @@
 //! ```
 
 mod cells;
-mod clock;
+mod claim;
 mod constants;
 mod data;
 mod detectors;
@@ -29,6 +29,7 @@ mod formula;
 mod fresh;
 mod guess;
 mod law;
+mod meter;
 mod observations;
 mod periods;
 mod probe;
@@ -41,8 +42,9 @@ mod tests;
 mod variable;
 mod wording;
 
+pub use claim::{Claim, Status};
 pub use data::{Data, DataOptions};
 pub use emit::Language;
 pub use finder::Finder;
 pub use findings::{Conclusion, Findings};
-pub use law::{Kind, Law, Periodicity, Status};
+pub use law::{Kind, Law, Periodicity};

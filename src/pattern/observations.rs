@@ -6,6 +6,7 @@ use super::cells::Cells;
 use super::detectors::heaps;
 use super::formula::{Op, Ty};
 use super::wording::bracketed;
+use super::{Law, Status};
 use crate::plugins::heap::walsh_hadamard;
 use crate::table::{Cell, Quantity, Table};
 
@@ -38,6 +39,16 @@ pub(super) fn of(table: &Table, cells: Option<&Cells>) -> Vec<String> {
         cells.and_then(|cells| symmetry(cells, table)),
     ];
     all.into_iter().flatten().filter(|_| !table.is_empty() && !table.axes().is_empty()).collect()
+}
+
+/// Where a law that is right throughout the table goes wrong.
+pub(super) fn of_refuted(law: &Law) -> Option<String> {
+    let Status::Refuted { counterexample } = law.status() else { return None };
+    let (axes, point) = (bracketed(law.claim.axes.iter()), bracketed(counterexample.iter()));
+    Some(format!(
+        "This holds in the table, and fails beyond it at {axes} = {point}: {}",
+        law.sentence
+    ))
 }
 
 fn zeros(table: &Table, axes: &str, at: impl Fn(&Cell) -> String) -> String {

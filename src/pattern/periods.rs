@@ -4,17 +4,17 @@
 use itertools::Itertools;
 
 use super::cells::Cells;
-use super::clock::Clock;
+use super::claim::Statement;
 use super::detectors::periodic;
 use super::evidence::{Evidence, MOST_HELD, Ruling};
 use super::formula::{AxisRange, Expr, Op, Ty};
 use super::guess::{Fit, Guess};
-use super::law::Extent;
+use super::meter::Meter;
 use super::probe::Probe;
 use super::variable::Variable;
 use super::wording::Wording;
 use super::{Kind, Law, Periodicity, Status, fresh};
-use crate::engine::period::{Period, PeriodTheorem, least_period};
+use crate::engine::period::{Period, PeriodTheorem, conjectured_period};
 use crate::error::Result;
 use crate::game::{Values, with_values};
 use crate::table::Table;
@@ -24,6 +24,8 @@ const MOST_EXAMINED: usize = 4096;
 /// Code holds at most this many values.
 pub(super) const MOST_TABULATED: usize = 1 << 20;
 const MOST_LINES: usize = 24;
+/// The price of one cell of a line that is searched for a period.
+const STEPS_PER_CELL: u64 = 200;
 
 /// The law of a sequence from heap 0, if the theorem proves that it repeats.
 pub(super) fn proved(values: &Values, theorem: PeriodTheorem, wording: &Wording) -> Option<Law> {
@@ -32,19 +34,14 @@ pub(super) fn proved(values: &Values, theorem: PeriodTheorem, wording: &Wording)
     law(values, 0, found, status, wording)
 }
 
-/// A period found in the first three quarters of a long sequence, which the rest bears out.
+/// The period of a sequence that is too long for the detectors.
 pub(super) fn long(table: &Table, wording: &Wording) -> Option<Law> {
     let (values, start) =
         (table.naturals().filter(|values| values.len() > MOST_HELD)?, start_of(table)?);
-    let (all, fitted) = (values.len(), values.len() / 4 * 3);
-    let found = with_values!(&values.0, items => {
-        least_period(&items[..fitted]).filter(|found| items[fitted..] == items[fitted - found.period..all - found.period])
-    })?;
-    let status =
-        Status::Conjecture { fitted, predicted: all - fitted, fresh: 0, untested_constant: None };
-    // A long run of one value is more likely to be one of ever longer runs.
-    let least_repeats = if found.period == 1 { all - all / 100 } else { all / 3 };
-    (found.repeats(all) >= least_repeats).then(|| law(values, start, found, status, wording))?
+    let (found, fitted) = with_values!(&values.0, items => conjectured_period(items))?;
+    let predicted = values.len() - fitted;
+    let status = Status::Conjecture { fitted, predicted, fresh: 0, untested_constant: None };
+    law(values, start, found, status, wording)
 }
 
 fn law(
@@ -55,31 +52,32 @@ fn law(
     wording: &Wording,
 ) -> Option<Law> {
     let (periodicity, length) = (Periodicity::new(found, start, 0), found.preperiod + found.period);
-    let mut extent = Extent::TooLong;
+    let domain = AxisRange { low: start, high: start + length as i64, lengths: None };
+    let (scope, mut code) = (vec![domain].into(), None);
     if length <= MOST_TABULATED {
         let first = values.iter().take(length).map(|value| value as i64).collect_vec();
         let formula = periodic::cycle(periodicity, &first[found.preperiod..])?;
         if length <= MOST_EXAMINED {
             let cells = Cells::along(Ty::Int, (start..=i64::MAX).zip(first));
             let guess = Guess { kind: Kind::Periodic, formula, periodicity: Some(periodicity) };
-            return Some(wording.law(&guess.fitted(&cells)?, &cells, status));
+            return Some(wording.law(
+                &guess.fitted(&cells)?,
+                &cells,
+                cells.domains.clone().into(),
+                status,
+            ));
         }
         let opening = (Expr::Axis(0) - start).selects(first[..found.preperiod].iter().copied());
         let formula = Op::Lt.of2(Expr::Axis(0), periodicity.preperiod).choose(opening, formula);
-        let domain = AxisRange { low: start, high: start + length as i64, lengths: None };
-        extent = Extent::Whole(formula.finished(Ty::Int), Box::new(vec![domain].into()));
+        code = Some(formula.finished(Ty::Int));
     }
     Some(Law {
+        claim: wording.claim(Statement::Repeats(periodicity, code), scope, status),
         kind: Kind::Periodic,
-        status,
         periodicity: Some(periodicity),
-        subject: wording.subject,
         sentence: wording.repetition(periodicity) + ".",
-        claim: wording.repetition_claim(periodicity),
-        conditions: Vec::new(),
         exceptions: 0,
         bits: length as f64,
-        extent,
     })
 }
 
@@ -88,37 +86,35 @@ pub(super) fn of_lines(
     evidence: &Evidence,
     axes: &[Variable],
     mut probe: Option<&mut Probe>,
-    clock: &Clock,
+    meter: &Meter,
 ) -> Result<Vec<Law>> {
     let (cells, mut most) = (evidence.cells.first(evidence.in_table), Vec::new());
     for axis in
         cells.number_axes().into_iter().filter(|&axis| axes.len() > 1 && axes[axis].is_unbounded())
     {
         let mut laws = Vec::new();
-        for (setting, line) in cells.slices(&[axis]).into_iter().take_while(|_| !clock.is_over()) {
-            let Some(fit) = repetition_in(&line, clock) else { continue };
+        for (setting, line) in cells.slices(&[axis]).into_iter().take_while(|_| !meter.is_spent()) {
+            meter.charge(line.len() as u64 * STEPS_PER_CELL);
+            let Some(fit) = repetition_in(&line, meter) else { continue };
             let points = fresh::further(&line.domains[0], None).map(|at| {
                 setting[..axis].iter().chain(&at).chain(&setting[axis..]).cloned().collect()
             });
-            let fresh = probe.as_mut().map(|probe| probe.cells_at(axes, points, clock));
+            let fresh = probe.as_mut().map(|probe| probe.cells_at(axes, points, meter));
             let fresh = fresh.transpose()?.unwrap_or_default();
             let fresh = fresh.iter().map(|(point, entry)| (point[axis..=axis].into(), entry));
             let line = Evidence::of_line(evidence.subject, &line, fresh);
             let others =
                 axes.iter().enumerate().filter(|&(other, _)| other != axis).map(|(_, name)| name);
             let setting =
-                others.zip(&setting).map(|(name, arg)| (name, name.value(arg))).collect_vec();
-            if let Some(mut law) = of_line(&fit, &line, &axes[axis..=axis], clock)? {
-                let given =
-                    setting.iter().map(|(name, value)| format!("{name} = {value}")).format(", ");
-                let elsewhere =
-                    setting.iter().map(|(name, value)| format!("{name} != {value}")).format(" or ");
-                law.sentence = format!(
-                    "For {given}, {}",
-                    law.sentence.replacen("The player", "the player", 1)
-                );
-                law.claim = format!("{elsewhere} or {}", law.claim);
-                laws.push(Law { extent: Extent::Line, ..law });
+                others.zip(&setting).map(|(axis, arg)| (axis.name.clone(), axis.value(arg)));
+            let wording = Wording {
+                axes: &axes[axis..=axis],
+                line: &setting.collect_vec(),
+                subject: line.subject,
+            };
+            let fitted = line.for_fitting();
+            if let Ruling::Holds(status) = line.judge(&fit, fitted.len(), meter.budget)? {
+                laws.push(wording.law(&fit, &fitted, fitted.domains.clone().into(), status));
             }
             if laws.len() == MOST_LINES {
                 break;
@@ -131,19 +127,11 @@ pub(super) fn of_lines(
     Ok(most)
 }
 
-fn repetition_in(line: &Cells, clock: &Clock) -> Option<Fit> {
+fn repetition_in(line: &Cells, meter: &Meter) -> Option<Fit> {
     let fitted = line.first(line.len() * 3 / 4);
-    let fit = periodic::detect(&fitted, clock)?.fitted(&fitted)?;
+    let fit = periodic::detect(&fitted, meter)?.fitted(&fitted)?;
     // The claim for a long period refers to other cells, which takes all the axes.
     (!Wording::is_long(&fit)).then_some(fit)
-}
-
-fn of_line(fit: &Fit, line: &Evidence, axis: &[Variable], clock: &Clock) -> Result<Option<Law>> {
-    let (fitted, wording) = (line.for_fitting(), Wording { axes: axis, subject: line.subject });
-    Ok(match line.judge(fit, fitted.len(), clock.budget)? {
-        Ruling::Holds(status) => Some(wording.law(fit, &fitted, status)),
-        _ => None,
-    })
 }
 
 /// The first coordinate, if a table's cells are consecutive integers on one axis.

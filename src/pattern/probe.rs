@@ -1,11 +1,8 @@
 //! Asking a game for more than its table holds, while that is cheap.
 
-use std::time::Duration;
-
-use super::clock::Clock;
-use super::emit::calls;
 use super::evidence::Core;
 use super::formula::{Arg, Point};
+use super::meter::Meter;
 use super::variable::{Variable, values_at};
 use super::wording::Wording;
 use super::{Findings, Law, Status, constants, fresh, periods};
@@ -26,8 +23,8 @@ const SPARE_POSITIONS: u64 = 100_000;
 pub(super) struct Probe<'a> {
     tabulator: &'a mut Tabulator,
     table: &'a Table,
-    /// How long one of its jobs may take.
-    allowance: Duration,
+    /// The steps that one of its jobs may take.
+    allowance: u64,
     /// Those of the table's first cell, if the game is from a file.
     rules: Option<Rules>,
     /// The largest number in them, while no cell has gone past it.
@@ -35,11 +32,7 @@ pub(super) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(
-        tabulator: &'a mut Tabulator,
-        table: &'a Table,
-        allowance: Duration,
-    ) -> Result<Self> {
+    pub fn new(tabulator: &'a mut Tabulator, table: &'a Table, allowance: u64) -> Result<Self> {
         let first = table.cells().next();
         let rules = first.map(|cell| tabulator.rules_at(cell.point())).transpose()?.flatten();
         let untested_constant = rules.as_ref().and_then(|rules| constants::untested(rules, table));
@@ -54,20 +47,20 @@ impl<'a> Probe<'a> {
     /// Adds to the findings what the rules say against them.
     pub fn qualify(&self, findings: &mut Findings) {
         for law in &mut findings.laws {
-            if let Status::Conjecture { untested_constant, .. } = &mut law.status {
+            if let Status::Conjecture { untested_constant, .. } = &mut law.claim.status {
                 *untested_constant = self.untested_constant;
             }
         }
         let defines = self.rules.iter().flat_map(|rules| rules.file().definition().defines.all());
         let names = defines.map(|define| &define.name.text);
-        let is_called = |name: &&String| findings.laws.iter().any(|law| calls(&law.claim, name));
+        let is_called = |name: &&String| findings.laws.iter().any(|law| law.claim.calls(name));
         findings.warnings.extend(names.filter(is_called).map(|name| {
             format!("A claim means the built-in `{name}`. When it is checked, the game's own `{name}` hides it.")
         }));
     }
 
     /// The proved period, where a theorem covers the game and the values it needs are in reach.
-    pub fn proof(&mut self, wording: &Wording, clock: &Clock) -> Result<Option<Law>> {
+    pub fn proof(&mut self, wording: &Wording, meter: &Meter) -> Result<Option<Law>> {
         let Some(theorem) = self.theorem()? else { return Ok(None) };
         let own = self.table.naturals().filter(|_| periods::start_of(self.table) == Some(0));
         if let Some(law) = own.and_then(|values| periods::proved(values, theorem, wording)) {
@@ -75,7 +68,7 @@ impl<'a> Probe<'a> {
         }
         let mut values = own.cloned().unwrap_or_default();
         let mut law = None;
-        self.briefly(self.allowance, clock, |tabulator| {
+        self.briefly(self.allowance, meter, |tabulator| {
             while let (None, Some(wanted)) = (&law, next_length(&values, theorem)) {
                 for heap in values.len()..wanted {
                     let value = tabulator.entry_at(&[Value::Int(heap as i64)])?;
@@ -98,12 +91,14 @@ impl<'a> Probe<'a> {
     }
 
     /// Cells beyond the table, the nearest first.
-    pub fn fresh_cells(&mut self, core: &Core, clock: &Clock) -> Result<Vec<(Point, Entry)>> {
+    pub fn fresh_cells(&mut self, core: &Core, meter: &Meter) -> Result<Vec<(Point, Entry)>> {
         let (mut found, constant) = (Vec::new(), self.untested_constant);
-        let solved = || clock.budget.progress().done;
+        let solved = || meter.budget.progress().done;
         let most = solved().saturating_mul(1 + POSITIONS_FACTOR).saturating_add(SPARE_POSITIONS);
-        self.briefly(self.allowance, clock, |tabulator| {
-            let mut ask = |point: &[Arg]| match solved() > most {
+        // How many positions the `search` engine took for the table depends on its threads.
+        let is_limited = !self.tabulator.engines().contains(&"search");
+        self.briefly(self.allowance, meter, |tabulator| {
+            let mut ask = |point: &[Arg]| match is_limited && solved() > most {
                 true => Err(Error::limit(Limit::Size, "enough positions")),
                 false => tabulator.entry_at(&values_at(core.axes, point)),
             };
@@ -120,10 +115,10 @@ impl<'a> Probe<'a> {
         &mut self,
         axes: &[Variable],
         points: impl IntoIterator<Item = Point>,
-        clock: &Clock,
+        meter: &Meter,
     ) -> Result<Vec<(Point, Entry)>> {
         let mut found = Vec::new();
-        self.briefly(self.allowance / 5, clock, |tabulator| {
+        self.briefly(self.allowance / 5, meter, |tabulator| {
             points.into_iter().try_for_each(|point| {
                 let entry = tabulator.entry_at(&values_at(axes, &point))?;
                 found.extend(entry.map(|entry| (point, entry)));
@@ -136,15 +131,18 @@ impl<'a> Probe<'a> {
     /// Runs work that nobody asked for, so that a fault or a limit in it only ends it.
     fn briefly(
         &mut self,
-        allowance: Duration,
-        clock: &Clock,
+        allowance: u64,
+        meter: &Meter,
         work: impl FnOnce(&mut Tabulator) -> Result<()>,
     ) -> Result<()> {
-        let ended = clock.budget.briefly(allowance, || work(self.tabulator));
+        let budget = meter.budget;
+        let (ended, left) =
+            budget.briefly(allowance, || (work(self.tabulator), budget.steps_left()));
+        meter.charge(allowance - left);
         if ended.is_err_and(|error| error.is_halt()) {
-            clock.ring();
+            meter.cut_short();
         }
-        clock.budget.check()
+        budget.check()
     }
 }
 

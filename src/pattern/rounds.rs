@@ -7,16 +7,15 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::cells::Cells;
-use super::clock::Clock;
 use super::detectors::{COMPOUND, DIRECT, Detector, expressions, recurrence};
 use super::evidence::{Core, Evidence, Ruling};
 use super::formula::{Expr, Ty};
 use super::guess::{Fit, Guess, shortest};
-use super::law::Extent;
+use super::meter::Meter;
 use super::search::{Breadth, pruning};
 use super::variable::values_at;
-use super::wording::{Wording, bracketed};
-use super::{Kind, Law};
+use super::wording::Wording;
+use super::{Kind, Law, Status};
 use crate::error::Result;
 
 /// A period this short ends the search at once, and so does a plain formula of half the length.
@@ -107,8 +106,8 @@ pub(super) struct Inquiry<'a> {
     core: &'a Core<'a>,
     laws: Vec<Law>,
     is_settled: bool,
-    /// The shortest law that is right throughout the table and wrong beyond it, and its bits.
-    refuted: Option<(f64, String)>,
+    /// The shortest law that is right throughout the table and wrong beyond it.
+    refuted: Option<Law>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -124,7 +123,11 @@ impl<'a> Inquiry<'a> {
 
     /// The shortest law that refers to no other cell.
     pub fn plain_formula(&self) -> Option<Expr> {
-        let plain = self.laws.iter().filter_map(Law::formula).filter(|law| !law.is_recursive());
+        let plain = self
+            .laws
+            .iter()
+            .filter_map(|law| law.claim.formula())
+            .filter(|law| !law.is_recursive());
         plain.min_by_key(|law| law.bits().to_bits()).cloned()
     }
 
@@ -143,7 +146,8 @@ impl<'a> Inquiry<'a> {
         let convinces = |law: &Law| match law.periodicity {
             Some(_) => law.bits <= CONVINCING_BITS,
             None => {
-                2.0 * law.bits <= CONVINCING_BITS && !law.formula().is_some_and(Expr::has_tricks)
+                2.0 * law.bits <= CONVINCING_BITS
+                    && !law.claim.formula().is_some_and(Expr::has_tricks)
             }
         };
         match round.need {
@@ -157,7 +161,7 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    pub fn run(&mut self, round: &Round, losses: Option<&Expr>, clock: &Clock) -> Result<()> {
+    pub fn run(&mut self, round: &Round, losses: Option<&Expr>, meter: &Meter) -> Result<()> {
         let cells = if round.is_refit {
             self.evidence.for_refitting()
         } else {
@@ -167,17 +171,17 @@ impl<'a> Inquiry<'a> {
         else {
             return Ok(());
         };
-        let perform = |task: &SearchTask| {
+        let perform = |task: &SearchTask, meter: &Meter| {
             let guess = match *task {
-                SearchTask::Direct(detect) => detect(&cells, clock),
-                _ if clock.is_over() => None,
-                SearchTask::Compound(detect) => detect(&cells.first(MOST_COMPOUND), clock),
+                SearchTask::Direct(detect) => detect(&cells, meter),
+                _ if meter.is_spent() => None,
+                SearchTask::Compound(detect) => detect(&cells.first(MOST_COMPOUND), meter),
                 SearchTask::BesideLosses(breadth) => {
                     let losses = losses.filter(|_| cells.ty == Ty::Int)?;
-                    expressions::beside(losses, &cells.first(MOST_COMPOUND), breadth, clock)
+                    expressions::beside(losses, &cells.first(MOST_COMPOUND), breadth, meter)
                 }
                 SearchTask::Search(breadth) => {
-                    expressions::search(&cells.first(MOST_COMPOUND), breadth, clock)
+                    expressions::search(&cells.first(MOST_COMPOUND), breadth, meter)
                 }
             };
             let guess = guess?;
@@ -185,14 +189,22 @@ impl<'a> Inquiry<'a> {
             let is_other = unsorted.formula != guess.formula;
             shortest(&cells, [guess].into_iter().chain(is_other.then_some(unsorted)))
         };
-        let fits: Vec<Fit> = round.tasks.par_iter().with_max_len(1).filter_map(perform).collect();
-        for fit in fits.iter().sorted_by_key(|fit| fit.bits.to_bits()) {
-            self.consider(fit, &cells, clock)?;
+        // Tasks run side by side, so none can wait to see what the others leave. Few use it all.
+        let (budget, share) = (meter.budget, meter.left() / round.tasks.len().min(2) as u64);
+        let metered = |task| {
+            let own = Meter::new(budget, share);
+            (perform(task, &own), own)
+        };
+        let done: Vec<_> = round.tasks.par_iter().with_max_len(1).map(metered).collect();
+        done.iter().for_each(|(_, own)| meter.absorb(own));
+        let fits = done.iter().filter_map(|(fit, _)| fit.as_ref());
+        for fit in fits.sorted_by_key(|fit| fit.bits.to_bits()) {
+            self.consider(fit, &cells, meter)?;
         }
-        clock.budget.check()
+        meter.budget.check()
     }
 
-    fn consider(&mut self, fit: &Fit, fitted: &Cells, clock: &Clock) -> Result<()> {
+    fn consider(&mut self, fit: &Fit, fitted: &Cells, meter: &Meter) -> Result<()> {
         let is_outdone = |law: &Law| {
             law.bits <= fit.bits && (law.kind == fit.guess.kind || fit.guess.periodicity.is_none())
         };
@@ -205,25 +217,19 @@ impl<'a> Inquiry<'a> {
             return Ok(());
         }
         let (evidence, axes) = (&self.evidence, self.core.axes);
-        let wording = Wording { axes, subject: evidence.subject };
-        match evidence.judge(fit, fitted.len(), clock.budget)? {
-            Ruling::Holds(status) => {
-                let mut scope = self.core.scope.clone();
-                scope.tried.clone_from(&evidence.cells.domains);
-                let conditions = scope.conditions(axes);
-                let extent = Extent::Whole(fit.guess.formula.clone(), Box::new(scope));
-                self.laws.push(Law { conditions, extent, ..wording.law(fit, fitted, status) });
-            }
+        let law = |status| {
+            let mut scope = self.core.scope.clone();
+            scope.tried.clone_from(&evidence.cells.domains);
+            Wording { axes, line: &[], subject: evidence.subject }.law(fit, fitted, scope, status)
+        };
+        match evidence.judge(fit, fitted.len(), meter.budget)? {
+            Ruling::Holds(status) => self.laws.push(law(status)),
             Ruling::FailsBeyond(place)
                 if fitted.len() < evidence.in_table
-                    && fit.bits < self.refuted.as_ref().map_or(TELLING_BITS, |(bits, _)| *bits) =>
+                    && fit.bits < self.refuted.as_ref().map_or(TELLING_BITS, |law| law.bits) =>
             {
-                let point = bracketed(values_at(axes, evidence.cells.point(place)).iter());
-                let (sentence, axes) = (wording.sentence(fit, fitted), bracketed(axes.iter()));
-                let note = format!(
-                    "This holds in the table, and fails beyond it at {axes} = {point}: {sentence}"
-                );
-                self.refuted = Some((fit.bits, note));
+                let counterexample = values_at(axes, evidence.cells.point(place));
+                self.refuted = Some(law(Status::Refuted { counterexample }));
             }
             _ => {}
         }
@@ -232,12 +238,11 @@ impl<'a> Inquiry<'a> {
 
     /// The best law and any period besides, or else the best that proved false. Of a subject that
     /// `is_implied`, only a short law is told.
-    pub fn conclude(mut self, is_implied: bool) -> (Vec<Law>, Option<String>) {
+    pub fn conclude(mut self, is_implied: bool) -> (Vec<Law>, Option<Law>) {
         let length =
             |law: &Law| law.bits + if law.periodicity.is_some() { 0.0 } else { PERIOD_BONUS };
         self.laws.sort_by_key(|law| (law.kind == Kind::Recurrence, length(law).to_bits()));
-        let refuted =
-            self.refuted.filter(|_| self.laws.is_empty() && !is_implied).map(|(_, note)| note);
+        let refuted = self.refuted.filter(|_| self.laws.is_empty() && !is_implied);
         let mut laws = self.laws.into_iter().filter(|law| !is_implied || law.bits <= TELLING_BITS);
         let best = laws.next();
         let period = laws.find(|law| law.periodicity.is_some_and(|found| found.period > 1));

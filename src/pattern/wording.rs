@@ -3,12 +3,15 @@
 use itertools::Itertools;
 
 use super::cells::Cells;
+use super::claim::Statement;
 use super::detectors::recurrence::periods_modulo_powers_of_two;
 use super::formula::{AxisRange, Binding, Bounds, Dialect, Expr, Ty, Writer};
-use super::guess::Fit;
-use super::law::{Extent, Subject};
+use super::guess::{Fit, Guess};
+use super::scope::Scope;
 use super::variable::{Variable, values_at};
-use super::{Kind, Law, Periodicity, Status};
+use super::{Claim, Kind, Law, Periodicity, Status};
+use crate::lang::Value;
+use crate::table::Quantity;
 
 /// A sentence names this many exceptions, and only counts more.
 const MOST_NAMED: usize = 8;
@@ -17,28 +20,25 @@ const MOST_CLAIMED: u64 = 600;
 
 pub(super) struct Wording<'a> {
     pub axes: &'a [Variable],
-    pub subject: Subject,
+    /// The values of the other axes, for a law of one line.
+    pub line: &'a [(String, Value)],
+    pub subject: Quantity,
 }
 
 impl<'a> Wording<'a> {
-    pub fn law(&self, fit: &Fit, cells: &'a Cells, status: Status) -> Law {
-        let (guess, domains) = (&fit.guess, &cells.domains);
-        let claim = match guess.periodicity.filter(|_| Self::is_long(fit)) {
-            Some(found) => self.repetition_claim(found),
-            None => self.claim(&guess.formula, domains),
+    pub fn law(&self, fit: &Fit, cells: &'a Cells, scope: Scope, status: Status) -> Law {
+        let Guess { kind, formula, periodicity } = fit.guess.clone();
+        let statement = match periodicity.filter(|_| Self::is_long(fit)) {
+            Some(found) => Statement::Repeats(found, Some(formula)),
+            None => Statement::Equals(formula),
         };
-        Law {
-            kind: guess.kind,
-            status,
-            periodicity: guess.periodicity,
-            subject: self.subject,
-            sentence: self.sentence(fit, cells),
-            claim,
-            conditions: Vec::new(),
-            exceptions: fit.exceptions.len(),
-            bits: fit.bits,
-            extent: Extent::Whole(guess.formula.clone(), Box::new(domains.clone().into())),
-        }
+        let (claim, sentence) = (self.claim(statement, scope, status), self.sentence(fit, cells));
+        Law { claim, kind, periodicity, sentence, exceptions: fit.exceptions.len(), bits: fit.bits }
+    }
+
+    pub fn claim(&self, statement: Statement, scope: Scope, status: Status) -> Claim {
+        let Self { axes, line, subject } = *self;
+        Claim { subject, axes: axes.into(), line: line.into(), statement, scope, status }
     }
 
     pub fn is_long(fit: &Fit) -> bool {
@@ -47,50 +47,26 @@ impl<'a> Wording<'a> {
         fit.guess.periodicity.is_some_and(|found| numbers(found) > MOST_CLAIMED)
     }
 
-    pub fn sentence(&self, fit: &Fit, cells: &'a Cells) -> String {
+    fn sentence(&self, fit: &Fit, cells: &'a Cells) -> String {
         let statement = self.statement(&fit.main, &cells.domains) + &self.exceptions(fit, cells);
         // For losing positions in one residue class, the formula says it all.
         let has_table = fit.main.has(&|node| matches!(node, Expr::Table(_)));
-        match fit
-            .guess
-            .periodicity
-            .filter(|found| found.period > 1 && (has_table || self.subject.ty != Ty::Bool))
-        {
+        let is_told = |found: &Periodicity| {
+            found.period > 1 && (has_table || self.subject != Quantity::Outcome)
+        };
+        let sentence = match fit.guess.periodicity.filter(is_told) {
             Some(found) => format!("{}: {statement}.", self.repetition(found)),
-            None => format!("{statement}{}.", self.periods(fit, cells)).replacen(
-                "the player",
-                "The player",
-                1,
-            ),
+            None => format!("{statement}{}.", self.periods(fit, cells)),
+        };
+        let given = self.line.iter().map(|(axis, value)| format!("{axis} = {value}")).format(", ");
+        match (self.line, sentence.strip_prefix("the ")) {
+            ([], Some(rest)) => format!("The {rest}"),
+            ([], None) => sentence,
+            _ => format!("For {given}, {sentence}"),
         }
     }
 
-    fn writer(&self, dialect: Dialect, domains: &'a [AxisRange]) -> Writer<'a> {
-        let atom = if dialect == Dialect::Claim { Variable::in_claim } else { Variable::to_string };
-        Writer::new(
-            dialect,
-            self.axes.iter().map(atom).collect(),
-            (self.subject.name, self.subject.ty),
-            Bounds::new(domains, 1.0),
-        )
-    }
-
-    fn claim(&self, formula: &Expr, domains: &'a [AxisRange]) -> String {
-        format!("{} == {}", self.subject.name, self.writer(Dialect::Claim, domains).side(formula))
-    }
-
     /// That the one axis repeats.
-    pub fn repetition_claim(&self, found: Periodicity) -> String {
-        let (name, n, Periodicity { period, preperiod, saltus }) =
-            (self.subject.name, &self.axes[0], found);
-        let rise = if saltus == 0 { String::new() } else { format!(" + {saltus}") };
-        format!(
-            "{n} < {} or {name} == {name}({n} - {period}){rise}",
-            i128::from(preperiod) + i128::from(period)
-        )
-    }
-
-    /// The same in words.
     pub fn repetition(&self, Periodicity { period, preperiod, saltus }: Periodicity) -> String {
         let rise = if saltus == 0 { String::new() } else { format!(" and saltus {saltus}") };
         format!(
@@ -101,11 +77,13 @@ impl<'a> Wording<'a> {
     }
 
     fn call(&self, args: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
-        format!("{}({})", self.subject.name, args.into_iter().format(", "))
+        format!("{}({})", self.subject.in_claims(), args.into_iter().format(", "))
     }
 
     fn statement(&self, formula: &Expr, domains: &'a [AxisRange]) -> String {
-        let mut writer = self.writer(Dialect::Prose, domains);
+        let (axes, bounds) = (self.axes.iter().map(Variable::to_string), Bounds::new(domains, 1.0));
+        let mut writer =
+            Writer::new(Dialect::Prose, axes.collect(), self.subject.function(), bounds);
         let parts = writer.name_parts(formula);
         let (mut cases, mut rest) = (Vec::new(), formula);
         while let Some((test, then, otherwise)) = rest.as_choice() {
@@ -115,7 +93,7 @@ impl<'a> Wording<'a> {
             rest = otherwise;
         }
         let last = writer.write(rest);
-        let main = match (rest, self.subject.ty) {
+        let main = match (rest, self.subject.ty()) {
             _ if !cases.is_empty() => {
                 format!("{} = {}otherwise {last}", self.call(self.axes), cases.concat())
             }
@@ -157,7 +135,7 @@ impl<'a> Wording<'a> {
                     bracketed(point(last))
                 )
             }
-            _ if self.subject.ty == Ty::Bool => {
+            _ if self.subject == Quantity::Outcome => {
                 let points = fit.exceptions.iter().map(|&place| bracketed(point(place)));
                 format!(", except at {axes} = {}", points.format(", "))
             }

@@ -1,12 +1,11 @@
 //! Positions that a plugin answers for and that may be far beyond any engine.
 
-use std::time::Duration;
-
 use itertools::Itertools;
 
 use super::choice::Plugins;
 use super::fast::Asked;
 use super::{At, Solver, Worth};
+use crate::budget::STEPS_PER_SECOND;
 use crate::engine::LoopyValue;
 use crate::error::{ErrorKind, Result};
 use crate::game::{Game, Nimber, Outcome, Play};
@@ -14,11 +13,11 @@ use crate::lang::Value;
 use crate::plugins::Query;
 
 /// What may be spent on a value when the outcome is already known.
-pub(super) const SPARE_TIME: Duration = Duration::from_secs(1);
+pub(super) const SPARE_STEPS: u64 = STEPS_PER_SECOND;
 const SPARE_MEMORY: u64 = 256 << 20;
-/// Up to this [`bulk`] the time is longer, so that a busy machine does not lose an easy value.
+/// Up to this [`bulk`] a value is likely to be in reach, and worth a longer try.
 const SMALL: u64 = 2000;
-const SPARE_TIME_IF_SMALL: Duration = Duration::from_secs(10);
+const SPARE_STEPS_IF_SMALL: u64 = 10 * STEPS_PER_SECOND;
 /// Up to this [`bulk`] an engine needs no help.
 const QUICK_ON_ENGINES: u64 = 100;
 /// Past this [`bulk`] no engine is tried on a position whose outcome is known.
@@ -107,7 +106,7 @@ impl<G: Game> Solver<G> {
 
     fn value_if_cheap(&mut self, at: At<'_, G::Position>) -> Result<Option<Nimber>> {
         let tried = self.is_within(at, LARGEST_TRIED)?;
-        let time = if self.is_within(at, SMALL)? { SPARE_TIME_IF_SMALL } else { SPARE_TIME };
+        let steps = if self.is_within(at, SMALL)? { SPARE_STEPS_IF_SMALL } else { SPARE_STEPS };
         let (Some(file), Plugins::Any, true) = (self.game.as_rules(), &self.route.plugins, tried)
         else {
             return Ok(None);
@@ -118,7 +117,7 @@ impl<G: Game> Solver<G> {
         };
         let spare = self.budget.portion(SPARE_MEMORY);
         let mut solver = self.beside(file.rules.clone(), &spare);
-        let found = spare.briefly(time, || solver.value(at));
+        let found = spare.briefly(steps, || solver.value(at));
         self.budget.check()?;
         match found {
             Ok(value) => {

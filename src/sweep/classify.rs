@@ -2,7 +2,7 @@
 
 use super::{Family, Row, RowStatus};
 use crate::budget::Budget;
-use crate::engine::period::{Period, Term, least_period};
+use crate::engine::period::{Period, Term, conjectured_period};
 use crate::error::Result;
 use crate::game::{Game, Play, Region, with_values};
 use crate::lang::Value;
@@ -13,9 +13,6 @@ use crate::solver::Solver;
 /// The heaps that are computed by default, by a fast path and by an engine.
 const FAST_HEAPS: u64 = 20_000;
 const SLOW_HEAPS: u64 = 500;
-
-/// The fewest values that must repeat for a conjecture.
-const LEAST_REPEATS: usize = 32;
 
 /// What a sequence of values shows.
 struct Finding {
@@ -92,9 +89,6 @@ fn by_engine(rules: Rules, heaps: u64, budget: &Budget) -> Result<Finding> {
     Ok(Finding { proved: None, guessed: conjecture(&terms), max, heaps: terms.len() })
 }
 
-/// The least period, if it shows twice in full and for the last third of the terms.
 fn conjecture<T: Term>(terms: &[T]) -> Option<Period> {
-    least_period(terms).filter(|found| {
-        found.repeats(terms.len()) >= found.period.max(terms.len() / 3).max(LEAST_REPEATS)
-    })
+    conjectured_period(terms).map(|(found, _)| found)
 }

@@ -152,3 +152,19 @@ fn the_timeout_reaches_the_search() {
         .feed("pattern --data - --effort 1h --timeout 300ms", &noise)
         .fails(3, &["out of time"]);
 }
+
+#[test]
+fn work_that_is_cut_short_ends_at_the_same_point_on_any_threads_and_vectors() {
+    let folder = Folder::new();
+    // Each runs out of effort in another place: a kernel, compiled code, and the search for laws.
+    for table in ["0.6 n=0..=300", "nim n=0..=2000 --engine memo", "wythoff a=0..=15 b=0..=15"] {
+        let report = |threads: u8, vectors: &str| {
+            let arguments = format!("pattern {table} --effort 50ms --threads {threads}");
+            let output = folder.command(&arguments).env("GRUNDY_SIMD", vectors).output().unwrap();
+            String::from_utf8(output.stdout).unwrap()
+        };
+        let alone = report(1, "portable");
+        assert!(alone.contains("cut short"), "{alone}");
+        assert_eq!(report(4, ""), alone);
+    }
+}

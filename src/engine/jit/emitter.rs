@@ -18,6 +18,7 @@ use crate::lang::{Arith, Linear, Type};
 use crate::rules::Rules;
 
 pub(super) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
+const STEPS_PER_CALLBACK: usize = 30;
 
 /// A word of the compiled code is a [`Linear`] form, and takes instructions only when it is used.
 pub(super) struct Emitter<'a> {
@@ -33,6 +34,8 @@ pub(super) struct Emitter<'a> {
     pub frame: Value,
     /// The arena's top.
     pub top: Variable,
+    /// The steps taken so far, if they are counted.
+    pub steps: Option<Variable>,
     /// The block that returns each [`Exit`].
     exits: [Block; 4],
     callback: SigRef,
@@ -45,6 +48,7 @@ impl<'a> Emitter<'a> {
         rules: &'a Rules,
         layout: Option<&'a GridLayout>,
         variant: Variant,
+        is_counted: bool,
         word_count: usize,
     ) -> Self {
         let entry = builder.create_block();
@@ -56,6 +60,7 @@ impl<'a> Emitter<'a> {
         let mut emitter = Self {
             frame: builder.block_params(entry)[0],
             top: builder.declare_var(I64),
+            steps: is_counted.then(|| builder.declare_var(I64)),
             exits: [(); 4].map(|()| builder.create_block()),
             callback: builder.import_signature(callback),
             builder,
@@ -69,6 +74,10 @@ impl<'a> Emitter<'a> {
         };
         let top = emitter.read_frame(offset_of!(Frame, top));
         emitter.builder.def_var(emitter.top, top);
+        if let Some(steps) = emitter.steps {
+            let none = emitter.number(0);
+            emitter.builder.def_var(steps, none);
+        }
         emitter
     }
 
@@ -79,11 +88,24 @@ impl<'a> Emitter<'a> {
             if status != Exit::Done as usize {
                 self.builder.set_cold_block(block);
             }
+            if let Some(steps) = self.steps {
+                let steps = self.builder.use_var(steps);
+                self.write_frame(offset_of!(Frame, steps), steps);
+            }
             let status = self.number(status as i64);
             self.builder.ins().return_(&[status]);
         }
         self.builder.seal_all_blocks();
         self.builder
+    }
+
+    /// Adds to the steps taken, if they are counted.
+    pub fn charge(&mut self, more: usize) {
+        if let Some(steps) = self.steps {
+            let before = self.builder.use_var(steps);
+            let after = self.builder.ins().iadd_imm_s(before, more as i64);
+            self.builder.def_var(steps, after);
+        }
     }
 
     pub fn exit(&self, status: Exit) -> Block {
@@ -249,6 +271,7 @@ impl<'a> Emitter<'a> {
         expr: Option<&'a Expr>,
         words: &[(usize, Linear)],
     ) -> Value {
+        self.charge(STEPS_PER_CALLBACK);
         let buffer = self.read_frame(offset_of!(Frame, words));
         for (place, word) in words {
             assert!(

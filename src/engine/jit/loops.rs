@@ -16,6 +16,8 @@ use crate::lang::{Arith, Linear, Turns, Type};
 /// looking whether time is up.
 const UNROLLED: i64 = 4;
 const MOST_UNWATCHED: i128 = 1 << 26;
+/// A turn is priced by its length in Cranelift's instructions, which is the same on every machine.
+const INSTRUCTIONS_PER_STEP: usize = 32;
 
 /// Emits what a turn does. It gets the block that ends the turn early.
 pub(super) type Body<'b, 'a> = &'b mut dyn FnMut(&mut Emitter<'a>, Block);
@@ -205,6 +207,7 @@ impl<'a> Emitter<'a> {
                 self.watch_the_time();
             }
             let current = self.builder.use_var(counter);
+            let length = self.builder.func.dfg.num_insts();
             self.scoped(|emitter| {
                 let symbol = emitter.symbol(current, span);
                 emitter.facts.assume(1, first, 0, &symbol);
@@ -215,6 +218,8 @@ impl<'a> Emitter<'a> {
                     });
                 }
             });
+            let length = self.builder.func.dfg.num_insts() - length;
+            self.charge(1 + length / INSTRUCTIONS_PER_STEP);
             let next = self.builder.ins().iadd_imm_s(current, step);
             self.builder.def_var(counter, next);
             go_on(self);
@@ -224,7 +229,15 @@ impl<'a> Emitter<'a> {
 
     fn watch_the_time(&mut self) {
         let flag = self.read_frame(offset_of!(Frame, halt));
-        let halted = self.builder.ins().atomic_load(I8, TRUSTED, flag);
+        let mut halted = self.builder.ins().atomic_load(I8, TRUSTED, flag);
+        if let Some(steps) = self.steps {
+            let (taken, most) =
+                (self.builder.use_var(steps), self.read_frame(offset_of!(Frame, steps)));
+            let is_spent = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, taken, most);
+            self.leave_if(is_spent, self.exit(Exit::GaveUp));
+            // The lowest bit says only that the work is counted.
+            halted = self.builder.ins().band_imm_s(halted, -2);
+        }
         self.leave_if(halted, self.exit(Exit::GaveUp));
     }
 

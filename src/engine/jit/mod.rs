@@ -4,6 +4,7 @@
 //! reports no fault: at anything unusual it gives up, and the interpreter runs that position.
 //! There are two variants. The quick one is for positions inside the grid, whose bounds prove most
 //! checks needless, and it stops at the first unsolved option. The thorough one stacks them all.
+//! For counted work both are compiled anew, with a count of steps that other work is spared.
 
 mod arith;
 mod emitter;
@@ -25,6 +26,8 @@ const MOST_OPERATIONS: usize = 20_000;
 /// Compiled code leaves a position with more words of lists than this to the interpreter.
 const MOST_WORDS: usize = 1 << 24;
 
+const STEPS_TO_COMPILE: u64 = 1_000_000;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Variant {
     Quick,
@@ -35,6 +38,8 @@ enum Variant {
 pub(crate) struct Compiler {
     /// That of the layout which the code was compiled for, or 0 for no grid.
     version: u32,
+    /// Whether the code counts its steps.
+    is_counted: bool,
     /// By variant.
     code: [Option<Code>; 2],
     /// False once compiling has failed, as on a machine that Cranelift has no back end for.
@@ -55,6 +60,7 @@ impl Compiler {
         let slots = functions.map(|function| function.slots).fold(checked.slots, usize::max);
         Self {
             version: 0,
+            is_counted: false,
             code: [None, None],
             is_possible: operations <= MOST_OPERATIONS,
             words: vec![0; widest.max(slots)],
@@ -67,21 +73,28 @@ impl Compiler {
     pub fn run(&mut self, known: &mut ValueStore, key: &[Word]) -> Result<bool> {
         let grid = known.grid();
         let version = grid.map_or(0, |grid| grid.layout.version);
-        if version != self.version {
-            (self.version, self.code) = (version, [None, None]);
+        let is_counted = known.budget.is_counting();
+        if (version, is_counted) != (self.version, self.is_counted) {
+            (self.version, self.is_counted, self.code) = (version, is_counted, [None, None]);
         }
         let inside = grid.is_some_and(|grid| grid.index_of(key).is_some());
         let (mut variant, height) =
             (if inside { Variant::Quick } else { Variant::Thorough }, known.stack.len());
         while self.is_possible {
             let Some(code) = &self.code[variant as usize] else {
-                self.code[variant as usize] = Code::compile(known, variant, self.words.len());
+                known.budget.spend(STEPS_TO_COMPILE)?;
+                self.code[variant as usize] =
+                    Code::compile(known, variant, is_counted, self.words.len());
                 self.is_possible = self.code[variant as usize].is_some();
                 continue;
             };
             known.marks.clear();
             known.load_fields(key, &mut self.words)?;
-            match code.run(known, &mut self.words) {
+            let (exit, steps) = code.run(known, &mut self.words);
+            if is_counted {
+                known.budget.spend(steps)?;
+            }
+            match exit {
                 Exit::Done => return Ok(true),
                 Exit::Unsolved => variant = Variant::Thorough,
                 Exit::NoRoom if known.space.arena.capacity() < MOST_WORDS => {

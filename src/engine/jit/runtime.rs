@@ -39,6 +39,8 @@ pub(super) struct Frame {
     pub marks: *mut u8,
     pub stamp: usize,
     pub halt: *const AtomicU8,
+    /// For code that counts them, the steps that it may take, and in the end those that it took.
+    pub steps: u64,
     /// The position's fields at first, and later the arguments of each callback.
     pub words: *mut Word,
     pub arena: *mut Word,
@@ -65,7 +67,12 @@ pub(super) struct Code {
 
 impl Code {
     /// Code for the present grid of `known`, to be run with this many words.
-    pub fn compile(known: &ValueStore, variant: Variant, word_count: usize) -> Option<Self> {
+    pub fn compile(
+        known: &ValueStore,
+        variant: Variant,
+        is_counted: bool,
+        word_count: usize,
+    ) -> Option<Self> {
         let mut flags = settings::builder();
         flags.set("opt_level", "speed").ok()?;
         // Without probes, a frame of over a page could step across the stack's guard.
@@ -83,7 +90,7 @@ impl Code {
         let mut scratch = FunctionBuilderContext::new();
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
         let layout = known.grid().map(|grid| &grid.layout);
-        let emitter = Emitter::new(builder, &known.rules, layout, variant, word_count);
+        let emitter = Emitter::new(builder, &known.rules, layout, variant, is_counted, word_count);
         with_stack(|| emitter.position()).finalize(module.target_config());
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = module.define_function(id, &mut context);
@@ -99,8 +106,9 @@ impl Code {
 
     /// Runs on the position whose fields begin `words`. The grid and the number of words must be
     /// those that the code was compiled for, and for the quick variant the grid must hold it.
+    /// Code that counts its steps also tells how many it took.
     #[inline]
-    pub fn run(&self, known: &mut ValueStore, words: &mut [Word]) -> Exit {
+    pub fn run(&self, known: &mut ValueStore, words: &mut [Word]) -> (Exit, u64) {
         let mut frame = Frame {
             cells: match known.grid().map(|grid| &grid.cells) {
                 Some(GridCells::Narrow(cells)) => cells.as_ptr().cast(),
@@ -110,6 +118,7 @@ impl Code {
             marks: known.marks.bytes.as_mut_ptr(),
             stamp: known.marks.stamp.into(),
             halt: known.space.arena.budget().halt_flag(),
+            steps: known.space.arena.budget().steps_left(),
             words: words.as_mut_ptr(),
             arena: known.space.arena.as_mut_ptr(),
             capacity: known.space.arena.capacity(),
@@ -125,7 +134,7 @@ impl Code {
         // callback moves the grid or the marks, and each tells the frame where the arena is.
         let status = unsafe { (self.entry)(&raw mut frame) };
         known.stack.truncate(frame.height);
-        [Exit::Done, Exit::Unsolved, Exit::NoRoom, Exit::GaveUp][status as usize]
+        ([Exit::Done, Exit::Unsolved, Exit::NoRoom, Exit::GaveUp][status as usize], frame.steps)
     }
 }
 
@@ -178,9 +187,7 @@ pub(super) unsafe extern "C" fn operate(frame: *mut Frame, expr: *const Expr) ->
     // SAFETY: it is an expression of the rules that the `Code` keeps.
     let expr = unsafe { &*expr };
     let body = |ValueStore { rules, space, .. }: &mut ValueStore, words: &[Word]| match &expr.kind {
-        Kind::Native(native, args) => {
-            (native.run)(&mut space.arena, &words[..args.len()], &native.types)
-        }
+        Kind::Native(native, args) => native.call(&mut space.arena, &words[..args.len()], &expr.ty),
         Kind::Call(function, args) => {
             let functions = &rules.checked().program.functions;
             Machine::new(space, functions, 0).apply(&functions[*function], &words[..args.len()])

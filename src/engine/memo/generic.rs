@@ -4,6 +4,7 @@
 //! value yet are stacked and solved in the order of the moves, and the position is run again.
 
 use crate::budget::{Budget, Reservation};
+use crate::engine::STEPS_PER_LOOK_UP;
 use crate::engine::store::Interner;
 use crate::engine::{Valuation, cycle_error};
 use crate::error::Result;
@@ -125,7 +126,7 @@ impl<P: Clone + Eq + std::hash::Hash, V: Valuation> Memo<P, V> {
         self.options.clear();
         let (mut valued, mut count) = (true, 0usize);
         for_each_move(game, &position, |next| {
-            self.budget.check()?;
+            self.budget.spend(STEPS_PER_LOOK_UP)?;
             count += 1;
             if count.is_multiple_of(1 << 16) {
                 // The last run keeps a value for each move. If those cannot fit, that shows now.

@@ -40,6 +40,8 @@ pub(crate) struct Search<P> {
     budget: Budget,
     /// Whether a sample has shown that the game's values are small.
     has_small_values: bool,
+    /// Whether the table may hold what other threads found, which differs from run to run.
+    is_by_chance: bool,
 }
 
 impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
@@ -48,6 +50,7 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
             table: TranspositionTable::new(budget),
             budget: budget.clone(),
             has_small_values: false,
+            is_by_chance: false,
         }
     }
 
@@ -58,7 +61,16 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         position: &P,
         wanted: Wanted,
     ) -> Result<Nimber> {
+        self.forget_chance();
         self.work(game, position, wanted, Manner::Dogged)
+    }
+
+    /// Counted work must cost the same on every run, so it starts from what counted work found.
+    fn forget_chance(&mut self) {
+        if self.is_by_chance && self.budget.is_counting() {
+            *self = Self::new(&self.budget);
+        }
+        self.is_by_chance = !self.budget.is_counting();
     }
 
     /// The answer, or `None` as soon as it seems quicker to visit every position.
@@ -71,6 +83,7 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         position: &P,
         wanted: Wanted,
     ) -> Result<Option<Nimber>> {
+        self.forget_chance();
         let mut attempt = || {
             if wanted != Wanted::WINNER && !self.has_small_values && !self.sample(game, position)? {
                 return Ok(None);

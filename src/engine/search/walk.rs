@@ -7,6 +7,7 @@ use super::facts::{Goal, ValueBounds};
 use super::frame::{NextStep, OptionSearch, RuledOut, SearchFrame};
 use super::lists::Lists;
 use crate::budget::Budget;
+use crate::engine::STEPS_PER_LOOK_UP;
 use crate::engine::cycle_error;
 use crate::error::{Error, Limit, Result};
 use crate::game::{Game, Stop, for_each_move};
@@ -146,7 +147,7 @@ impl<P: Clone + Eq + std::hash::Hash> DepthFirst<P> {
         };
         self.visited += 1;
         for_each_move(game, &key, |next| {
-            context.budget.check()?;
+            context.budget.spend(STEPS_PER_LOOK_UP)?;
             allowed = allowed.checked_sub(1).ok_or_else(unsuited)?;
             if let Some(value) = lists.add(context, &key, &next)? {
                 ruled_out.insert(value);

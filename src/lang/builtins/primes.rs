@@ -15,7 +15,11 @@ pub(super) const FORMS: &[Builtin] = &[
         about: "Whether `n` is prime. It is exact for every integer.",
         examples: &[("is_prime(1e9 + 7)", "true")],
         typing: |given| ints(given, 1).then_some(Type::Bool),
-        run: |_, words, _| Ok(words[0].try_into().is_ok_and(numbers::is_prime).into()),
+        run: |arena, words, _| {
+            let n = words[0].max(0) as u64;
+            arena.budget().spend(if n >> 24 == 0 { 0 } else { 500 })?;
+            Ok(numbers::is_prime(n).into())
+        },
     },
     Builtin {
         name: "primes",
@@ -42,7 +46,8 @@ pub(super) const FORMS: &[Builtin] = &[
         examples: &[("divisors(12)", "[1, 2, 3, 4, 6, 12]")],
         typing: |given| ints(given, 1).then(Type::ints),
         run: |arena, words, _| {
-            naturals(arena, &numbers::divisors(at_least(1, "divisors(n)", "n", words[0])?))
+            let n = to_factor(arena, "divisors(n)", words[0])?;
+            naturals(arena, &numbers::divisors(n))
         },
     },
     Builtin {
@@ -52,10 +57,17 @@ pub(super) const FORMS: &[Builtin] = &[
         examples: &[("factors(12)", "[2, 2, 3]"), ("factors(1)", "[]")],
         typing: |given| ints(given, 1).then(Type::ints),
         run: |arena, words, _| {
-            naturals(arena, &numbers::factors(at_least(1, "factors(n)", "n", words[0])?))
+            let n = to_factor(arena, "factors(n)", words[0])?;
+            naturals(arena, &numbers::factors(n))
         },
     },
 ];
+
+/// The argument of `call`, once its factoring is paid for: about its fourth root in trials.
+fn to_factor(arena: &Arena, call: &str, n: Word) -> Result<u64> {
+    let n: u64 = at_least(1, call, "n", n)?;
+    arena.budget().spend(10 << (n.ilog2() / 4)).map(|()| n)
+}
 
 fn primes(arena: &mut Arena, words: &[Word], _: &[Type]) -> Result<Word> {
     const BETWEEN_CHECKS: usize = 1 << 16;

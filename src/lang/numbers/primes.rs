@@ -153,7 +153,7 @@ pub(crate) fn prime_count(n: u64, budget: &Budget) -> Result<u64> {
     let mut small: Vec<u64> = (0..=root).map(|v| v.saturating_sub(1)).collect();
     let mut large: Vec<u64> = (0..=root).map(|i| n / i.max(1) - 1).collect();
     for (smaller_primes, p) in (0..).zip(primes_up_to(root)) {
-        budget.check()?;
+        budget.spend(5 * (root.min(n / (p * p)) + root.saturating_sub(p * p)))?;
         for i in 1..=root.min(n / (p * p)) {
             let d = i * p;
             let kept = if d <= root { large[d as usize] } else { small[(n / d) as usize] };

@@ -6,9 +6,9 @@ use itertools::{Itertools, iproduct};
 use crate::lang::numbers::is_square;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Op, Ty, constant};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 
 /// With this under the root, the square of 10¹⁸ times it still fits in 128 bits.
 const LARGEST_RADICAND: i64 = 160;
@@ -22,7 +22,7 @@ const IRREGULAR: usize = 2;
 /// `start` on and the step between their gaps.
 type Smaller = fn(&[i64], i64, i64) -> Option<Expr>;
 
-pub(super) fn detect(cells: &Cells, _: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, _: &Meter) -> Option<Guess> {
     let formula = match cells.sequence_start() {
         Some(start) => of_sequence(&cells.values, start),
         None => of_pairs(cells, |heaps, start, _| floors(heaps, start)),
@@ -32,7 +32,7 @@ pub(super) fn detect(cells: &Cells, _: &Clock) -> Option<Guess> {
 
 /// Pairs in which every heap occurs once. The step between their gaps then fixes the irrational, so
 /// a few pairs suffice, and the step may follow a param.
-pub(super) fn of_complementary_pairs(cells: &Cells, _: &Clock) -> Option<Guess> {
+pub(super) fn of_complementary_pairs(cells: &Cells, _: &Meter) -> Option<Guess> {
     let smaller: Smaller = |heaps, start, step| {
         let (k, gap) = (&Expr::Item, Expr::Item * step);
         let floor = (Op::Isqrt.of(&gap * &gap + k * k * 4) - gap) / 2 + k;

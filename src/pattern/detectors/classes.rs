@@ -3,21 +3,21 @@
 use super::explain_briefly;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Op};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 
 const LARGEST_MODULUS: usize = 12;
 const LEAST_CLASS: usize = 16;
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     cells.sequence_start()?;
     let moduli = 2..=LARGEST_MODULUS.min(cells.len() / LEAST_CLASS) as i64;
-    let formula = moduli.into_iter().find_map(|modulus| by_classes(cells, modulus, clock))?;
+    let formula = moduli.into_iter().find_map(|modulus| by_classes(cells, modulus, meter))?;
     Some(Guess::new(Kind::Residues, formula))
 }
 
-fn by_classes(cells: &Cells, modulus: i64, clock: &Clock) -> Option<Expr> {
+fn by_classes(cells: &Cells, modulus: i64, meter: &Meter) -> Option<Expr> {
     let n = Expr::Axis(0);
     let mut rules: Vec<(Expr, Vec<i64>)> = Vec::new();
     for residue in 0..modulus {
@@ -25,7 +25,7 @@ fn by_classes(cells: &Cells, modulus: i64, clock: &Clock) -> Option<Expr> {
         let members = pairs.filter(|(at, _)| at.rem_euclid(modulus) == residue);
         let class =
             Cells::along(cells.ty, members.map(|(at, value)| (at.div_euclid(modulus), value)));
-        let rule = explain_briefly(&class, clock)?.at(&(&n / modulus))?;
+        let rule = explain_briefly(&class, meter)?.at(&(&n / modulus))?;
         match rules.iter_mut().find(|(known, _)| *known == rule) {
             Some((_, residues)) => residues.push(residue),
             None => rules.push((rule, vec![residue])),

@@ -10,20 +10,20 @@ use super::explain;
 use super::expressions::terminals;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::Expr;
 use crate::pattern::guess::{Guess, shortest};
+use crate::pattern::meter::Meter;
 use crate::pattern::search::{Bank, Defined, FormulaSearch, sample};
 
 const SAMPLE: usize = 256;
 const BANK: usize = 6000;
 const MOST_FOLLOWED: usize = 3;
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     let sample = sample::inner(cells, &(0..cells.len()).collect_vec(), SAMPLE, 0);
     let terminals = terminals(cells);
     let bank = Bank::new(
-        &FormulaSearch { cells, terminals: &terminals, clock },
+        &FormulaSearch { cells, terminals: &terminals, meter },
         &sample,
         BANK,
         Defined::Everywhere,
@@ -42,7 +42,7 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
     let inner = deciding.sorted().take(10 * MOST_FOLLOWED).map(|(_, entry)| bank.formula(entry));
     let followed =
         inner.filter_map(|inner| Some((by_key(cells, &inner)?, inner))).take(MOST_FOLLOWED);
-    let formulas = followed.filter_map(|(outer, inner)| explain(&outer, clock)?.at(&inner));
+    let formulas = followed.filter_map(|(outer, inner)| explain(&outer, meter)?.at(&inner));
     shortest(cells, formulas.map(|formula| Guess::new(Kind::Expression, formula)))
         .map(|fit| fit.guess)
 }

@@ -5,15 +5,15 @@ use itertools::iproduct;
 use super::read_off;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Arg, Expr, Op};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 
 const LONGEST_PERIOD: i64 = 12;
 /// How many tiles away from the diagonal the pattern may take to settle.
 const WIDEST_BAND: i64 = 3;
 
-pub(super) fn detect(cells: &Cells, _: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, _: &Meter) -> Option<Guess> {
     if cells.domains.len() != 2 || cells.has_lists() {
         return None;
     }

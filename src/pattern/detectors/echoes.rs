@@ -6,22 +6,22 @@ use hashbrown::HashMap;
 use super::expressions::search_plainly;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Arg, Expr, Op, Point, Ty};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 use crate::pattern::search::Breadth;
 
 const LEAST_NEW: usize = 6;
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     let axes =
         cells.number_axes().into_iter().rev().filter(|_| cells.ty == Ty::Int && !cells.has_lists());
     axes.into_iter()
-        .find_map(|axis| along(cells, axis, clock))
+        .find_map(|axis| along(cells, axis, meter))
         .map(|formula| Guess::new(Kind::SelfSimilar, formula))
 }
 
-fn along(cells: &Cells, axis: usize, clock: &Clock) -> Option<Expr> {
+fn along(cells: &Cells, axis: usize, meter: &Meter) -> Option<Expr> {
     let (mut steps, mut fresh, mut is_new) = (Vec::new(), Vec::new(), Vec::new());
     for (setting, line) in cells.slices(&[axis]) {
         let mut latest = HashMap::new();
@@ -42,7 +42,7 @@ fn along(cells: &Cells, axis: usize, clock: &Clock) -> Option<Expr> {
     }
     let formula = |ty, cells| {
         Some(
-            search_plainly(&Cells::new(ty, cells), Breadth { cases: 0, ..Breadth::MODEST }, clock)?
+            search_plainly(&Cells::new(ty, cells), Breadth { cases: 0, ..Breadth::MODEST }, meter)?
                 .formula
                 .finished(ty),
         )

@@ -6,14 +6,14 @@ use super::periodic::clear_repetition;
 use super::{explain, folds};
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Op, Ty};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 use crate::pattern::search::{Breadth, FormulaSearch, Terminal};
 
-pub(in crate::pattern) fn search(cells: &Cells, breadth: Breadth, clock: &Clock) -> Option<Guess> {
-    let phases = cells.number_axes().into_iter().filter_map(|axis| phase(cells, axis, clock));
-    search_from(cells, &phases.chain(terminals(cells)).collect_vec(), breadth, clock)
+pub(in crate::pattern) fn search(cells: &Cells, breadth: Breadth, meter: &Meter) -> Option<Guess> {
+    let phases = cells.number_axes().into_iter().filter_map(|axis| phase(cells, axis, meter));
+    search_from(cells, &phases.chain(terminals(cells)).collect_vec(), breadth, meter)
 }
 
 /// 0 where `losses` holds, and an expression elsewhere.
@@ -21,26 +21,26 @@ pub(in crate::pattern) fn beside(
     losses: &Expr,
     cells: &Cells,
     breadth: Breadth,
-    clock: &Clock,
+    meter: &Meter,
 ) -> Option<Guess> {
     let wins = cells.values.iter().positions(|&value| value != 0).collect_vec();
     let rest =
-        FormulaSearch { cells, terminals: &terminals(cells), clock }.among(&wins, breadth)?;
+        FormulaSearch { cells, terminals: &terminals(cells), meter }.among(&wins, breadth)?;
     Some(guess(losses.clone().choose(0, rest)))
 }
 
 /// A [`search`] without first looking for periods that follow a param.
-pub(super) fn search_plainly(cells: &Cells, breadth: Breadth, clock: &Clock) -> Option<Guess> {
-    search_from(cells, &terminals(cells), breadth, clock)
+pub(super) fn search_plainly(cells: &Cells, breadth: Breadth, meter: &Meter) -> Option<Guess> {
+    search_from(cells, &terminals(cells), breadth, meter)
 }
 
 fn search_from(
     cells: &Cells,
     terminals: &[Terminal],
     breadth: Breadth,
-    clock: &Clock,
+    meter: &Meter,
 ) -> Option<Guess> {
-    FormulaSearch { cells, terminals, clock }.everywhere(breadth).map(guess)
+    FormulaSearch { cells, terminals, meter }.everywhere(breadth).map(guess)
 }
 
 fn guess(formula: Expr) -> Guess {
@@ -97,7 +97,7 @@ pub(super) fn terminals(cells: &Cells) -> Vec<Terminal> {
 }
 
 /// The place within a period along `axis`, where the period is a formula in the other axes.
-fn phase(cells: &Cells, axis: usize, clock: &Clock) -> Option<Terminal> {
+fn phase(cells: &Cells, axis: usize, meter: &Meter) -> Option<Terminal> {
     if cells.domains.len() < 2 || cells.has_lists() {
         return None;
     }
@@ -109,7 +109,7 @@ fn phase(cells: &Cells, axis: usize, clock: &Clock) -> Option<Terminal> {
     });
     let periods = Cells::new(Ty::Int, periods);
     let is_telling = periods.len() >= 3 && 2 * periods.len() >= lines.len();
-    let period = is_telling.then(|| explain(&periods, clock))?.filter(|law| !law.is_recursive())?;
+    let period = is_telling.then(|| explain(&periods, meter))?.filter(|law| !law.is_recursive())?;
     Some(Terminal {
         formula: Expr::Axis(axis) % period.embedded(&cells.others(&[axis]), &|own| own),
         cost: 1,

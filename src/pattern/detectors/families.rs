@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::{Detector, beatty, explain_briefly, members, residues, runs, self_similar};
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Point, Ty};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 
 const SHAPED: [Detector; 6] = [
     runs::detect,
@@ -19,14 +19,14 @@ const SHAPED: [Detector; 6] = [
 const MOST_SETTINGS: usize = 40;
 const LEAST_SETTINGS: usize = 3;
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     let count =
         Some(cells.domains.len()).filter(|count| (2..=4).contains(count) && !cells.has_lists())?;
     let free_axes = (1..count.min(3)).flat_map(|free| (0..count).combinations(free));
-    free_axes.take_while(|_| !clock.is_over()).find_map(|free| {
+    free_axes.take_while(|_| !meter.is_spent()).find_map(|free| {
         let mut slices = cells.slices(&free);
         slices.truncate(MOST_SETTINGS);
-        SHAPED.into_iter().find_map(|detect| lifted(cells, &free, &slices, detect, clock))
+        SHAPED.into_iter().find_map(|detect| lifted(cells, &free, &slices, detect, meter))
     })
 }
 
@@ -35,10 +35,10 @@ fn lifted(
     free: &[usize],
     slices: &[(Point, Cells)],
     detect: Detector,
-    clock: &Clock,
+    meter: &Meter,
 ) -> Option<Guess> {
     let guess_at =
-        |(setting, slice): &(Point, Cells)| Some((setting.clone(), detect(slice, clock)?));
+        |(setting, slice): &(Point, Cells)| Some((setting.clone(), detect(slice, meter)?));
     // The first setting is often degenerate, and the last too sparse to show its law.
     let (_, model) = slices.iter().skip(1).take(2).find_map(guess_at)?;
     let shape = hollow(&model.formula).0;
@@ -55,7 +55,7 @@ fn lifted(
         let by_setting =
             known.iter().map(|(setting, (_, constants))| (setting.clone(), constants[hole]));
         Some(
-            explain_briefly(&Cells::new(Ty::Int, by_setting), clock)?.embedded(&params, &|own| own),
+            explain_briefly(&Cells::new(Ty::Int, by_setting), meter)?.embedded(&params, &|own| own),
         )
     });
     let mut constants = constants.collect::<Option<Vec<_>>>()?.into_iter();

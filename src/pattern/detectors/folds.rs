@@ -10,23 +10,23 @@ use itertools::Itertools;
 use super::explain;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Evaluator, Expr, Op, Ty};
 use crate::pattern::guess::{Guess, shortest};
+use crate::pattern::meter::Meter;
 use crate::pattern::search::Terminal;
 
 /// Lists of at most this length also offer each item by its place.
 const MOST_INDEXED: usize = 6;
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     if cells.ty != Ty::Int || cells.domains.len() != 1 || !cells.has_lists() {
         return None;
     }
-    let guesses = views(&Expr::ListAxis(0)).into_iter().take_while(|_| !clock.is_over()).flat_map(
+    let guesses = views(&Expr::ListAxis(0)).into_iter().take_while(|_| !meter.is_spent()).flat_map(
         |(_, view)| {
             let by_item = weights(cells, &view, |items| items.to_vec())
-                .and_then(|known| of_items(cells, &view, &known, clock));
-            let by_place = [0, 1].map(|tails| of_heads(cells, &view, tails, clock));
+                .and_then(|known| of_items(cells, &view, &known, meter));
+            let by_place = [0, 1].map(|tails| of_heads(cells, &view, tails, meter));
             let formulas = [by_item].into_iter().chain(by_place).flatten();
             formulas.map(|formula| Guess::new(Kind::Fold, formula))
         },
@@ -35,16 +35,16 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
 }
 
 /// A coin game: each head, or item whose parity is not `tails`, counts for the value of its place.
-fn of_heads(cells: &Cells, view: &Expr, tails: i64, clock: &Clock) -> Option<Expr> {
+fn of_heads(cells: &Cells, view: &Expr, tails: i64, meter: &Meter) -> Option<Expr> {
     let heads = |items: &[i64]| {
         items.iter().positions(|item| item & 1 != tails).map(|place| place as i64).collect()
     };
-    let weight = explain(&weights(cells, view, heads)?, clock)?.at(&Expr::Place)?;
+    let weight = explain(&weights(cells, view, heads)?, meter)?.at(&Expr::Place)?;
     Some(Op::XorAll.of(Op::Map.of2(view, (Expr::Item + tails) % 2 * weight)))
 }
 
-fn of_items(cells: &Cells, view: &Expr, weights: &Cells, clock: &Clock) -> Option<Expr> {
-    let law = explain(weights, clock)?;
+fn of_items(cells: &Cells, view: &Expr, weights: &Cells, meter: &Meter) -> Option<Expr> {
+    let law = explain(weights, meter)?;
     let xor_of = |each: Expr| Op::XorAll.of(Op::Map.of2(view, each));
     law.at(&Expr::Item).map(xor_of).or_else(|| {
         // A recursive law for one item is the whole law's own, on lists of one.

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::explain;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Arg, Expr, Op, Point, Ty};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 
 /// The operation that joins one sequence for each axis into the table, and the cell that they run
 /// through. It holds the operation's identity, so its lines are the sequences themselves.
@@ -21,12 +21,12 @@ pub(in crate::pattern) fn separation(cells: &Cells) -> Option<(Op, &[Arg])> {
     })
 }
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     let (op, anchor) = separation(cells)?;
     let axes = 0..cells.domains.len();
     let laws: Vec<Expr> = axes
         .clone()
-        .map(|axis| explain(&line(cells, anchor, axis), clock))
+        .map(|axis| explain(&line(cells, anchor, axis), meter))
         .collect::<Option<_>>()?;
     let on_line = |axis: usize, at: Expr| {
         let mut point = anchor.iter().map(Arg::to_expr).collect_vec();

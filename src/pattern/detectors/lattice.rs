@@ -7,17 +7,17 @@ use super::periodic::clear_repetition;
 use super::read_off;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Op};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     if cells.domains.len() < 2 || cells.has_lists() {
         return None;
     }
     let (mut index, mut rise, mut size) = (Expr::Int(0), Expr::Int(0), 1i64);
     for axis in 0..cells.domains.len() {
-        let (opening, period, saltus) = along(cells, axis).filter(|_| !clock.is_over())?;
+        let (opening, period, saltus) = along(cells, axis).filter(|_| !meter.is_spent())?;
         let (x, low) = (Expr::Axis(axis), cells.domains[axis].low);
         let (place, periods) = if opening == 0 {
             (&x % period, &x / period)

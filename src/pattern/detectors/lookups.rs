@@ -7,9 +7,9 @@ use super::expressions::terminals;
 use super::read_off;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Op};
 use crate::pattern::guess::{Guess, shortest};
+use crate::pattern::meter::Meter;
 use crate::pattern::search::{Bank, Defined, FormulaSearch, sample};
 
 const SAMPLE: usize = 512;
@@ -24,9 +24,9 @@ struct LookupKey {
     row: Vec<u8>,
 }
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     let sample = sample::spread(cells, &(0..cells.len()).collect_vec(), SAMPLE, 0);
-    let keys = keys(cells, &sample, clock);
+    let keys = keys(cells, &sample, meter);
     let decides = |(one, other): &(&LookupKey, &LookupKey)| {
         let mut table = [None; MOST_PLACES];
         let places = one
@@ -42,7 +42,7 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
     let pairs = keys
         .iter()
         .enumerate()
-        .take_while(|_| !clock.is_over())
+        .take_while(|_| !meter.is_spent())
         .flat_map(|(rank, one)| keys[..rank].iter().map(move |other| (one, other)));
     let smallest = pairs.filter(decides).take(2000).sorted_by_key(|(one, other)| {
         one.places * other.places + one.formula.size() + other.formula.size()
@@ -59,10 +59,10 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
 }
 
 /// Residues and caps of the cheapest expressions, after a key that says nothing.
-fn keys(cells: &Cells, sample: &[usize], clock: &Clock) -> Vec<LookupKey> {
+fn keys(cells: &Cells, sample: &[usize], meter: &Meter) -> Vec<LookupKey> {
     let terminals = terminals(cells);
     let bank = Bank::new(
-        &FormulaSearch { cells, terminals: &terminals, clock },
+        &FormulaSearch { cells, terminals: &terminals, meter },
         sample,
         SOURCES,
         Defined::Everywhere,

@@ -5,11 +5,11 @@ use itertools::Itertools;
 use super::thresholds::Thresholds;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Op, Ty};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 
-pub(super) fn detect(cells: &Cells, _: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, _: &Meter) -> Option<Guess> {
     if cells.ty != Ty::Bool || cells.domains.len() != 1 || cells.has_lists() {
         return None;
     }

@@ -22,12 +22,12 @@ mod self_similar;
 mod thresholds;
 
 use super::cells::Cells;
-use super::clock::Clock;
 use super::formula::Expr;
 use super::guess::{Guess, shortest};
+use super::meter::Meter;
 use super::search::Breadth;
 
-pub(super) type Detector = fn(&Cells, &Clock) -> Option<Guess>;
+pub(super) type Detector = fn(&Cells, &Meter) -> Option<Guess>;
 
 /// Those that read a structure straight off the cells.
 pub(super) const DIRECT: &[Detector] = &[
@@ -55,16 +55,16 @@ pub(super) const COMPOUND: &[Detector] = &[
 ];
 
 /// The shortest law that the direct detectors or a modest search give for a part of a law.
-fn explain(cells: &Cells, clock: &Clock) -> Option<Expr> {
-    let guesses = DIRECT.iter().filter_map(|detect| detect(cells, clock));
-    let searched = expressions::search_plainly(cells, Breadth::MODEST, clock);
+fn explain(cells: &Cells, meter: &Meter) -> Option<Expr> {
+    let guesses = DIRECT.iter().filter_map(|detect| detect(cells, meter));
+    let searched = expressions::search_plainly(cells, Breadth::MODEST, meter);
     shortest(cells, guesses.chain(searched)).map(|fit| fit.guess.formula)
 }
 
 /// The same for a part that has to be simple, and that never refers to itself.
-fn explain_briefly(cells: &Cells, clock: &Clock) -> Option<Expr> {
-    let searched = expressions::search_plainly(cells, Breadth::SLIGHT, clock);
-    let guesses = [periodic::detect(cells, clock), searched];
+fn explain_briefly(cells: &Cells, meter: &Meter) -> Option<Expr> {
+    let searched = expressions::search_plainly(cells, Breadth::SLIGHT, meter);
+    let guesses = [periodic::detect(cells, meter), searched];
     shortest(cells, guesses.into_iter().flatten()).map(|fit| fit.guess.formula)
 }
 

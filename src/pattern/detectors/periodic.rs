@@ -2,12 +2,12 @@
 
 use crate::engine::period::{Period, least_period};
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::Expr;
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 use crate::pattern::{Kind, Periodicity};
 
-pub(in crate::pattern) fn detect(cells: &Cells, _: &Clock) -> Option<Guess> {
+pub(in crate::pattern) fn detect(cells: &Cells, _: &Meter) -> Option<Guess> {
     let start = cells.sequence_start()?;
     let is_seen = |(found, _): &(Period, i64)| 5 * found.repeats(cells.len()) >= cells.len();
     let (found, saltus) = repetition(&cells.values).filter(is_seen)?;

@@ -5,12 +5,12 @@ use itertools::{Itertools, iproduct};
 
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Ty};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 use crate::pattern::search::{Breadth, FormulaSearch, Terminal};
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     let (variables, count) = (cells.variables(), cells.domains.len());
     if cells.ty != Ty::Int || cells.has_lists() || count > 2 {
         return None;
@@ -31,7 +31,7 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
         };
         let later = (0..cells.len()).filter(is_above).collect_vec();
         // A second reference would make the code take exponential time.
-        let step = FormulaSearch { cells, terminals: &terminals, clock }
+        let step = FormulaSearch { cells, terminals: &terminals, meter }
             .among(&later, Breadth::SLIGHT)
             .filter(|step| references(step) == 1)?;
         let first =

@@ -8,9 +8,9 @@ use super::explain_briefly;
 use crate::engine::period::least_period;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Arg, Evaluator, Expr, Op, Point, Ty};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 use crate::pattern::search::{Breadth, FormulaSearch, Terminal};
 
 const HIGHEST_ORDER: i64 = 4;
@@ -19,7 +19,7 @@ const RUN_LENGTH: i64 = 1024;
 const LONGEST_RUN: i64 = 1 << 20;
 const MOST_RUNS: usize = 32;
 
-pub(in crate::pattern) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(in crate::pattern) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     // Code for a recurrence is safe only while its values grow slowly.
     let size = cells.domains.iter().map(|domain| domain.high.unsigned_abs()).max()?;
     let is_tame = cells.values.iter().all(|value| value.unsigned_abs() <= size.saturating_mul(16));
@@ -29,11 +29,11 @@ pub(in crate::pattern) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> 
         .filter(|_| is_tame && cells.ty == Ty::Int && !cells.has_lists());
     let formula = (1..=HIGHEST_ORDER)
         .cartesian_product(axes)
-        .find_map(|(order, axis)| of_order(cells, axis, order, clock))?;
+        .find_map(|(order, axis)| of_order(cells, axis, order, meter))?;
     Some(Guess::new(Kind::Recurrence, formula))
 }
 
-fn of_order(cells: &Cells, axis: usize, order: i64, clock: &Clock) -> Option<Expr> {
+fn of_order(cells: &Cells, axis: usize, order: i64, meter: &Meter) -> Option<Expr> {
     let earlier = |lag: i64| {
         let mut args = cells.variables();
         args[axis] = &args[axis] - lag;
@@ -46,7 +46,7 @@ fn of_order(cells: &Cells, axis: usize, order: i64, clock: &Clock) -> Option<Exp
         .filter(|&place| cells.number(place, axis).abs_diff(low) >= order as u64)
         .collect_vec();
     let breadth = Breadth { cases: 0, ..Breadth::MODEST };
-    let step = FormulaSearch { cells, terminals: &terminals, clock }
+    let step = FormulaSearch { cells, terminals: &terminals, meter }
         .among(&later, breadth)
         .filter(Expr::is_recursive)?;
     if cells.domains.len() == 1 {
@@ -55,7 +55,7 @@ fn of_order(cells: &Cells, axis: usize, order: i64, clock: &Clock) -> Option<Exp
     let others = (0..cells.domains.len()).filter(|&other| other != axis).collect_vec();
     let openings = cells.slices(&others).into_iter().take(order as usize).rev();
     openings.into_iter().try_fold(step, |rest, (at, slice)| {
-        let opening = explain_briefly(&slice, clock)?.embedded(&cells.others(&[axis]), &|own| own);
+        let opening = explain_briefly(&slice, meter)?.embedded(&cells.others(&[axis]), &|own| own);
         Some(Expr::Axis(axis).equals(at[0].to_expr()).choose(opening, rest))
     })
 }

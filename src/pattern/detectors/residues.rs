@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Expr, Ty};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 
 const LARGEST_MODULUS: usize = 256;
 /// The last so many values of a class must lie on its polynomial.
 const CHECKED: usize = 5;
 
-pub(super) fn detect(cells: &Cells, _: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, _: &Meter) -> Option<Guess> {
     let start = cells.sequence_start().filter(|_| cells.ty == Ty::Int)?;
     let moduli = 1..=LARGEST_MODULUS.min(cells.len() / CHECKED);
     let formula =

@@ -7,11 +7,11 @@ use super::explain_briefly;
 use super::thresholds::Thresholds;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::Expr;
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     let first = cells.sequence_start()?;
     let values = &cells.values;
     let changes =
@@ -25,6 +25,6 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
     });
     let run = counts.min_by_key(|count| count.bits().to_bits())?;
     let by_run = [0].into_iter().chain(changes).map(|place| values[place]);
-    let formula = explain_briefly(&Cells::along(cells.ty, (0..).zip(by_run)), clock)?.at(&run)?;
+    let formula = explain_briefly(&Cells::along(cells.ty, (0..).zip(by_run)), meter)?.at(&run)?;
     Some(Guess::new(Kind::Runs, formula))
 }

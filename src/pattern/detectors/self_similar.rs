@@ -7,16 +7,16 @@ use itertools::Itertools;
 
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
-use crate::pattern::clock::Clock;
 use crate::pattern::formula::{Arg, Expr, Op, Point};
 use crate::pattern::guess::Guess;
+use crate::pattern::meter::Meter;
 
 const MOST_CELLS: usize = 1 << 13;
 const LARGEST_MODULUS: i64 = 100;
 const LEAST_CLASS: usize = 6;
 const MOST_RULES: usize = 40;
 
-pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
+pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     let inner = cells.first(MOST_CELLS);
     let axes = inner.number_axes();
     if inner.has_lists()
@@ -28,7 +28,7 @@ pub(super) fn detect(cells: &Cells, clock: &Clock) -> Option<Guess> {
     let alone = axes.iter().flat_map(|&axis| (2..=12).map(move |base| (vec![axis], base)));
     let together = (2..=3).filter(|_| axes.len() > 1).map(|base| (axes.clone(), base));
     let guesses =
-        together.chain(alone).take_while(|_| !clock.is_over()).filter_map(|(moving, base)| {
+        together.chain(alone).take_while(|_| !meter.is_spent()).filter_map(|(moving, base)| {
             let formula = Digits { cells: &inner, moving, base }.formula()?;
             formula.is_recursive().then(|| Guess::new(Kind::SelfSimilar, formula))
         });

@@ -7,8 +7,8 @@ use super::NAMESPACE;
 use super::part::Part;
 use super::reach::is_loop;
 use crate::pattern::formula::{AxisRange, Binding, Expr, Op, Progression, Ty, Writer};
-use crate::pattern::law::Subject;
 use crate::pattern::variable::{Coding, Variable};
+use crate::table::Quantity;
 
 pub(super) const INDENT: &str = "    ";
 /// Tests of the domain share a line up to this length.
@@ -40,15 +40,16 @@ pub(super) struct Functions<'a> {
 impl Functions<'_> {
     /// The functions for a law. The last has the law's name, and fails outside its domain.
     pub fn define(&mut self, part: &Part) -> Vec<String> {
-        let (subject, formula) = (part.law.subject, part.formula);
-        self.writer.own = (subject.name, subject.ty);
+        let (subject, formula) = (part.claim.subject, part.formula);
+        self.writer.own = subject.function();
         let (mut defined, mut formula) = (Vec::new(), formula.clone());
         // A recursion may pass through points that a caller must not ask about.
         if formula.is_recursive() && !is_loop(&formula) && part.running_axis().is_none() {
-            let name = if subject.ty == Ty::Bool { "unchecked_losing" } else { "unchecked_value" };
+            let name =
+                if subject == Quantity::Outcome { "unchecked_losing" } else { "unchecked_value" };
             self.writer.own.0 = name;
             let body = self.statements(&formula, &Ending::Return);
-            defined.push(self.function(Subject { name, ..subject }, &formula, body));
+            defined.push(self.function(self.writer.own, &formula, body));
             formula = self.at_own_point();
         }
         let steps = match part.running_axis() {
@@ -60,7 +61,8 @@ impl Functions<'_> {
             None => self.statements(&formula, &Ending::Return),
         };
         let (tests, limit) = part.tests(self.axes, self.language);
-        let reach = limit.map(|limit| (limit, format!("{}_REACH", subject.name.to_uppercase())));
+        let reach =
+            limit.map(|limit| (limit, format!("{}_REACH", subject.in_claims().to_uppercase())));
         if let Some((limit, name)) = &reach {
             self.writer.name(Expr::Int(*limit), name);
             defined.push(match self.language {
@@ -72,7 +74,7 @@ impl Functions<'_> {
         let body = [self.guards(&tests), steps].concat();
         self.writer.forget(reach.iter().len());
         let read = Expr::all(tests.into_iter().chain([formula]));
-        defined.push(self.function(subject, &read, body));
+        defined.push(self.function(subject.function(), &read, body));
         defined
     }
 
@@ -89,11 +91,11 @@ impl Functions<'_> {
     }
 
     /// A whole function, whose `body` evaluates `read`.
-    fn function(&self, subject: Subject, read: &Expr, body: Vec<String>) -> String {
+    fn function(&self, own: (&str, Ty), read: &Expr, body: Vec<String>) -> String {
         let conversions = (0..self.axes.len()).filter_map(|axis| self.conversion(axis, read));
         let body = conversions.map(|conversion| conversion.statement).chain(body).collect_vec();
         let is_looped = body.iter().any(|line| line == "loop {");
-        self.block(&self.heading(subject, read, is_looped), &body).join("\n")
+        self.block(&self.heading(own, read, is_looped), &body).join("\n")
     }
 
     /// What turns an argument into the list that a formula reads, if it needs one.
@@ -129,15 +131,16 @@ impl Functions<'_> {
     }
 
     /// `losing`, from the values.
-    pub fn define_losing(&mut self, values: Subject) -> String {
+    pub fn define_losing(&mut self) -> String {
         let formula = self.at_own_point().equals(0);
-        self.writer.own = (values.name, values.ty);
+        self.writer.own = Quantity::Sg.function();
         let body = self.statements(&formula, &Ending::Return);
-        self.function(Subject::LOSING, &formula, body)
+        self.function(Quantity::Outcome.function(), &formula, body)
     }
 
     /// A C++ function in `long long`, which streams can print, around one in `__int128`.
-    pub fn narrowed(&self, subject: Subject) -> String {
+    pub fn narrowed(&self, subject: Quantity) -> String {
+        let (name, ty) = subject.function();
         let (parameters, args): (Vec<_>, Vec<_>) = (self.axes.iter().zip(self.domains))
             .map(|(axis, domain)| match (&axis.coding, domain.lengths) {
                 (Coding::Letters(_), _) => (format!("const std::string& {axis}"), axis.to_string()),
@@ -148,12 +151,12 @@ impl Functions<'_> {
                 ),
             })
             .unzip();
-        let call = format!("{NAMESPACE}::{}({})", subject.name, args.join(", "));
-        let (result, value) = match subject.ty {
+        let call = format!("{NAMESPACE}::{name}({})", args.join(", "));
+        let (result, value) = match ty {
             Ty::Bool => ("bool", call),
             _ => ("long long", format!("{NAMESPACE}::narrowed({call})")),
         };
-        let head = format!("{result} {}({})", subject.name, parameters.join(", "));
+        let head = format!("{result} {name}({})", parameters.join(", "));
         self.block(&head, &[format!("return {value};")]).join("\n")
     }
 
@@ -183,7 +186,7 @@ impl Functions<'_> {
             .collect()
     }
 
-    fn heading(&self, subject: Subject, formula: &Expr, is_looped: bool) -> String {
+    fn heading(&self, (name, ty): (&str, Ty), formula: &Expr, is_looped: bool) -> String {
         let number = self.pick("int", "Number", "Int");
         let parameters = (0..self.axes.len()).map(|axis| {
             let given = self.conversion(axis, formula).map(|conversion| conversion.parameter);
@@ -202,8 +205,8 @@ impl Functions<'_> {
                 _ => format!("{name}: {ty}"),
             }
         });
-        let (name, parameters) = (subject.name, parameters.format(", "));
-        let result = if subject.ty == Ty::Bool { "bool" } else { number };
+        let parameters = parameters.format(", ");
+        let result = if ty == Ty::Bool { "bool" } else { number };
         match self.language {
             Python => format!("def {name}({parameters}) -> {result}"),
             Cpp => format!("{result} {name}({parameters})"),

@@ -12,7 +12,6 @@ use itertools::Itertools;
 
 use super::Findings;
 use super::formula::{Bounds, Dialect, Ty, Writer};
-use super::law::Subject;
 use super::variable::Variable;
 use crate::error::{Error, Result};
 use crate::table::Quantity;
@@ -72,11 +71,13 @@ impl Findings {
         let best =
             self.best().ok_or_else(|| Error::bad_input(self.shortfall().unwrap_or_default()))?;
         let first = Part::of(best, language)?;
-        let own_losing =
-            self.laws.iter().find(|law| law.is_whole() && law.subject == Subject::LOSING);
-        let has_zeros = best.subject.name == Quantity::Sg.name();
+        let own_losing = self
+            .laws
+            .iter()
+            .find(|law| law.claim.is_whole() && law.claim.subject == Quantity::Outcome);
+        let has_zeros = best.claim.subject == Quantity::Sg;
         // `sg == 0` serves, unless the losing positions have a law that reaches farther.
-        let second = own_losing.filter(|_| best.subject.ty != Ty::Bool);
+        let second = own_losing.filter(|_| best.claim.subject != Quantity::Outcome);
         let second = second.and_then(|law| Part::of(law, language).ok());
         let second = second.filter(|second| !has_zeros || second.reach.quick > first.reach.quick);
         let is_derived = has_zeros && second.is_none();
@@ -90,23 +91,23 @@ impl Findings {
             Language::Cpp => (Dialect::Cpp, "// ", "\n\n"),
             Language::Rust => (Dialect::Rust, "// ", "\n\n"),
         };
-        let (axes, domains) = (names::safe(&self.axes, language), &parts[0].scope.domains);
+        let (axes, domains) = (names::safe(&self.axes, language), &parts[0].claim.scope.domains);
         let mut bounds = Bounds::new(domains, 1e18);
         bounds.include(parts[0].formula, 2);
         let names = axes.iter().map(Variable::to_string).collect();
         let writer = Writer::new(dialect, names, ("", Ty::Int), bounds);
         let mut functions = Functions { language, axes: &axes, domains, writer };
         let mut defined = parts.iter().flat_map(|part| functions.define(part)).collect_vec();
-        defined.extend(is_losing_derived.then(|| functions.define_losing(parts[0].law.subject)));
+        defined.extend(is_losing_derived.then(|| functions.define_losing()));
         let own = [functions.constants(), defined].concat().join(gap);
 
         let is_wide = parts.iter().any(|part| part.reach.is_wide);
-        let subjects = parts.iter().map(|part| part.law.subject);
-        let subjects = subjects.chain(is_losing_derived.then_some(Subject::LOSING));
+        let subjects = parts.iter().map(|part| part.claim.subject);
+        let subjects = subjects.chain(is_losing_derived.then_some(Quantity::Outcome));
         let exports = match language {
             Language::Cpp if is_wide => subjects.map(|own| functions.narrowed(own)).join(gap),
             Language::Cpp => {
-                subjects.map(|own| format!("using {NAMESPACE}::{};", own.name)).join("\n")
+                subjects.map(|own| format!("using {NAMESPACE}::{};", own.in_claims())).join("\n")
             }
             _ => String::new(),
         };

@@ -7,30 +7,29 @@ use super::reach::{self, Reach};
 use crate::error::{Error, Limit, Result};
 use crate::pattern::detectors::recurrence;
 use crate::pattern::formula::{Expr, Op};
-use crate::pattern::law::Extent;
 use crate::pattern::periods::MOST_TABULATED;
-use crate::pattern::scope::Scope;
 use crate::pattern::spacing::lower_bound;
 use crate::pattern::variable::Variable;
-use crate::pattern::{Kind, Law, Status};
+use crate::pattern::{Claim, Kind, Law, Status};
 
 pub(super) struct Part<'a> {
     pub law: &'a Law,
+    pub claim: &'a Claim,
     pub formula: &'a Expr,
-    pub scope: &'a Scope,
     pub reach: Reach,
 }
 
 impl<'a> Part<'a> {
     pub fn of(law: &'a Law, language: Language) -> Result<Self> {
-        let Extent::Whole(formula, scope) = &law.extent else {
+        let claim @ Claim { scope, status, .. } = &law.claim;
+        let Some(formula) = claim.formula() else {
             let message = format!("the law takes over {MOST_TABULATED} values, too many for code");
             return Err(Error::limit(Limit::Size, message).with_note(&law.sentence));
         };
         // Cells beyond the table are tried only where its holes are no positions.
-        if scope.spacing.has_hole() && matches!(law.status, Status::Conjecture { fresh: 0, .. }) {
+        if scope.spacing.has_hole() && matches!(status, Status::Conjecture { fresh: 0, .. }) {
             return Err(Error::bad_input("code could not tell which positions the law is for")
-                .with_note(format!("it is only for {}", law.conditions.join(", ")))
+                .with_note(format!("it is only for {}", claim.conditions().join(", ")))
                 .with_note("give a table without gaps"));
         }
         let reach = reach::of(formula, law.kind, &scope.domains);
@@ -39,7 +38,7 @@ impl<'a> Part<'a> {
                 "the law may pass 128 bits on small positions, so its code must be Python";
             return Err(Error::limit(Limit::Size, message).with_note(&law.sentence));
         }
-        let mut part = Self { law, formula, scope, reach };
+        let mut part = Self { law, claim, formula, reach };
         // The sum that is compared with the constant must not overflow.
         let has_lists = scope.domains.iter().any(|domain| domain.lengths.is_some());
         part.reach.is_wide |= has_lists && part.untested_constant() > Some(1 << 32);
@@ -52,9 +51,9 @@ impl<'a> Part<'a> {
     }
 
     fn untested_constant(&self) -> Option<i64> {
-        match self.law.status {
+        match self.claim.status {
             Status::Conjecture { untested_constant, .. } => untested_constant,
-            Status::Proved { .. } => None,
+            _ => None,
         }
     }
 
@@ -64,11 +63,12 @@ impl<'a> Part<'a> {
         let most = |axis: usize| {
             // Python's integers do not overflow.
             let is_limited = language != Language::Python || self.running_axis() == Some(axis);
-            let untested = constant.map(|constant| self.scope.tried[axis].high.max(constant - 1));
+            let untested =
+                constant.map(|constant| self.claim.scope.tried[axis].high.max(constant - 1));
             untested.into_iter().chain(is_limited.then_some(limit)).min()
         };
-        let mut tests = self.scope.tests(axes, most);
-        let lists = self.scope.domains.iter().positions(|domain| domain.lengths.is_some());
+        let mut tests = self.claim.scope.tests(axes, most);
+        let lists = self.claim.scope.domains.iter().positions(|domain| domain.lengths.is_some());
         let lists = lists.filter(|&axis| axes[axis].is_unbounded());
         tests.extend(
             lists
@@ -82,10 +82,11 @@ impl<'a> Part<'a> {
 
     /// Its status, its sentence and its domain.
     pub fn notes(&self, axes: &[Variable]) -> [String; 3] {
-        let numeric = axes.iter().zip(&self.scope.domains).filter(|(axis, _)| axis.is_unbounded());
+        let numeric =
+            axes.iter().zip(&self.claim.scope.domains).filter(|(axis, _)| axis.is_unbounded());
         let lows = numeric.map(|(axis, domain)| lower_bound(axis, domain));
         let untested = self.untested_constant().map(|constant| format!("numbers below {constant}"));
-        let conditions = lows.chain(self.law.conditions.iter().cloned()).chain(untested);
+        let conditions = lows.chain(self.claim.conditions()).chain(untested);
         let reach = match self.reach {
             Reach { quick: reach::FULL, .. } => format!("Exact and quick up to 10^{}", reach::FULL),
             Reach { exact, quick, .. } if quick < exact => {
@@ -94,7 +95,7 @@ impl<'a> Part<'a> {
             Reach { quick, .. } => format!("Exact and quick only up to 10^{quick}"),
         };
         [
-            format!("Status of {}: {}.", self.law.subject.name, self.law.status),
+            format!("Status of {}: {}.", self.claim.subject.in_claims(), self.claim.status),
             self.law.sentence.clone(),
             match conditions.unique().join(", ") {
                 scope if scope.is_empty() => format!("{reach}."),

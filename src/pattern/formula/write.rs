@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::spelling::{Grip, Spelling};
 use super::{Bounds, Dialect, Expr, Op, Progression, Ty};
+use crate::pattern::emit::calls;
 
 /// In code, a constant list that is longer than this gets a name.
 const MOST_INLINE: usize = 8;
@@ -224,11 +225,8 @@ impl<'a> Writer<'a> {
                 let items = args.iter().map(|arg| self.write(arg)).join(", ");
                 Spelled::atom(self.list(&items))
             }
-            // Beside a number or a power, `^` reads as a power.
             (Op::Xor, _) if !self.dialect.is_code() => {
-                let terms = args.iter().flat_map(xor_terms).cloned().collect_vec();
-                let is_powerlike = |term| matches!(term, &Expr::Int(_) | &Expr::Apply(Op::Pow, _));
-                terms.iter().any(is_powerlike).then(|| Spelled::atom(self.call("xor", &terms)))?
+                Spelled::atom(self.call("xor", &called_xor(args)?))
             }
             (Op::Map, [list, body]) => Spelled::atom(self.map(list, body)),
             (Op::If, [test, then, otherwise]) if !has_braces && otherwise.as_choice().is_some() => {
@@ -317,6 +315,30 @@ impl<'a> Writer<'a> {
             _ => self.call(self.own.0, args),
         }
     }
+}
+
+impl Expr {
+    /// Whether a claim writes this node with the function of this name.
+    pub(in crate::pattern) fn is_call_of(&self, name: &str) -> bool {
+        match self {
+            Self::Apply(Op::Xor, args) => name == "xor" && called_xor(args).is_some(),
+            Self::Apply(Op::Map, args) => {
+                name == "enumerate" && args[1].has(&|n| *n == Self::Place)
+            }
+            Self::Apply(op, _) if *op != Op::List => match op.spelling(Dialect::Claim) {
+                Spelling::Call(own) => own == name,
+                Spelling::Template(template, _) => calls(template, name),
+                Spelling::Infix(..) => false,
+            },
+            _ => false,
+        }
+    }
+}
+
+/// The terms of an XOR that is written as a call: beside a number or a power, `^` reads as a power.
+fn called_xor(args: &[Expr]) -> Option<Vec<Expr>> {
+    let terms = args.iter().flat_map(xor_terms).cloned().collect_vec();
+    terms.iter().any(|term| matches!(term, Expr::Int(_) | Expr::Apply(Op::Pow, _))).then_some(terms)
 }
 
 fn xor_terms(expr: &Expr) -> Vec<&Expr> {

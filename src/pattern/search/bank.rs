@@ -42,7 +42,7 @@ pub(in crate::pattern) struct Bank<'a> {
 /// The most cells in a sample.
 pub(super) const WIDEST: usize = 512;
 const DEAREST: usize = 16;
-/// How many values are computed between looks at the clock.
+/// How many values are computed between looks at the meter.
 const BATCH: usize = 1 << 19;
 
 static WEIGHTS: std::sync::LazyLock<[u64; WIDEST]> = std::sync::LazyLock::new(|| {
@@ -86,9 +86,10 @@ impl<'a> Bank<'a> {
     }
 
     fn filled(mut self, search: &FormulaSearch<'a>, sample: &[usize], size: usize) -> Self {
-        let FormulaSearch { cells, terminals, clock } = *search;
+        let FormulaSearch { cells, terminals, meter } = *search;
         self.rows.reserve_exact(size * self.width);
         for Terminal { formula, cost } in terminals {
+            meter.charge(sample.len() as u64 * search.price(formula));
             let row = row_of(formula, cells, sample);
             if let Some(hash) = self.key(&row) {
                 self.insert(BankEntry::Terminal(formula), *cost, &row, hash);
@@ -100,13 +101,14 @@ impl<'a> Bank<'a> {
         for cost in 2..=DEAREST {
             let by_cost = self.by_cost.clone();
             let mut nodes = nodes_of(cost, &by_cost);
-            while self.len() < size && tries > 0 && !clock.is_over() {
+            while self.len() < size && tries > 0 && !meter.is_spent() {
                 let batch: Vec<BankEntry> =
                     nodes.by_ref().take(tries.min(rows.len() / self.width)).collect();
                 if batch.is_empty() {
                     break;
                 }
                 tries -= batch.len();
+                meter.charge((batch.len() * (70 + 4 * self.width)) as u64);
                 let work = rows.par_chunks_mut(self.width).zip(&batch).with_min_len(64);
                 let keys: Vec<_> = work.map(|(row, &node)| self.compute(node, row)).collect();
                 for ((row, node), key) in rows.chunks(self.width).zip(batch).zip(keys) {

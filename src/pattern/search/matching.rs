@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::bank::{Bank, hash};
 use super::features::{FEATURES, Feature, UNDEFINED};
-use crate::pattern::clock::Clock;
+use crate::budget::Budget;
 use crate::pattern::formula::{Expr, Op, Ty};
 
 /// The most matches that one method hands on.
@@ -18,7 +18,7 @@ const MOST_MATCHES: usize = 200;
 /// So many values of each row are kept side by side. They turn nearly every candidate away without
 /// a look at the rows, which do not fit in a cache.
 const HEAD: usize = 16;
-/// How many entries are dealt with between looks at the clock.
+/// How many entries are dealt with between looks at the budget.
 const CHUNK: usize = 256;
 
 /// Formulas that give `target` on the bank's sample. The target's first two values differ.
@@ -28,16 +28,16 @@ pub(super) struct Matcher<'a> {
     heads: Vec<[i32; HEAD]>,
     /// About how many pairs of expressions to try for each operation.
     pairs: usize,
-    clock: &'a Clock<'a>,
+    budget: &'a Budget,
 }
 
 /// An entry of the bank, and its first two values.
 type Operand = (usize, [i32; 2]);
 
 impl<'a> Matcher<'a> {
-    pub fn new(bank: &'a Bank<'a>, target: &'a [i32], pairs: usize, clock: &'a Clock<'a>) -> Self {
+    pub fn new(bank: &'a Bank<'a>, target: &'a [i32], pairs: usize, budget: &'a Budget) -> Self {
         let head = |entry| std::array::from_fn(|at| bank.row(entry)[at % target.len()]);
-        Self { bank, target, heads: (0..bank.len()).map(head).collect(), pairs, clock }
+        Self { bank, target, heads: (0..bank.len()).map(head).collect(), pairs, budget }
     }
 
     #[inline]
@@ -65,12 +65,12 @@ impl<'a> Matcher<'a> {
 
     /// The bank's entries, until the time is up.
     fn entries(&self) -> impl Iterator<Item = usize> {
-        (0..self.bank.len()).take_while(|entry| entry % CHUNK != 0 || !self.clock.is_over())
+        (0..self.bank.len()).take_while(|entry| entry % CHUNK != 0 || self.budget.check().is_ok())
     }
 
     fn each_entry(&self, find: impl Fn(usize) -> Option<Expr> + Sync) -> Vec<Expr> {
         let entries = (0..self.bank.len()).into_par_iter().chunks(CHUNK);
-        let in_chunk = |chunk: Vec<usize>| match self.clock.is_over() {
+        let in_chunk = |chunk: Vec<usize>| match self.budget.check().is_err() {
             true => Vec::new(),
             false => chunk.into_iter().filter_map(&find).take(MOST_MATCHES).collect(),
         };
@@ -298,7 +298,7 @@ impl<'a> Matcher<'a> {
         let gives = |a: i32, b: i32, y: i32| op.binary(a.into(), b.into()) == Some(y.into());
         let partner = |(rank, &(left, head)): (usize, &Operand)| {
             let partners = &rights[..rights.len().min(widest / (rank + 1))];
-            if partners.len() > 1000 && self.clock.is_over() {
+            if partners.len() > 1000 && self.budget.check().is_err() {
                 return None;
             }
             let (right, _) = partners.iter().find(|(right, other)| {
@@ -310,7 +310,7 @@ impl<'a> Matcher<'a> {
             Some((left, *right))
         };
         let chunks = lefts.par_chunks(CHUNK).enumerate().with_max_len(1);
-        let found: Vec<_> = (chunks.filter(|_| !self.clock.is_over()))
+        let found: Vec<_> = (chunks.filter(|_| self.budget.check().is_ok()))
             .flat_map_iter(|(number, chunk)| (number * CHUNK..).zip(chunk).filter_map(partner))
             .collect();
         let cheapest =

@@ -15,9 +15,9 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::cells::{Cells, entropy};
-use super::clock::Clock;
 use super::formula::{Expr, number_bits};
 use super::guess::is_small;
+use super::meter::Meter;
 pub(super) use bank::{Bank, Defined, Terminal};
 use cases::Cases;
 use features::{UNDEFINED, narrowed};
@@ -38,6 +38,11 @@ const SHORT_BITS: f64 = 25.0;
 const LEAST_EXPLAINED: f64 = 24.0;
 /// How many formulas that match a sample are tried on the cells.
 const MOST_TRIED: usize = 150;
+/// The prices of matching one expression of a bank, of one cell in the sample for cases, and of one
+/// operation at one cell.
+const STEPS_PER_MATCH: u64 = 2800;
+const STEPS_PER_CASE_CELL: u64 = 42_000;
+const STEPS_PER_OPERATION: u64 = 14;
 
 /// How much one search tries.
 #[derive(Clone, Copy)]
@@ -58,7 +63,7 @@ impl Breadth {
 pub(super) struct FormulaSearch<'a> {
     pub cells: &'a Cells,
     pub terminals: &'a [Terminal],
-    pub clock: &'a Clock<'a>,
+    pub meter: &'a Meter<'a>,
 }
 
 /// A formula, and its length with that of its exceptions.
@@ -79,12 +84,13 @@ impl FormulaSearch<'_> {
         let places = &places[..places.len().min(MOST_CELLS)];
         // Two banks are alive at a time: the widest, or a narrower one and that of its cases.
         let bytes = Bank::bytes(breadth.bank, NARROW) + Bank::bytes(CASE_BANK, bank::WIDEST);
-        let _memory = self.clock.budget.reserve(bytes).inspect_err(|_| self.clock.ring()).ok()?;
+        let _memory =
+            self.meter.budget.reserve(bytes).inspect_err(|_| self.meter.cut_short()).ok()?;
         let mut best = self.solve(places, breadth, 2)?;
         loop {
             let (plainer, bits) = (pruning::plainer(&best.formula), best.bits);
             best = self.best_of(plainer, places, Some(best))?;
-            if best.bits == bits || self.clock.is_over() {
+            if best.bits == bits || self.meter.is_spent() {
                 return Some(best.formula);
             }
         }
@@ -94,7 +100,7 @@ impl FormulaSearch<'_> {
     fn solve(&self, places: &[usize], breadth: Breadth, forks: usize) -> Option<Found> {
         let constant = Expr::Int(self.cells.values[*places.last()?]);
         let (mut best, mut nearly) = (self.best_of([constant], places, None), Vec::new());
-        if best.as_ref().is_some_and(|found| found.exceptions == 0) || self.clock.is_over() {
+        if best.as_ref().is_some_and(|found| found.exceptions == 0) || self.meter.is_spent() {
             return best;
         }
         let matches = self.matches(places, &[], breadth);
@@ -153,7 +159,8 @@ impl FormulaSearch<'_> {
             return Vec::new();
         }
         let bank = Bank::new(self, &sample, breadth.bank, Defined::Everywhere);
-        let matcher = Matcher::new(&bank, &target, 100 * breadth.bank, self.clock);
+        let matcher = Matcher::new(&bank, &target, 100 * breadth.bank, self.meter.budget);
+        self.meter.charge(bank.len() as u64 * STEPS_PER_MATCH);
         let mut matches = matcher.matches(self.cells.ty);
         matches.sort_by_cached_key(|formula| formula.finished(self.cells.ty).bits().to_bits());
         matches
@@ -169,11 +176,13 @@ impl FormulaSearch<'_> {
     ) -> (Vec<Expr>, Vec<Split>) {
         let sample = sample::spread(self.cells, places, bank::WIDEST, seed);
         let bank = Bank::new(self, &sample, CASE_BANK, Defined::OnHalf);
+        self.meter.charge(sample.len() as u64 * STEPS_PER_CASE_CELL);
         let cases = Cases::new(&bank, self.cells, &sample, nearly);
         let bits = |places: &[usize]| entropy(places.iter().map(|&place| self.cells.values[place]));
         let all = bits(places);
         let confirmed =
             cases.splits().take(20.max(2000 / places.len())).filter_map(|(test, term)| {
+                self.meter.charge(places.len() as u64 * self.price(&test));
                 let holds = |&place: &usize| {
                     self.cells.evaluate(&test, place).is_some_and(|truth| truth != 0)
                 };
@@ -208,10 +217,21 @@ impl FormulaSearch<'_> {
         best
     }
 
+    /// The steps that a formula takes at one cell. It may sort a list.
+    fn price(&self, formula: &Expr) -> u64 {
+        let longest =
+            self.cells.domains.iter().filter_map(|domain| domain.lengths).map(|(_, most)| most);
+        let items = longest.max().unwrap_or(0) as u64;
+        formula.size() as u64
+            * (STEPS_PER_OPERATION + items * u64::from((items / 4).max(2).ilog2()))
+    }
+
     fn judged(&self, formula: Expr, places: &[usize]) -> Option<Found> {
         let most = MOST_EXCEPTIONS.min(places.len().div_ceil(3));
         let (mut exceptions, mut bits) = (0, formula.finished(self.cells.ty).bits());
+        let price = self.price(&formula);
         for &place in places.iter().rev() {
+            self.meter.charge(price);
             if self.cells.evaluate(&formula, place) != Some(self.cells.values[place]) {
                 if exceptions == most || !is_small(self.cells, place) {
                     return None;

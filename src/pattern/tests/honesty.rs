@@ -41,7 +41,7 @@ fn random_tables_have_no_law() {
 #[ignore = "takes many minutes; run it with --release"]
 fn three_hundred_random_tables_have_no_law_at_the_default_effort() {
     let with_laws = (0..300).filter(|&seed| {
-        let findings = Finder::new().without_deadline().in_table(&random_table(seed)).unwrap();
+        let findings = Finder::new().unmetered().in_table(&random_table(seed)).unwrap();
         findings.laws().iter().inspect(|law| eprintln!("seed {seed}: {}", law.sentence())).count()
             > 0
     });
@@ -51,11 +51,11 @@ fn three_hundred_random_tables_have_no_law_at_the_default_effort() {
 #[test]
 fn a_formula_that_only_spells_out_a_few_runs_is_no_law() {
     // Its losses are 0..=14 and 106..=108, which `(n - 1) * (n - 1) / 2 % 106 == 0` nearly gives.
-    let findings = Finder::new().without_deadline().in_table(&random_table(46)).unwrap();
+    let findings = Finder::new().unmetered().in_table(&random_table(46)).unwrap();
     assert!(findings.laws().is_empty(), "{findings}");
 
     let steps = find(&sequence(1..=100, |n| n.ilog2().into()));
-    assert!(steps.laws().iter().any(|law| law.subject() == "sg"), "{steps}");
+    assert!(steps.laws().iter().any(|law| law.claim().subject() == Quantity::Sg), "{steps}");
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn losses_that_thin_out_are_not_said_to_end() {
 #[test]
 fn one_wrong_cell_near_the_end_rules_a_law_out() {
     let findings = find(&sequence(0..=200, |n| if n == 190 { 4 } else { n % 3 + 1 }));
-    assert!(findings.laws().iter().all(|law| law.subject() != "sg"), "{findings}");
+    assert!(findings.laws().iter().all(|law| law.claim().subject() != Quantity::Sg), "{findings}");
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn exceptions_that_run_to_the_end_of_an_axis_rule_a_law_out() {
         (vec![list.into_iter().collect()], Entry::Number(value))
     });
     let findings = find(&table_of("Test", &["xs"], Quantity::Sg, cells));
-    let mut laws = findings.laws().iter().filter(|law| law.subject() == "sg");
+    let mut laws = findings.laws().iter().filter(|law| law.claim().subject() == Quantity::Sg);
     assert!(laws.all(|law| law.exceptions <= 1), "{findings}");
 }
 
@@ -108,7 +108,10 @@ fn values_that_keep_growing_get_no_table_of_their_successors() {
     let twos = |n: i64| i64::from(n.trailing_zeros());
     let value = |a, b| if twos(a) == twos(b) { 0 } else { twos(a).min(twos(b)) + 1 };
     let findings = find(&square(1..=48, value));
-    assert!(findings.laws().iter().all(|law| !law.claim().contains("][sg(")), "{findings}");
+    assert!(
+        findings.laws().iter().all(|law| !law.claim().to_string().contains("][sg(")),
+        "{findings}"
+    );
 }
 
 #[test]
@@ -116,5 +119,5 @@ fn a_table_larger_than_the_detectors_see_is_tested_to_its_end() {
     let last = crate::pattern::evidence::MOST_HELD as i64 + 500;
     let findings =
         find(&sequence(1..=last, |n| n.trailing_zeros() as i64 + 1 + i64::from(n == last)));
-    assert!(findings.laws().iter().all(|law| law.subject() != "sg"), "{findings}");
+    assert!(findings.laws().iter().all(|law| law.claim().subject() != Quantity::Sg), "{findings}");
 }

@@ -95,9 +95,9 @@ fn losing_pairs_alone() {
     let noise = |a: i64, b: i64| fastrand::Rng::with_seed((a * b + a + b) as u64).i64(1..9);
     let findings = find(&square(0..=90, |a, b| if is_pair(a, b) { 0 } else { noise(a, b) }));
     let law = findings.best().unwrap();
-    assert_eq!((law.subject(), law.kind()), ("losing", Kind::Beatty));
+    assert_eq!((law.claim().subject(), law.kind()), (Quantity::Outcome, Kind::Beatty));
     // The table also fits the floors of k * √61 / 6, which are shorter to write.
-    assert!(!law.claim().contains("61"), "{}", law.claim());
+    assert!(!law.claim().to_string().contains("61"), "{}", law.claim());
     assert!(!findings.code(Language::Python).unwrap().contains("def sg("));
 }
 
@@ -148,5 +148,5 @@ fn lines_that_repeat_each_in_its_own_way() {
     let findings =
         find(&numbers(["a", "b"], iproduct!(0..4, 0..100).map(|(a, b)| ([a, b], value(a, b)))));
     assert!(findings.best().is_none(), "{findings}");
-    assert!(findings.laws()[1].claim().starts_with("a != 1 or sg == "), "{findings}");
+    assert!(findings.laws()[1].claim().to_string().starts_with("a != 1 or sg == "), "{findings}");
 }

@@ -23,11 +23,11 @@ fn square(sides: RangeInclusive<i64>, value: impl Fn(i64, i64) -> i64) -> Table 
     numbers(["a", "b"], iproduct!(sides.clone(), sides).map(|(a, b)| ([a, b], value(a, b))))
 }
 
-/// A finder that does the work of a short effort, and that no busy machine cuts short.
+/// A finder that does the work of a short effort in full.
 fn finder() -> Finder {
     Finder::new()
         .with_effort(Duration::ZERO)
-        .without_deadline()
+        .unmetered()
         .with_budget(&Budget::new().with_threads(1))
 }
 
@@ -101,14 +101,14 @@ fn there_is_no_code_for_a_table_with_holes() {
 fn a_xor_with_a_number_cannot_be_read_as_a_power() {
     let findings = find(&square(0..=15, |a, b| a ^ b ^ 5));
     let law = findings.best().unwrap();
-    for text in [law.claim(), law.sentence()] {
+    for text in [&law.claim().to_string(), law.sentence()] {
         assert!(text.contains("xor(") && !text.contains('^'), "{text}");
     }
 }
 
 #[test]
 fn a_law_says_which_positions_its_table_skips() {
-    let conditions = |table: Table| find(&table).best().unwrap().conditions().join(", ");
+    let conditions = |table: Table| find(&table).best().unwrap().claim().conditions().join(", ");
     let line = |is_kept: fn(&i64) -> bool| {
         conditions(numbers(["n"], (0..200).filter(is_kept).map(|n| ([n], n / 2))))
     };
@@ -173,4 +173,21 @@ fn extreme_numbers_cause_no_overflow() {
     scores(0..=99, &|n| extremes[n as usize % 5]);
     scores(-50..=49, &|n| extremes[(n * n * n).rem_euclid(101) as usize % 5]);
     assert!(sentence(&sequence(0..=62, |n| 1 << n)).starts_with("sg(n) = 2 ** n"));
+}
+
+#[test]
+fn a_claim_can_be_checked_and_a_false_one_says_where_it_fails() {
+    let moves = r#"[(for: "k in 1..=2", to: "n - k"), (if: "n == 75", to: "0")]"#;
+    let text = format!(r#"Game(state: ["n"], moves: {moves}, valid: "n < 80")"#);
+    let file = crate::GameFile::parse("late", &text).unwrap();
+    let up_to = |last: i64| {
+        let axis = format!("n=0..={last}").parse().unwrap();
+        crate::Tabulator::new(&file, &[axis], &Budget::new()).unwrap().showing(Quantity::Outcome)
+    };
+    let findings = finder().in_game(&mut up_to(70)).unwrap();
+    let claim = findings.refuted()[0].claim();
+    assert_eq!(claim, "losing == (n % 3 == 0)");
+    assert_eq!(claim.status(), &super::Status::Refuted { counterexample: vec![Value::Int(75)] });
+    assert!(up_to(70).check(claim).unwrap().holds());
+    assert_eq!(up_to(79).check(claim).unwrap().counterexample(), Some(&[Value::Int(75)][..]));
 }

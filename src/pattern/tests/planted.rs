@@ -4,7 +4,6 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::pattern::formula::{Arg, Evaluator, Expr, Op};
-use crate::pattern::law::Extent;
 
 fn leaf() -> impl Strategy<Value = Expr> + Clone {
     (0..2usize).prop_map(Expr::Axis)
@@ -53,8 +52,8 @@ proptest! {
     #[test]
     fn a_planted_law_is_found_again(planted in law(), far in prop::array::uniform20((1..1i64 << 30, 1..1i64 << 30))) {
         let findings = find(&square(1..=40, |a, b| value(&planted, a, b).unwrap()));
-        let found = findings.best().filter(|law| law.subject() == "sg").map(|law| &law.extent);
-        let Some(Extent::Whole(found, _)) = found else { panic!("{planted:?}: {findings}") };
+        let found = findings.best().filter(|law| law.claim().subject() == Quantity::Sg).and_then(|law| law.claim.formula());
+        let Some(found) = found else { panic!("{planted:?}: {findings}") };
         for (a, b) in far {
             prop_assert_eq!(value(found, a, b), value(&planted, a, b), "{}", findings);
         }

@@ -19,7 +19,7 @@ use crate::lang::Linear;
 use crate::lang::polyhedron::implies;
 use smallvec::SmallVec;
 
-/// How many places of a row are solved between two looks at the clock.
+/// How many places of a row are solved between two looks at the budget.
 const STRETCH: i64 = 1 << 14;
 
 /// A stored value.
@@ -194,9 +194,10 @@ impl<C: StoredValue> BoxSweep<'_, C> {
             }
             let mut places = row.places.clone();
             while !places.is_empty() {
-                budget.check()?;
                 let solved =
                     self.stretch(&row, places.start..places.end.min(places.start + STRETCH))?;
+                let per_cell = self.sources.len() * (5 + self.sets.capacity() / 256);
+                budget.spend(50 + solved as u64 * per_cell as u64)?;
                 budget.advance(solved as u64);
                 places.start += solved;
             }

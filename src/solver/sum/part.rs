@@ -15,13 +15,13 @@ use crate::rules::Rules;
 use crate::solver::choice::{EngineChain, Route};
 use crate::solver::fast::Asked;
 use crate::solver::options::Keep;
-use crate::solver::reach::{LARGEST_TRIED, SPARE_TIME};
+use crate::solver::reach::{LARGEST_TRIED, SPARE_STEPS};
 use crate::solver::together::{FormSum, FormSums};
 use crate::solver::{At, Engine, OwnedMove, Solver, Worth};
 
 /// How many moves are tried in a position that a plugin has answered for but lists no moves of.
 const MOST_TRIED: usize = 1_000_000;
-/// Up to this size a position's moves are tried with no regard to the clock.
+/// Up to this size a position's moves are tried however many steps that takes.
 const ALWAYS_TRIED: u64 = 300;
 /// The largest size of a position whose moves are gone through just for their labels, and
 /// the most moves.
@@ -142,7 +142,7 @@ impl<'a, G: Game> Summand<'a, G> {
             return Ok(true);
         }
         let (_, budget) = self.settings();
-        let built = budget.briefly(SPARE_TIME, || self.solver().build(self.at).map(drop));
+        let built = budget.briefly(SPARE_STEPS, || self.solver().build(self.at).map(drop));
         budget.check()?;
         match built {
             Err(error) if matches!(error.kind(), ErrorKind::Limit(_)) => Ok(false),
@@ -176,7 +176,7 @@ impl<'a, G: Game> Summand<'a, G> {
             return Ok(Winning::unknown());
         }
         let (_, budget) = self.settings();
-        let found = budget.briefly(SPARE_TIME, || self.try_moves(target, MOST_TRIED, most));
+        let found = budget.briefly(SPARE_STEPS, || self.try_moves(target, MOST_TRIED, most));
         budget.check()?;
         found.or_else(|error| match error.kind() {
             ErrorKind::Limit(_) => Ok(Winning::unknown()),

@@ -25,6 +25,13 @@ const QUESTIONS: [(&str, Quantity, Type); 5] = [
     ("winning_moves", Quantity::WinningMoves, Type::Int),
 ];
 
+impl Quantity {
+    /// Its name in a claim, where an outcome is whether the position is losing.
+    pub(crate) fn in_claims(self) -> &'static str {
+        QUESTIONS.iter().find(|asked| asked.1 == self).expect("each can be asked").0
+    }
+}
+
 /// What came of testing a claim. `Display` says it in words, and `Serialize` as data.
 #[derive(Clone, Debug)]
 pub struct Verdict {
@@ -227,7 +234,14 @@ impl Tabulator {
     ///
     /// A claim sees the axes, params, defines and fields, and `sg`, `losing` and `value`. Those
     /// three can also be called with other values for the axes: `sg(2 * n) == n`.
-    pub fn check(&mut self, claim: &str) -> Result<Verdict> {
+    ///
+    /// It takes text or a [`Claim`](crate::pattern::Claim). That is tested as it is printed, by the
+    /// evaluator of game files, so the test owes nothing to whoever made the claim.
+    pub fn check(&mut self, claim: impl fmt::Display) -> Result<Verdict> {
+        self.check_text(&claim.to_string())
+    }
+
+    fn check_text(&mut self, claim: &str) -> Result<Verdict> {
         const MOST_ANSWERS: usize = 8;
         let mut claim = Condition::new(Hint::Claim, claim, self)?;
         let mut filter =

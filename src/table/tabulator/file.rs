@@ -82,6 +82,8 @@ impl FileSubject {
     fn scene(&mut self, axes: &mut Axes, values: &[Value]) -> Result<&mut BoundGame> {
         let choice = axes.choice(values);
         if !self.scenes.contains_key(&choice) {
+            const STEPS_PER_GAME: u64 = 100_000;
+            self.budget.spend(STEPS_PER_GAME)?;
             // A few are kept in any case, for a claim that compares neighbouring params.
             let most = if axes.has_params_outermost() { 4 } else { 4096 };
             if self.scenes.len() >= most {

@@ -208,7 +208,7 @@ impl Tabulator {
         let names = self.axis_names();
         let mut builder = TableBuilder::new(&self.title, names, self.quantity, &self.budget);
         self.collect(survey, &mut builder)?;
-        Ok(builder.finish(self.subject.engines().join(", ")))
+        Ok(builder.finish(self.engines().join(", ")))
     }
 
     /// Solves every cell and keeps only their totals.
@@ -223,6 +223,11 @@ impl Tabulator {
     pub fn entry_at(&mut self, point: &[Value]) -> Result<Option<Entry>> {
         self.check_point(point)?;
         self.ask_at(point.iter().cloned(), self.quantity)
+    }
+
+    /// The engines and plugins that have answered.
+    pub(crate) fn engines(&self) -> Vec<&'static str> {
+        self.subject.engines()
     }
 
     fn check_point(&self, point: &[Value]) -> Result<()> {
@@ -240,6 +245,8 @@ impl Tabulator {
         point: impl IntoIterator<Item = Value>,
         quantity: Quantity,
     ) -> Result<Option<Entry>> {
+        const STEPS_PER_CELL: u64 = 400;
+        self.budget.spend(STEPS_PER_CELL)?;
         let values = self.axes.values_at(point)?;
         self.subject.entry(&mut self.axes, &values, quantity)
     }

@@ -26,7 +26,7 @@ pub(crate) struct ValueStore {
     store: Storage,
     /// How many positions have been solved.
     pub(super) solved: u64,
-    pub(super) budget: Budget,
+    pub budget: Budget,
     memory: Reservation,
 }
 

@@ -44,6 +44,9 @@ const ON_PATH: State = -2;
 /// Compiling takes about as long as interpreting this many moves.
 const MOVES_BEFORE_COMPILING: u64 = 20_000;
 
+/// The price in counted work of an option that has to wait on the stack.
+const STEPS_PER_STACKED: u64 = 100;
+
 pub(crate) struct PackedMemo {
     known: ValueStore,
     /// For each position on the stack, whether it has run. Those are the path from the root.
@@ -260,6 +263,7 @@ impl PackedMemo {
             return Ok(());
         }
         let _memory = known.budget.reserve(3 * size_of_val(&known.stack[height..]) as u64)?;
+        known.budget.spend(((known.stack.len() - height) / width) as u64 * STEPS_PER_STACKED)?;
         let options = known.stack.split_off(height);
         let urgency = |key: &[Word]| match order {
             VisitOrder::Moves => 0,

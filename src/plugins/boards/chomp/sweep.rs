@@ -55,7 +55,7 @@ impl ChompSweep {
         let mut seen = vec![usize::MAX; width * height + 1];
         let (mut targets, mut columns) = (vec![0; width], Vec::new());
         while self.next[0] <= width {
-            budget.check()?;
+            budget.spend((width * height) as u64)?;
             let value = match self.value_of_transpose(&mut columns) {
                 Some(value) => value,
                 None => self.mex(&mut targets, &mut seen),

@@ -103,6 +103,9 @@ impl Dense {
         start: HeadStart,
         more: &[usize],
     ) -> Result<usize> {
+        if job.resources.budget.is_counting() {
+            job.resources.budget.spend(job.sieving_cycles(values.len()) / 2)?;
+        }
         job.resources.budget.check()?;
         self.rays.iter_mut().try_for_each(|ray| ray.catch_up(values, job.resources.budget))?;
         let heap = values.len();

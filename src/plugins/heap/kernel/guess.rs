@@ -100,8 +100,9 @@ impl Guesser {
     ) -> Result<()> {
         ranks.clear();
         while ranks.len() < count {
-            resources.budget.check()?;
             let wanted = BATCH.min(count - ranks.len());
+            let per_heap = 20 + self.ranks / 2 + self.taps.len() * (self.planes + 1) / 32;
+            resources.budget.spend((wanted * per_heap) as u64)?;
             if self.codes.len() + BATCH >= self.codes.capacity() {
                 let kept = self.codes.len().min(self.taps.reach() + 32 * BATCH);
                 self.codes.drain(..self.codes.len() - kept);

@@ -19,6 +19,13 @@ pub(super) struct SplitJob<'a> {
     pub bound: usize,
 }
 
+impl SplitJob<'_> {
+    /// The rough cost of sieving one heap: to start, for each value, and for each split.
+    pub fn sieving_cycles(&self, heap: usize) -> u64 {
+        1000 + 5 * self.bound as u64 + (self.moves.splits().count() * heap / 2) as u64 * 3 / 10
+    }
+}
+
 /// The choices that are left to the kernel, unless a test makes them.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tuning {

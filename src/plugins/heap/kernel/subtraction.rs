@@ -90,7 +90,7 @@ impl HeapRange<'_> {
         let _memory = resources.budget.reserve(amounts.len() as u64 + 1)?;
         let mut is_option = vec![false; amounts.len() + 1];
         for heap in store.len()..until {
-            resources.budget.check()?;
+            resources.budget.spend(amounts.len() as u64)?;
             let allowed = &amounts[..amounts.partition_point(|amount| amount + floor <= heap)];
             with_values!(&store.values().0, items => {
                 allowed.iter().for_each(|amount| is_option[items[heap - amount].index().min(amounts.len())] = true);
@@ -116,7 +116,7 @@ impl HeapRange<'_> {
         let mut counts = vec![0usize; largest + 1];
         store.values().iter().skip(floor).for_each(|value| counts[value as usize] += 1);
         for heap in store.len()..until {
-            resources.budget.check()?;
+            resources.budget.spend(10 + 2 * forbidden.len() as u64)?;
             let mut value = counts.len();
             with_values!(&store.values().0, items => {
                 let out_of_reach = forbidden.iter().take_while(|&amount| amount + floor <= heap);

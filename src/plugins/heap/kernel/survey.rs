@@ -11,9 +11,6 @@ use crate::error::Result;
 /// Values past this are too many to give each a row of witnesses.
 const MOST_BOUND: usize = 1 << 13;
 
-/// Rough costs in cycles for one heap. Sieving it: to start, for each value, and for each split.
-const SIEVE_COSTS: [f64; 3] = [1000.0, 5.0, 0.3];
-
 /// So few rare heaps cost so little that no better space is looked for.
 const FEW: usize = 64;
 
@@ -63,9 +60,7 @@ impl ValueHistogram {
         let shares = recent_shares(values, job.bound);
         let recent = heaps - heaps.div_ceil(8).min(1 << 14)..heaps;
         let rate = space.rare_heaps(values, recent.clone()).count() as f64 / recent.len() as f64;
-        let [start, per_value, per_split] = SIEVE_COSTS;
-        let splits = job.moves.splits().count() * heaps / 2;
-        let sieving = start + job.bound as f64 * per_value + splits as f64 * per_split;
+        let sieving = job.sieving_cycles(heaps) as f64;
         let guessing = count as f64 * best_planes(space, &shares).1 + job.bound as f64;
         let setback = BLOCK as f64 * guessing + 2.0 * sieving;
         if !tuning.is_sparse.unwrap_or(guessing + rate * setback < sieving) {

@@ -101,6 +101,10 @@ impl Taps {
         self.amounts.last().unwrap_or(&0) + LANES
     }
 
+    pub fn len(&self) -> usize {
+        self.sorted.len()
+    }
+
     pub fn bytes(&self) -> usize {
         self.sorted.capacity() * size_of::<Tap>()
     }

@@ -1,0 +1,170 @@
+//! A statement about a game, where it is meant to hold, and how far it can be trusted.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::Periodicity;
+use super::emit::calls;
+use super::formula::{Bounds, Dialect, Expr, Ty, Writer};
+use super::scope::Scope;
+use super::variable::Variable;
+use super::wording::bracketed;
+use crate::lang::Value;
+use crate::table::Quantity;
+
+/// A formula for one quantity of a game, with its domain and its [`Status`].
+///
+/// `Display` writes it in the language of game files, as `grundy check --claim` takes it, and it
+/// equals that text. [`Tabulator::check`](crate::Tabulator::check) tests it on any table.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub(super) subject: Quantity,
+    /// The axes that the statement reads.
+    pub(super) axes: Vec<Variable>,
+    /// The values of the others, if it is about one line of a table.
+    pub(super) line: Vec<(String, Value)>,
+    pub(super) statement: Statement,
+    pub(super) scope: Scope,
+    pub(super) status: Status,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Statement {
+    /// The subject equals a formula.
+    Equals(Expr),
+    /// Its period is too long to spell out. The formula is for code, unless that is too long too.
+    Repeats(Periodicity, Option<Expr>),
+}
+
+/// Why a claim is believed, or that it is not. `Display` says so in a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// A theorem that covers the game makes the claim true everywhere.
+    #[non_exhaustive]
+    Proved {
+        /// The theorem's name.
+        theorem: String,
+        /// How many values the theorem needs.
+        cells: usize,
+    },
+    /// The claim is right wherever it was tried, and may be wrong elsewhere.
+    #[non_exhaustive]
+    Conjecture {
+        /// The cells that the detector saw.
+        fitted: usize,
+        /// The other cells, all of which the claim got right.
+        predicted: usize,
+        /// How many of those lie beyond the table.
+        fresh: usize,
+        /// The largest number in the rules, if no cell that was tried goes past it. The law may
+        /// well change there.
+        untested_constant: Option<i64>,
+    },
+    /// The claim is wrong.
+    #[non_exhaustive]
+    Refuted {
+        /// The values of the axes in a cell where it fails.
+        counterexample: Vec<Value>,
+    },
+}
+
+impl Claim {
+    /// What it gives. For [`Quantity::Outcome`] that is whether a position is losing.
+    pub fn subject(&self) -> Quantity {
+        self.subject
+    }
+
+    /// Whether it is proved or refuted, or how it was tested.
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// Whether it covers the whole table, and not just one setting of the other axes.
+    pub fn is_whole(&self) -> bool {
+        self.line.is_empty()
+    }
+
+    /// What all the cells that it was tried on have in common, such as `r >= l` or `len(xs) = 4`.
+    /// It says nothing of other positions, nor of negative numbers unless this allows them.
+    pub fn conditions(&self) -> Vec<String> {
+        self.scope.conditions(&self.axes)
+    }
+
+    pub(super) fn formula(&self) -> Option<&Expr> {
+        match &self.statement {
+            Statement::Equals(formula) => Some(formula),
+            Statement::Repeats(_, formula) => formula.as_ref(),
+        }
+    }
+
+    /// Whether it needs the built-in function of this name.
+    pub(super) fn calls(&self, name: &str) -> bool {
+        let Statement::Equals(formula) = &self.statement else { return false };
+        formula.has(&|node| match *node {
+            Expr::Axis(axis) | Expr::ListAxis(axis) => calls(&self.axes[axis].in_claim(), name),
+            _ => node.is_call_of(name),
+        })
+    }
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let elsewhere = self.line.iter().map(|(axis, value)| format!("{axis} != {value} or "));
+        let name = self.subject.in_claims();
+        write!(f, "{}", elsewhere.format(""))?;
+        match &self.statement {
+            Statement::Equals(formula) => {
+                let axes = self.axes.iter().map(Variable::in_claim).collect();
+                let bounds = Bounds::new(&self.scope.domains, 1.0);
+                let mut writer = Writer::new(Dialect::Claim, axes, self.subject.function(), bounds);
+                write!(f, "{name} == {}", writer.side(formula))
+            }
+            &Statement::Repeats(Periodicity { period, preperiod, saltus }, _) => {
+                let (n, start) = (&self.axes[0], i128::from(preperiod) + i128::from(period));
+                let rise = if saltus == 0 { String::new() } else { format!(" + {saltus}") };
+                write!(f, "{n} < {start} or {name} == {name}({n} - {period}){rise}")
+            }
+        }
+    }
+}
+
+impl PartialEq<str> for Claim {
+    fn eq(&self, text: &str) -> bool {
+        format!("{self}") == text
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Proved { theorem, cells } => {
+                write!(f, "proved by {theorem}, from the first {cells} values")
+            }
+            Self::Conjecture { fitted, predicted, fresh, untested_constant } => {
+                write!(f, "conjecture: fitted on {fitted} cells, and predicted {predicted} more")?;
+                if *fresh > 0 {
+                    write!(f, " ({fresh} beyond the table)")?;
+                }
+                untested_constant.map_or(Ok(()), |constant| {
+                    write!(f, ", but none past the {constant} in the rules")
+                })
+            }
+            Self::Refuted { counterexample } => {
+                write!(f, "refuted at {}", bracketed(counterexample.iter()))
+            }
+        }
+    }
+}
+
+impl Quantity {
+    pub(super) fn ty(self) -> Ty {
+        if self == Self::Outcome { Ty::Bool } else { Ty::Int }
+    }
+
+    /// The name and the type of the function that gives it, in claims and in code.
+    pub(super) fn function(self) -> (&'static str, Ty) {
+        (self.in_claims(), self.ty())
+    }
+}
