@@ -5,13 +5,16 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::Valuation;
+use super::{GraphEngine, Valuation};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::game::{Flow, Game, Move, Sink, Stop, for_each_move, key_of};
 
-/// The moves that the test of small positions may go through, at most twice.
+/// The moves that may be made without the key: below the positions asked about, then below other
+/// small ones, and then below the keys that a spot check needs and the engine lacks.
 const SMALL_TEST: usize = 10_000;
+/// Positions of a few integers are so much cheaper that the first and the last get this many.
+const SMALL_TEST_OF_INTEGERS: usize = 100_000;
 const SMALL_MEMORY: u64 = 64 << 20;
 /// The moves that a spot check may go through even if the engine has done little.
 const FREE_MOVES: usize = 400;
@@ -20,8 +23,11 @@ const MOST_MOVES: usize = 1 << 14;
 
 /// The test of one game's keys for one question.
 pub(crate) struct Audit {
-    /// What is left of [`SMALL_TEST`]. While any is, every answer so far has been compared.
-    pub allowance: usize,
+    /// The moves that are left for the positions asked about, once one has been. While any are,
+    /// every answer so far has been compared.
+    pub allowance: Option<usize>,
+    /// The same for the keys that spot checks need.
+    reserve: usize,
     /// Once a key is found wrong, no later answer is given either.
     failure: Option<Error>,
     /// How many positions were asked about, and at which the next spot check is due.
@@ -34,7 +40,7 @@ pub(crate) struct Audit {
 }
 
 /// An engine's answer for a key, if it has one.
-type Lookup<'a, P, T> = dyn FnMut(&P) -> Result<Option<T>> + 'a;
+pub(crate) type Lookup<'a, P, T> = dyn FnMut(&P) -> Result<Option<T>> + 'a;
 
 /// A game without its `canonical`, which fails after a number of moves.
 pub(crate) struct Unkeyed<'a, G: Game> {
@@ -76,7 +82,16 @@ impl<G: Game> Game for Unkeyed<'_, G> {
 impl Audit {
     pub fn new(budget: &Budget) -> Self {
         let (random, budget) = (fastrand::Rng::with_seed(1), budget.clone());
-        Self { allowance: SMALL_TEST, failure: None, asked: 0, due: 1, solved: 0, random, budget }
+        Self {
+            allowance: None,
+            reserve: 0,
+            failure: None,
+            asked: 0,
+            due: 1,
+            solved: 0,
+            random,
+            budget,
+        }
     }
 
     /// The budget for the engine that solves small positions, which is no part of the work.
@@ -87,7 +102,7 @@ impl Audit {
     /// Whether [`test_small`](Self::test_small) has anything to do.
     #[inline]
     pub fn wants_small(&self, game: &impl Game) -> bool {
-        !game.is_canonical_proved() && (self.allowance > 0 || self.failure.is_some())
+        !game.is_canonical_proved() && (self.allowance != Some(0) || self.failure.is_some())
     }
 
     /// Compares all that can be reached from `root` with its key, or if that is too much, some
@@ -122,19 +137,25 @@ impl Audit {
             }
             Ok(true)
         };
-        let plain = Unkeyed { game, log: (self.allowance, Vec::new()).into() };
-        if compare_below(&mut self.failure, &plain, root)? {
-            self.allowance = plain.log().0;
+        let is_first = self.allowance.is_none();
+        if is_first {
+            let is_cheap = !game.small_positions().is_empty();
+            self.reserve = if is_cheap { SMALL_TEST_OF_INTEGERS } else { SMALL_TEST };
+        }
+        let plain =
+            Unkeyed { game, log: (self.allowance.unwrap_or(self.reserve), Vec::new()).into() };
+        // An engine that fails forgets all, so it climbs to a first root that may be too large.
+        let mut is_whole = true;
+        for top in if is_first { self.ascent(game, root)? } else { vec![root.clone()] } {
+            is_whole = plain.log().0 > 0 && compare_below(&mut self.failure, &plain, &top)?;
+        }
+        self.allowance = Some(if is_whole { plain.log().0 } else { 0 });
+        if is_whole {
             return Ok(());
         }
-        (self.allowance, *plain.log()) = (0, (SMALL_TEST, Vec::new()));
-        let (mut walk, mut moves) = (vec![root.clone()], 0);
-        while moves < SMALL_TEST
-            && let Some(next) = self.step(game, &walk[walk.len() - 1], &mut moves, |_| ())?
-        {
-            walk.push(next);
-        }
-        for position in game.small_positions().iter().chain(walk.iter().rev()) {
+        *plain.log() = (SMALL_TEST, Vec::new());
+        let ascent = if is_first { Vec::new() } else { self.ascent(game, root)? };
+        for position in game.small_positions().iter().chain(&ascent) {
             if plain.log().0 > 0 {
                 compare_below(&mut self.failure, &plain, position)?;
             }
@@ -142,15 +163,27 @@ impl Audit {
         Ok(())
     }
 
+    /// The positions of some random play from `root`, the last first.
+    fn ascent<G: Game>(&mut self, game: &G, root: &G::Position) -> Result<Vec<G::Position>> {
+        let (mut walk, mut moves) = (vec![root.clone()], 0);
+        while moves < SMALL_TEST
+            && let Some(next) = self.step(game, &walk[walk.len() - 1], &mut moves, |_| ())?
+        {
+            walk.push(next);
+        }
+        walk.reverse();
+        Ok(walk)
+    }
+
     /// Counts a question, and tells whether a [`spot_check`](Self::spot_check) should follow it.
     #[inline]
     pub fn is_due(&mut self, game: &impl Game) -> bool {
         self.asked += 1;
-        self.asked >= self.due && self.allowance == 0 && !game.is_canonical_proved()
+        self.asked >= self.due && self.allowance == Some(0) && !game.is_canonical_proved()
     }
 
     /// Walks at random from `root`, through one position for each `share` that the engine has
-    /// solved since the last time.
+    /// solved since the last time. A key that the engine lacks is solved on `spare`, for a while.
     pub fn spot_check<G: Game, V: Valuation>(
         &mut self,
         game: &G,
@@ -158,20 +191,29 @@ impl Audit {
         root: &G::Position,
         share: u64,
         known: &mut Lookup<G::Position, V::Value>,
+        mut spare: Option<&mut GraphEngine<G::Position, V>>,
     ) -> Result<()> {
+        let plain = Unkeyed { game, log: (self.reserve, Vec::new()).into() };
+        let mut known = |valuation: &mut V, key: &G::Position| match (known(key)?, &mut spare) {
+            (None, Some(spare)) if plain.log().0 > 0 => {
+                Ok(undecided(spare.value(&plain, valuation, key))?.flatten())
+            }
+            (value, _) => Ok::<_, Error>(value),
+        };
         self.due = self.asked + self.asked / 8 + 1;
         let solved = self.budget.progress().done;
         let earned = solved.saturating_sub(std::mem::replace(&mut self.solved, solved)) / share;
         let (mut position, mut steps, mut moves) = (root.clone(), 0, 0);
         while steps < earned + 2 || moves < FREE_MOVES {
             let key = undecided(game.canonical(&position))?.flatten();
-            let keyed = key.as_ref().map(&mut *known).transpose()?.flatten();
+            let keyed = key.as_ref().map(|key| known(valuation, key)).transpose()?.flatten();
             // What the moves lead to, for as long as the engine knows them all.
             let mut options = keyed.map(|_| Vec::new());
             let next = self.step(game, &position, &mut moves, |next| {
                 let option = next.filter(|_| options.is_some()).and_then(|next| {
-                    let value =
-                        |(part, copies)| Some((known(&*key_of(game, part).ok()?).ok()??, copies));
+                    let value = |(part, copies)| {
+                        Some((known(valuation, &*key_of(game, part).ok()?).ok()??, copies))
+                    };
                     let value = match next.parts().map(value).collect::<Option<Vec<_>>>()?[..] {
                         [(value, 1)] => value,
                         ref parts if V::SPLITS => valuation.split(parts).ok()?,
@@ -193,6 +235,7 @@ impl Audit {
             }
             (position, steps) = (next.unwrap_or_else(|| root.clone()), steps + 1);
         }
+        self.reserve = plain.log().0;
         Ok(())
     }
 

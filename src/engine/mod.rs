@@ -13,7 +13,7 @@ pub(crate) mod search;
 mod store;
 pub(crate) mod valuation;
 
-pub(crate) use audit::Audit;
+pub(crate) use audit::{Audit, Lookup};
 pub(crate) use cycle::cycle_error;
 pub(crate) use forms::{BothSides, Compound, CompoundId, Forms, Sums};
 pub(crate) use graph::{GraphEngine, MoveGraph, Node};

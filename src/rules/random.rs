@@ -50,7 +50,7 @@ pub(crate) fn game(seed: u64) -> RandomGame {
     let misere = writer.one_in(5);
     let rules = (0..writer.random.usize(1..4)).map(|_| writer.rule(state, misere)).join(", ");
     let mut text = format!(
-        "Game(state: {:?}, define: {DEFINES}, moves: [{rules}]",
+        "Game(state: {:?}, turn: None, define: {DEFINES}, moves: [{rules}]",
         state.iter().enumerate().map(|(place, kind)| format!("f{place}: {kind}")).collect_vec()
     );
     if writer.one_in(4) {

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use super::{Position, Rules};
-use crate::budget::Budget;
 use crate::error::{Error, Limit, Result};
 use crate::game::{Game, Stop, for_each_move, key_of};
 use crate::lang::Value;
@@ -11,20 +10,24 @@ use crate::text::message;
 
 /// Compiled code would spend a quarter of an hour on a loop this long, in one position.
 const MOST_TURNS: i128 = 1 << 40;
+/// And a week on so many turns, in all the positions of a chain.
+const MOST_TURNS_IN_ALL: i128 = 1 << 50;
 
 impl Rules {
     /// Refuses a position with an endless loop over its moves, or a chain of moves below it that
-    /// is longer than the memory could hold.
+    /// is too long to get through, or has more than `most_positions`.
     #[inline]
-    pub(crate) fn check_reach(&self, position: &Position, budget: &Budget) -> Result<()> {
+    pub(crate) fn check_reach(&self, position: &Position, most_positions: u64) -> Result<()> {
         if !position.has_large_number() {
             return Ok(());
         }
         let key = key_of(self, position)?;
-        let cause = if self.longest_loop(&key)? > MOST_TURNS {
+        let turns = self.longest_loop(&key)?;
+        let affordable = u64::try_from(MOST_TURNS_IN_ALL / turns.max(1)).unwrap_or(u64::MAX);
+        let cause = if turns > MOST_TURNS {
             "it has too many moves to try"
-        } else if self.has_chain_of(&key, budget.free_memory() / 2)? {
-            "too many positions follow it to fit in memory"
+        } else if self.has_chain_of(&key, most_positions.min(affordable))? {
+            "too many positions follow it"
         } else {
             return Ok(());
         };

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use crate::budget::Budget;
 use crate::engine::memo::Memo;
-use crate::engine::{Audit, GraphEngine, Valuation};
+use crate::engine::{Audit, GraphEngine, Lookup, Valuation};
 use crate::error::Result;
 use crate::game::Game;
 
@@ -215,14 +215,28 @@ impl<P: Clone + Eq + Hash, V: Valuation> EngineChain<P, V> {
         used: &mut Used,
     ) -> Result<()> {
         used.note(engine);
-        let Self { graph, memo, audit, .. } = self;
+        self.spot_check(game, valuation, root, AUDIT_SHARE, &mut |_| Ok(None))
+    }
+
+    /// Follows each answer. `elsewhere` has the answers of an engine outside the chain.
+    #[inline]
+    pub fn spot_check<G: Game<Position = P>>(
+        &mut self,
+        game: &G,
+        valuation: &mut V,
+        root: &P,
+        share: u64,
+        elsewhere: &mut Lookup<P, V::Value>,
+    ) -> Result<()> {
+        let Self { graph, memo, audit, unkeyed } = self;
         if !audit.is_due(game) {
             return Ok(());
         }
-        audit.spot_check(game, valuation, root, AUDIT_SHARE, &mut |key| match (&graph, &memo) {
+        let known = &mut |key: &P| match (&graph, &memo) {
             (Some(graph), _) => Ok(graph.known(key)),
-            (_, memo) => Ok(memo.as_ref().and_then(|memo| memo.known(key))),
-        })
+            (_, memo) => Ok(elsewhere(key)?.or_else(|| memo.as_ref()?.known(key))),
+        };
+        audit.spot_check(game, valuation, root, share, known, unkeyed.as_mut())
     }
 }
 

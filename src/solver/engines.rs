@@ -11,6 +11,35 @@ use crate::engine::{Audit, Forms, Loopy, LoopyValue};
 use crate::error::{Error, Result};
 use crate::game::{Game, Nimber, Outcome, Play};
 
+/// What an engine is asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Question {
+    Value,
+    Outcome,
+    OutcomeOfSum,
+    Remoteness,
+    Score,
+}
+
+impl Question {
+    /// The least that an engine stores of each position: a cell of a grid, or an entry of a table.
+    pub fn least_bytes(self) -> u64 {
+        if matches!(self, Self::Value | Self::Outcome) { 2 } else { 32 }
+    }
+}
+
+impl std::fmt::Display for Question {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Value => "the value",
+            Self::Outcome => "the outcome",
+            Self::OutcomeOfSum => "the outcome of a sum",
+            Self::Remoteness => "the remoteness",
+            Self::Score => "the score",
+        })
+    }
+}
+
 /// What the engines have computed for one game.
 pub(super) struct Engines<P> {
     pub mex: Normal,
@@ -55,7 +84,7 @@ impl<G: Game> Solver<G> {
             &mut loopy_audit.0,
         ]
         .into_iter()
-        .for_each(|audit| audit.allowance = moves);
+        .for_each(|audit| audit.allowance = Some(moves));
         self
     }
 
@@ -63,11 +92,11 @@ impl<G: Game> Solver<G> {
     /// a position is out of their reach.
     fn engines_for<'a>(
         &mut self,
-        question: &str,
+        question: Question,
         positions: impl IntoIterator<Item = &'a G::Position>,
     ) -> Result<(&G, &mut Engines<G::Position>, &mut Used)> {
         self.refuse_if_forced(question)?;
-        positions.into_iter().try_for_each(|position| self.check_reach(position))?;
+        positions.into_iter().try_for_each(|position| self.check_reach(position, question))?;
         Ok((&self.game, &mut self.engines, &mut self.used))
     }
 
@@ -92,11 +121,14 @@ impl<G: Game> Solver<G> {
             };
         }
         let (game, Engines { values, mex, .. }, used) =
-            self.engines_for("the value", [position])?;
+            self.engines_for(Question::Value, [position])?;
         if let Some(value) = values.on_graph(game, mex, position, used)? {
             return Ok(value);
         }
         if let Some(value) = self.by_search(position, wanted)? {
+            // A search keeps few whole values, so the check finds its own.
+            let Engines { values, mex, .. } = &mut self.engines;
+            values.spot_check(&self.game, mex, position, u64::MAX, &mut |_| Ok(None))?;
             return Ok(value);
         }
         if self.game.play() == Play::Normal
@@ -119,7 +151,7 @@ impl<G: Game> Solver<G> {
 
     pub(super) fn misere_outcome(&mut self, parts: &[(G::Position, u64)]) -> Result<Outcome> {
         if let [(position, 1)] = parts {
-            let (game, engines, used) = self.engines_for("the outcome", [position])?;
+            let (game, engines, used) = self.engines_for(Question::Outcome, [position])?;
             if let Some(outcome) = engines.misere.on_graph(game, &mut { MISERE }, position, used)? {
                 return Ok(outcome);
             }
@@ -136,14 +168,14 @@ impl<G: Game> Solver<G> {
 
     /// Who wins a sum that is played as one position.
     pub(super) fn outcome_together(&mut self, parts: &[(G::Position, u64)]) -> Result<Outcome> {
-        self.engines_for("the outcome", parts.iter().map(|part| &part.0))?;
+        self.engines_for(Question::OutcomeOfSum, parts.iter().map(|part| &part.0))?;
         let (sum, misere) = (self.forms_of(parts)?, self.game.play() == Play::Misere);
         self.engines.together.outcome(sum, Vec::new(), misere, &mut self.used)
     }
 
     pub(super) fn acyclic_remoteness(&mut self, parts: &[(G::Position, u64)]) -> Result<u64> {
         let (game, engines, used) =
-            self.engines_for("the remoteness", parts.iter().map(|part| &part.0))?;
+            self.engines_for(Question::Remoteness, parts.iter().map(|part| &part.0))?;
         let mut kind = Remoteness { misere: game.play() == Play::Misere };
         if let [(position, 1)] = parts
             && let Some(turns) = engines.turns.value(game, &mut kind, position, used)?
@@ -160,21 +192,21 @@ impl<G: Game> Solver<G> {
     }
 
     pub(super) fn best_lead(&mut self, position: &G::Position) -> Result<i64> {
-        let (game, engines, used) = self.engines_for("the score", [position])?;
+        let (game, engines, used) = self.engines_for(Question::Score, [position])?;
         narrow_lead(engines.scores.value(game, &mut Scored, position, used)?.ok_or_else(no_split)?)
     }
 
     /// Asks the one engine for loopy play, which keeps the graph whatever engine is chosen.
     pub(super) fn on_loopy<T>(
         &mut self,
-        question: &str,
+        question: Question,
         roots: &[&G::Position],
         ask: impl FnOnce(&mut Loopy<G::Position>, &G) -> Result<T>,
     ) -> Result<T> {
         let (game, engines, used) = self.engines_for(question, roots.iter().copied())?;
         used.note("graph");
         let answer = ask(&mut engines.loopy, game).and_then(|answer| {
-            let is_remoteness = question == "the remoteness";
+            let is_remoteness = question == Question::Remoteness;
             roots.iter().try_for_each(|root| engines.audit_loopy(game, root, is_remoteness))?;
             Ok(answer)
         });
@@ -215,7 +247,14 @@ impl<P: Clone + Eq + std::hash::Hash + Sync> Engines<P> {
             return Ok(());
         }
         let known = &mut |key: &P| self.loopy.known_outcome(key);
-        audit.spot_check(game, &mut Winner::<false> { misere: false }, root, AUDIT_SHARE, known)
+        audit.spot_check(
+            game,
+            &mut Winner::<false> { misere: false },
+            root,
+            AUDIT_SHARE,
+            known,
+            None,
+        )
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::choice::{Plugins, Searches};
-use super::engines::Engines;
+use super::engines::{Engines, Question};
 use super::{At, Engine, Solver};
 use crate::budget::Budget;
 use crate::engine::memo::PackedMemo;
@@ -21,9 +21,6 @@ const MOST_PARTS: u64 = 1 << 16;
 /// For each so many positions that compiled code solves, one is spot-checked by the interpreter:
 /// if they are integers, and if not.
 const AUDIT_SHARES: [u64; 2] = [4096, 256];
-
-/// The least that an engine stores of a position.
-const LEAST_CELL_BYTES: u64 = 2;
 
 /// The plugins at work on a game. They are attached at the first question.
 #[derive(Default)]
@@ -76,14 +73,12 @@ impl<G: Game> Solver<G> {
             Some((memo, (_, key))) => memo.known(key),
             None => Ok(None),
         };
-        if game.play() == Play::Normal && values.audit.is_due(game) {
-            values.audit.spot_check(game, mex, root, share, &mut known)
-        } else if game.play() == Play::Misere && misere.audit.is_due(game) {
-            let known = &mut |key: &_| Ok(known(key)?.map(Nimber::outcome));
-            misere.audit.spot_check(game, &mut { MISERE }, root, share, known)
-        } else {
-            Ok(())
+        if game.play() == Play::Normal {
+            return values.spot_check(game, mex, root, share, &mut known);
         }
+        misere.spot_check(game, &mut { MISERE }, root, share, &mut |key| {
+            Ok(known(key)?.map(Nimber::outcome))
+        })
     }
 
     /// The value in normal play, whatever the game's own convention, with the plugins for that.
@@ -109,10 +104,10 @@ impl<G: Game> Solver<G> {
 
     /// Refuses at once a position that an engine would never finish. A search might.
     #[inline]
-    pub(super) fn check_reach(&self, position: &G::Position) -> Result<()> {
+    pub(super) fn check_reach(&self, position: &G::Position, question: Question) -> Result<()> {
         match in_file(&self.game, position) {
             Some((rules, at)) if self.route.search != Searches::Always => {
-                rules.check_reach(at, &self.budget)
+                rules.check_reach(at, self.budget.free_memory() / question.least_bytes())
             }
             _ => Ok(()),
         }
@@ -152,6 +147,18 @@ impl<G: Game> Solver<G> {
                 .with_notes(valid.map(|valid| format!("`valid` is `{}`", valid.place.text())))
         })?;
         Ok(Cow::Owned(from_position(position)))
+    }
+
+    /// The positions with these fields, as a plugin gives them, each with its number of copies.
+    pub(super) fn positions_of<'a>(
+        &self,
+        parts: impl Iterator<Item = (&'a [Value], u64)>,
+    ) -> Result<Vec<(G::Position, u64)>> {
+        let Some(file) = self.game.as_rules() else { return Ok(Vec::new()) };
+        let part = |(fields, copies)| {
+            Ok(file.rules.position(fields)?.map(|at| ((file.from_position)(at), copies)))
+        };
+        parts.map(part).filter_map(Result::transpose).collect()
     }
 
     /// The fields of a position, if the game is from a file.
@@ -282,7 +289,7 @@ impl<G: Game> Solver<G> {
     }
 
     /// Fails if a plugin is forced, since no engine may then answer `question` in its place.
-    pub(super) fn refuse_if_forced(&mut self, question: &str) -> Result<()> {
+    pub(super) fn refuse_if_forced(&mut self, question: Question) -> Result<()> {
         if !matches!(self.route.plugins, Plugins::Only(_)) {
             return Ok(());
         }
@@ -321,7 +328,8 @@ impl Solver<Rules> {
         }
         // A table whose own cells do not fit in an engine is refused before the work.
         let cells = self.cells.min(region.volume());
-        if let Err(refusal) = self.budget.reserve(cells.saturating_mul(LEAST_CELL_BYTES))
+        if let Err(refusal) =
+            self.budget.reserve(cells.saturating_mul(Question::Value.least_bytes()))
             && !self.plugin_reaches(region)?
         {
             return Err(refusal);

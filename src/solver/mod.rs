@@ -22,7 +22,7 @@ pub(crate) use self::appraisal::Appraisal;
 pub use self::choice::Engine;
 use self::choice::{Route, Used};
 pub use self::duel::{Duel, DuelMove};
-use self::engines::Engines;
+use self::engines::{Engines, Question};
 use self::fast::FastPaths;
 pub use self::options::OwnedMove;
 pub use self::sum::{OptionList, PartMove, PartReport, Remnant, Solution, Sum, SumReport, Turn};
@@ -181,7 +181,7 @@ impl<G: Game> Solver<G> {
             return self.value(at).map(LoopyValue::Finite);
         }
         let position = self.build(at.into())?;
-        self.on_loopy("the value", &[&position], |loopy, game| loopy.value(game, &position))
+        self.on_loopy(Question::Value, &[&position], |loopy, game| loopy.value(game, &position))
     }
 
     /// Who wins. In scored play that is who ends ahead, and a tie is a draw.
@@ -189,8 +189,9 @@ impl<G: Game> Solver<G> {
         self.plugin_outcome(at.into())?.or_on_engine(|position| match self.game.play() {
             Play::Normal => self.normal_answer(position, Wanted::WINNER).map(Nimber::outcome),
             Play::Misere => self.misere_outcome(&[(position.clone(), 1)]),
-            Play::Loopy => self
-                .on_loopy("the outcome", &[position], |loopy, game| loopy.outcome(game, position)),
+            Play::Loopy => self.on_loopy(Question::Outcome, &[position], |loopy, game| {
+                loopy.outcome(game, position)
+            }),
             Play::Scored => self.best_lead(position).map(Outcome::of_lead),
         })
     }
@@ -256,7 +257,7 @@ impl<G: Game> Solver<G> {
                     return Err(refusal::partisan_sum("in loopy play"));
                 }
                 let roots: Vec<_> = parts.iter().map(|part| part.0).collect();
-                self.on_loopy("the remoteness", &roots, |loopy, game| {
+                self.on_loopy(Question::Remoteness, &roots, |loopy, game| {
                     loopy.remoteness(game, &parts)
                 })
             }

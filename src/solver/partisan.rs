@@ -27,7 +27,7 @@ impl<G: Game> Solver<G> {
     #[inline]
     pub(super) fn mover(&self, at: At<'_, G::Position>) -> Result<Option<bool>> {
         // A `start` may be too large to build.
-        if !self.rules().map_or(Ok(true), |rules| rules.keeps_turn())? {
+        if self.rules().is_some_and(|rules| !rules.may_keep_turn()) {
             return Ok(None);
         }
         Ok(self.game.pass_turn(&*self.build(at)?)?.map(|(mover, _)| mover))

@@ -18,8 +18,6 @@ const SPARE_MEMORY: u64 = 256 << 20;
 /// Up to this [`bulk`] a value is likely to be in reach, and worth a longer try.
 const SMALL: u64 = 2000;
 const SPARE_STEPS_IF_SMALL: u64 = 10 * STEPS_PER_SECOND;
-/// Up to this [`bulk`] an engine needs no help.
-const QUICK_ON_ENGINES: u64 = 100;
 /// Past this [`bulk`] no engine is tried on a position whose outcome is known.
 pub(super) const LARGEST_TRIED: u64 = 1_000_000;
 
@@ -58,29 +56,33 @@ impl<G: Game> Solver<G> {
     pub(super) fn quick_win(&mut self, parts: &[(G::Position, u64)]) -> Result<Option<u64>> {
         const MOST_MOVES: usize = 64;
         let [(position, 1)] = parts else { return Ok(None) };
-        if !self.has_plugins()? || self.is_within(position.into(), QUICK_ON_ENGINES)? {
+        // Below this bulk an engine needs no help. One heap has few positions below it.
+        let quick = if self
+            .rules()
+            .is_some_and(|rules| rules.has_scalar_state() && rules.fields().len() == 1)
+        {
+            2000
+        } else {
+            100
+        };
+        if !self.has_plugins()? || self.is_within(position.into(), quick)? {
             return Ok(None);
         }
         let asked = self.ask(position.into(), |path, query, budget| {
             path.moves_to(query, Nimber::ZERO, MOST_MOVES, budget)
         })?;
-        let (Asked::Answered(moves), Some(rules)) = (asked, self.rules().cloned()) else {
-            return Ok(None);
-        };
-        let mut small = Solver::new(rules.clone()).with_budget(&self.budget);
+        let Asked::Answered(moves) = asked else { return Ok(None) };
         let (mut lengths, mut is_whole) =
             (Vec::new(), moves.count == Some(moves.listed.len().into()));
         for left in moves.listed.into_iter().map(|next| next.to) {
-            let is_small = |(fields, _): &(Vec<Value>, u64)| bulk(fields) <= QUICK_ON_ENGINES;
+            let is_small = |(fields, _): &(Vec<Value>, u64)| bulk(fields) <= quick;
             let Some(left) = left.filter(|left| left.iter().all(is_small)) else {
                 is_whole = false;
                 continue;
             };
-            let part = |(fields, copies): &(Vec<Value>, u64)| {
-                Ok(rules.position(fields)?.map(|position| (position, *copies)))
-            };
-            let parts: Vec<_> = left.iter().map(part).flatten_ok().collect::<Result<_>>()?;
-            lengths.push(small.acyclic_remoteness(&parts)?);
+            let parts =
+                self.positions_of(left.iter().map(|(fields, copies)| (&fields[..], *copies)))?;
+            lengths.push(self.acyclic_remoteness(&parts)?);
         }
         // No loss is over sooner than this, so the moves that were left out do not matter.
         let shortest = u64::from(self.game.play() == Play::Misere);

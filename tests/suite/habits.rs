@@ -114,6 +114,8 @@ fn a_spelling_with_two_readings_is_refused() {
         ("check nim --claim 'losing == n == 0'", "one chain"),
         ("check nim --claim 'n % 2 == 0 == losing'", "one chain"),
         ("check nim --claim 'n > 1 & is_prime(n)'", "`and`"),
+        ("check nim --claim 'sg >= 2/3 * n'", "`2 * n / 3`"),
+        ("check nim --claim 'sg >= n**(1/2)'", "isqrt"),
         ("check nim --claim 'losing | n > 0'", "`or`"),
     ] {
         grundy(arguments).fails(2, &["ambiguous", cure]);

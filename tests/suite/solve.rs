@@ -134,7 +134,12 @@ fn a_huge_heap_in_any_sum_is_answered_or_refused_at_once() {
     assert_eq!(value("kayles 1e18 5 --sum any --misere"), "N");
     let found = solved("nim 1e18 5 --sum all");
     assert_eq!((&found["outcome"], &found["winning_move_count"]), (&json!("N"), &Value::Null));
-    for hopeless in ["bash 1e18 5 --sum all", "kayles 1e18 --misere", "nim 1e18 --engine memo"] {
+    for hopeless in [
+        "bash 1e18 5 --sum all",
+        "kayles 1e9 7 --sum all",
+        "nim 1e9 + kayles 3 --misere",
+        "nim 1e18 --engine memo",
+    ] {
         grundy(&format!("solve {hopeless}")).fails(3, &["out of reach"]);
     }
 }

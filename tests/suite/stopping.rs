@@ -90,7 +90,8 @@ fn memory_that_no_budget_counts_is_a_limit_too() {
     // No thread gets a stack of this size.
     let no_threads = "ulimit -d 200000; export RUST_MIN_STACK=1000000000";
     folder.run_under(no_threads, "solve nim 1 --timeout 1h").fails(3, &["no more memory"]);
-    assert_eq!(folder.run_under(no_threads, "sweep 0.7x").ok(), folder.run("sweep 0.7x").ok());
+    let sweep = "sweep 0.7x --heaps 300";
+    assert_eq!(folder.run_under(no_threads, sweep).ok(), folder.run(sweep).ok());
 }
 
 #[test]

@@ -27,6 +27,14 @@ impl Checker<'_> {
         right: &Syntax,
         place: &Place,
     ) -> Result<Expr> {
+        if matches!(op, BinaryOp::Multiply | BinaryOp::Power)
+            && let Some(fraction) = [left, right].into_iter().find(|side| is_fraction(side))
+        {
+            return Err(fraction.ambiguous(
+                "`/` rounds down, but a fraction may be meant",
+                "divide last, as in `2 * n / 3`, or use `isqrt(n)`; to round here, write `//`",
+            ));
+        }
         let op = match op {
             BinaryOp::And => return Ok(self.condition(left)?.and(self.condition(right)?, place)),
             BinaryOp::Or => return Ok(self.condition(left)?.or(self.condition(right)?, place)),
@@ -181,6 +189,12 @@ impl Checker<'_> {
         let args = vec![Expr { ty, ..item }, list];
         Ok(Expr::native("in", operators::contains, args, Type::Bool, place))
     }
+}
+
+/// Whether it is like `2/3`.
+fn is_fraction(syntax: &Syntax) -> bool {
+    let Form::Binary(BinaryOp::Divide, above, below) = &syntax.form else { return false };
+    matches!((&above.form, &below.form), (Form::Int(above), Form::Int(below @ 1..)) if above % below != 0)
 }
 
 fn is_mixed(left: &Expr, right: &Expr) -> bool {

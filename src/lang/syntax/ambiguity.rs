@@ -54,7 +54,7 @@ impl Syntax {
     /// The error for `&` or `|` where `and` or `or` may be meant.
     pub fn ambiguous_junction(&self) -> Error {
         self.ambiguous(
-            "`&` and `|` work on bits, and bind more tightly than a comparison",
+            "`&`, `|` and `^` work on bits, and bind more tightly than a comparison",
             "join conditions with `and` or `or`; for bits, put this in brackets",
         )
     }
@@ -75,6 +75,10 @@ fn ambiguity(syntax: &Syntax, is_operand: bool) -> Option<Error> {
             "write a thousand as 1000, 1_000 or 1e3, binary as 0b110, and else leave the zero out",
         )),
         Form::List(items) | Form::Tuple(items) | Form::Call(_, items) => thousands_among(items),
+        Form::Compare(_, links) if equates_conditions(links) => Some(syntax.ambiguous(
+            "it is one chain, like `a < b < c`",
+            "put each comparison in brackets, as in `(sg == 0) == (n == 0)`, or use `and`",
+        )),
         Form::Compare(first, links) => junction_in(first, links),
         _ => None,
     }
@@ -140,6 +144,14 @@ fn thousands_among(items: &[Syntax]) -> Option<Error> {
     })
 }
 
+/// Whether it is like `sg != 0 == n % 4 != 0`, with a number before the `==` in its middle.
+fn equates_conditions(links: &[(Comparison, Syntax)]) -> bool {
+    matches!(
+        links,
+        [(_, Syntax { form: Form::Int(_), .. }), (Comparison::Equal | Comparison::NotEqual, _), _]
+    )
+}
+
 /// `a > 1 & b < 2` is one chain around `1 & b`, and `k == 1 | 2` compares with 3.
 fn junction_in(first: &Syntax, links: &[(Comparison, Syntax)]) -> Option<Error> {
     let is_number = |syntax: &Syntax| matches!(syntax.form, Form::Int(_));
@@ -149,7 +161,8 @@ fn junction_in(first: &Syntax, links: &[(Comparison, Syntax)]) -> Option<Error> 
             Form::Range { end, .. } => end,
             _ => operand,
         };
-        let (op @ (BinaryOp::BitAnd | BinaryOp::BitOr), left, right) = operand.unbracketed()?
+        let (op @ (BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor), left, right) =
+            operand.unbracketed()?
         else {
             return None;
         };
@@ -222,6 +235,8 @@ mod tests {
             ("k > 1 & k < 4", "`and`"),
             ("k > 1 & 4 > k", "`and`"),
             ("k == 1 | k == n", "`or`"),
+            ("k % 2 == 0 ^ n % 2 == 0", "brackets"),
+            ("sg != 0 == n % 4 != 0", "(sg == 0) == (n == 0)"),
             ("k in 1..3 | k == n", "`or`"),
             ("k == 1 | 3 | 4", "`k in [1, 2]`"),
         ] {

@@ -80,6 +80,9 @@ impl<G: Game + Clone> Duel<G> {
         let parts = parts.flat_map(|(game, all)| all.into_iter().map(move |at| ((game, at), 1)));
         let now = Ply { parts: parts.collect(), lead: 0 };
         let mut duel = Self { solvers, whole, now, earlier: Vec::new(), moves: Vec::new() };
+        if duel.now.parts.len() > 1 {
+            duel.whole.is_partisan(&duel.now.parts)?;
+        }
         duel.moves = duel.moves_from(&duel.now.parts)?;
         Ok(duel)
     }

@@ -13,6 +13,7 @@ use crate::game::{Game, Nimber, Outcome, Play};
 use crate::plugins::{FoundMove, FoundMoves, Query};
 use crate::rules::Rules;
 use crate::solver::choice::{EngineChain, Route};
+use crate::solver::engines::Question;
 use crate::solver::fast::Asked;
 use crate::solver::options::Keep;
 use crate::solver::reach::{LARGEST_TRIED, SPARE_STEPS};
@@ -118,8 +119,9 @@ impl<'a, G: Game> Summand<'a, G> {
         &self,
         ask: impl FnMut(&mut Solver<G>, &OwnedMove<G::Position>) -> Result<T>,
     ) -> Result<Vec<T>> {
-        if !self.is_left_to_engines() && !self.shown(MOST_TRIED, Keep::Only(&[]))?.1 {
-            return Err(Error::limit(Limit::Size, format!("a part has over {MOST_TRIED} moves")));
+        const MOST: usize = 100_000;
+        if !self.is_left_to_engines() && !self.shown(MOST, Keep::Only(&[]))?.1 {
+            return Err(Error::limit(Limit::Size, format!("a part has over {MOST} moves")));
         }
         Ok(self.of_options(usize::MAX, Keep::Unlabelled, ask)?.0)
     }
@@ -207,19 +209,31 @@ impl<'a, G: Game> Summand<'a, G> {
         if !small(At::Position(&position))? {
             return Ok(moves);
         }
-        let leaves = |next: &PartMove| {
-            let parts = next.to.iter().flatten().map(|left| (left.fields.clone(), left.copies));
-            parts.into_grouping_map().sum()
+        let mut wanted = Vec::new();
+        for next in moves {
+            let parts = next.to.iter().flatten();
+            let parts = parts.filter_map(|left| Some((left.fields.as_deref()?, left.copies)));
+            wanted.push((self.solver().positions_of(parts)?, next));
+        }
+        let copies_in = |parts: &[(G::Position, u64)], part: &G::Position| -> u64 {
+            parts.iter().filter(|other| other.0 == *part).map(|other| other.1).sum()
         };
-        let mut wanted: Vec<_> = moves.into_iter().map(|next| (leaves(&next), next)).collect();
-        let mut found = Vec::new();
-        for own in self.shown(MOST_LABELLED, Keep::Labelled)?.0 {
-            let own_leaves = leaves(&own);
-            if let Some(place) = wanted.iter().position(|(parts, _)| *parts == own_leaves) {
-                let plugin_label = wanted.remove(place).1.label;
-                found.push(PartMove { label: own.label.or(plugin_label), ..own });
+        let (mut places, mut labels) = (Vec::new(), Vec::new());
+        let own = self.solver().choices(&position, MOST_LABELLED, Keep::Unlabelled)?;
+        for (place, own) in own.list.iter().map(OwnedMove::parts).enumerate() {
+            let is_same = |(parts, _): &(Vec<_>, _)| {
+                parts
+                    .iter()
+                    .chain(own)
+                    .all(|(part, _)| copies_in(parts, part) == copies_in(own, part))
+            };
+            if let Some(same) = wanted.iter().position(is_same) {
+                places.push(place);
+                labels.push(wanted.remove(same).1.label);
             }
         }
+        let labelled = |(own, label): (PartMove, _)| PartMove { label: own.label.or(label), ..own };
+        let mut found = self.moves_at(&places)?.into_iter().zip(labels).map(labelled).collect_vec();
         found.extend(wanted.into_iter().map(|(_, next)| next));
         Ok(found)
     }
@@ -331,8 +345,10 @@ impl<G: Game> SumPart for Summand<'_, G> {
         let (route, budget) = self.settings();
         let mut known = EngineChain::new(&route, &budget);
         let mut forms_of = |solver: &mut Solver<G>, parts: &[(G::Position, u64)]| {
-            solver.refuse_if_forced("the outcome of a sum")?;
-            parts.iter().try_for_each(|(part, _)| solver.check_reach(part))?;
+            solver.refuse_if_forced(Question::OutcomeOfSum)?;
+            parts
+                .iter()
+                .try_for_each(|(part, _)| solver.check_reach(part, Question::OutcomeOfSum))?;
             together.forms_of(&solver.game, parts, &mut known, &mut solver.used)
         };
         let own = self.of_itself(&mut forms_of)?;

@@ -113,3 +113,18 @@ fn in_a_game_written_in_rust() {
     assert_eq!(Solver::new(Folded).value(&999).unwrap().0, 0);
     assert_caught(Solver::new(Folded).value(&1500));
 }
+
+#[test]
+fn where_the_key_leaves_the_engine_little_to_solve() {
+    let squares = r#"state: ["n"], canonical: "n % 2000", moves: [(for: "k in 1..=isqrt(n)", to: "n - k * k")]"#;
+    for (heap, engine) in
+        [(2000, Engine::Auto), (1_000_000, Engine::Auto), (20_000, Engine::Search)]
+    {
+        let (solver, at) = solver(squares, &[Value::Int(heap)]);
+        assert_caught(solver.with_engine(engine).value(&at));
+    }
+    // Kayles repeats from 71 on, and not from 60.
+    let kayles = r#"octal: "0.77", canonical: "n if n < 72 else 60 + n % 12""#;
+    let (mut solver, at) = solver(kayles, &[Value::Int(82)]);
+    assert_caught(solver.value(&at));
+}

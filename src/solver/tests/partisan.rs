@@ -153,3 +153,25 @@ fn a_flag_that_does_not_alternate_is_no_turn() {
     assert!(sum(r#", turn: "over""#).unwrap_err().contains("does not pass the turn"));
     assert!(sum(r#", turn: "ovre""#).unwrap_err().contains("`over`"));
 }
+
+#[test]
+fn a_turn_shows_in_play_however_the_moves_are_written() {
+    let sum = sum_of_two;
+    let through_define = r#"state: ["n", "p: bool"], define: ["go(a, p) = (a, not p)"]"#;
+    let moves = r#"(for: "k in ([1] if p else [2])", to: "go(n - k, p)")"#;
+    assert!(sum(through_define, moves, Value::Bool(true)).unwrap_err().contains("looks like"));
+    for (moves, first) in [
+        (r#"(for: "(q, k) in [(2, 1), (3, 2)], if q == p", to: "(n - k, 5 - q)")"#, 2),
+        (r#"(for: "k in [1 + p % 2]", to: "(n - k, 1 - p)")"#, 0),
+    ] {
+        assert!(sum(r#"state: ["n", "p"]"#, moves, Value::Int(first)).is_err(), "{moves}");
+        assert_eq!(
+            sum(r#"state: ["n", "p"], turn: "p""#, moves, Value::Int(first)),
+            Ok(Outcome::Win)
+        );
+    }
+    let counter = r#"(for: "k in [1 + p % 2]", to: "(n - k, p + 1)")"#;
+    assert!(
+        sum(r#"state: ["n", "p"]"#, counter, Value::Int(0)).unwrap_err().contains("looks like")
+    );
+}

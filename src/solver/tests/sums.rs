@@ -181,7 +181,7 @@ fn a_question_with_no_answer_says_what_to_ask() {
                 .with(&mut of(Play::Misere), [&1])
                 .worth()
                 .unwrap_err(),
-            "--misere",
+            "`misere`",
         ),
     ];
     for (refusal, advice) in refusals {
