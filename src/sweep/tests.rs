@@ -139,7 +139,7 @@ fn a_last_line_that_is_no_part_of_a_row_is_kept() {
 fn rows_of_other_heaps_are_never_taken_for_these() {
     let (format, whole) = FORMAT_1[0];
     let (computed, after) = resumed(sweep("0.7x", &[]).with_heaps(200), format, whole);
-    assert!(computed.unwrap_err().to_string().contains("--heaps 300") && after == whole);
+    assert!(computed.unwrap_err().to_string().contains("`heaps` 300") && after == whole);
     // 500 heaps are the default only where no fast path knows the game.
     for (game, redone) in [("0.76", 1), ("0.F", 0)] {
         let before = resumed(sweep(game, &[]).with_heaps(500), format, "").1;
