@@ -1,7 +1,5 @@
 //! Positions that a plugin answers for and that may be far beyond any engine.
 
-use itertools::Itertools;
-
 use super::choice::Plugins;
 use super::fast::Asked;
 use super::{At, Solver, Worth};

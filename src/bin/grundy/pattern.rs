@@ -40,7 +40,7 @@ pub struct Args {
     /// Print the law as a function
     #[arg(long, value_name = "LANGUAGE", value_parser = languages(), ignore_case = true, conflicts_with = "format")]
     emit: Option<Language>,
-    /// The longest to search, once the table is made [default: 5s]
+    /// How much to search once the table is made, in seconds of a typical core [default: 5s]
     #[arg(long, value_name = "DURATION", value_parser = super::session::duration)]
     effort: Option<Duration>,
     /// A report for people, or the same as JSON

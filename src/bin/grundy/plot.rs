@@ -50,7 +50,7 @@ pub struct Args {
     /// The heading [default: the game's name]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
-    /// How long to search for the law that a page shows; 0 for no search [default: 1s]
+    /// How much to search for the law that a page shows; 0 for no search [default: 1s]
     #[arg(long, value_name = "DURATION", value_parser = session::duration)]
     effort: Option<Duration>,
 }
