@@ -7,7 +7,7 @@ use itertools::Itertools;
 use petgraph::algo::dijkstra;
 use petgraph::graph::{NodeIndex, UnGraph};
 
-use super::mixed::{Claim, REFERENCE, STRATEGIES};
+use super::mixed::{Certificate, REFERENCE, STRATEGIES};
 use super::reference::edge_lines;
 use super::{Input, Output, Problem};
 use crate::budget::Budget;
@@ -93,11 +93,11 @@ impl Hunt {
     }
 
     /// The round from one stop. He maximises the time, and both choose among its targets.
-    fn round(&self, from: usize) -> Claim {
+    fn round(&self, from: usize) -> Certificate {
         let value = self.time(from);
         let all: f64 = self.targets(from).map(|leaf| self.rates[leaf]).sum();
         let hides = |leaf: usize| 1.0 - (value - self.distances[from][leaf]) * self.rates[leaf];
-        Claim {
+        Certificate {
             value,
             maximiser: self.targets(from).map(|leaf| hides(leaf).max(0.0)).collect(),
             minimiser: self.targets(from).map(|leaf| self.rates[leaf] / all).collect(),
@@ -113,7 +113,7 @@ fn answer(input: &mut Input, output: &mut Output) -> Result<()> {
         output.line("from leaf officer fugitive");
         let vertex = |stop: usize| hunt.stops[stop].index() + 1;
         for from in std::iter::once(hunt.start).chain(hunt.targets(hunt.start)) {
-            let Claim { maximiser, minimiser, .. } = hunt.round(from);
+            let Certificate { maximiser, minimiser, .. } = hunt.round(from);
             for (leaf, heads, hides) in itertools::izip!(hunt.targets(from), minimiser, maximiser) {
                 output.line(format_args!(
                     "{} {} {heads:.9} {hides:.9}",

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Switch;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::matrix::{Equilibrium, Fraction, Matrix, Player, Precision};
+use crate::matrix::{Certificate, Fraction, Matrix, Player, Precision};
 use crate::plugins::Trial;
 
 pub(super) const REFERENCE: &str = "matrix solver";
@@ -21,20 +21,20 @@ pub(super) fn solve(
     precision: Precision,
     budget: &Budget,
     payoff: impl Fn(usize, usize) -> f64,
-) -> Result<Equilibrium> {
+) -> Result<Certificate> {
     let [rows, columns] = ["row", "column"].map(|name| Player::numbered(name, choices));
     let exactly = |row, column| Fraction::from_f64(payoff(row, column));
     Matrix::from_fn(rows, columns, budget, exactly)?.solve(precision, budget)
 }
 
 /// A value, and strategies that are meant to achieve it.
-pub(super) struct Claim {
+pub(super) struct Certificate {
     pub value: f64,
     pub maximiser: Vec<f64>,
     pub minimiser: Vec<f64>,
 }
 
-impl Claim {
+impl Certificate {
     /// Compares the value with the solver's, and so too what each strategy guarantees: optimal
     /// strategies need not be unique.
     pub fn compare(&self, trial: &mut Trial, payoff: impl Fn(usize, usize) -> f64) -> Result<()> {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::mixed::{Claim, REFERENCE, STRATEGIES};
+use super::mixed::{Certificate, REFERENCE, STRATEGIES};
 use super::reference::counted;
 use super::{Input, Output, Problem, RECONSTRUCTED};
 use crate::error::Result;
@@ -30,7 +30,7 @@ fn answer(input: &mut Input, output: &mut Output) -> Result<()> {
     let rooms = read(input)?;
     let bytes = if input.has(&STRATEGIES) { 128 } else { 32 };
     let _memory = input.budget().reserve(bytes * rooms.len() as u64)?;
-    let Claim { value, maximiser, minimiser } = solve(&rooms);
+    let Certificate { value, maximiser, minimiser } = solve(&rooms);
     output.line(format_args!("{value:.9}"));
     if input.has(&STRATEGIES) {
         output.line("room warned inspected");
@@ -43,7 +43,7 @@ fn answer(input: &mut Input, output: &mut Output) -> Result<()> {
 }
 
 /// Both keep to the fullest rooms. A room joins while it holds more than their value.
-fn solve(rooms: &[u64]) -> Claim {
+fn solve(rooms: &[u64]) -> Certificate {
     let fullest_first = (0u32..).zip(rooms).map(|(room, &students)| (Reverse(students), room));
     let mut used = Vec::new();
     let (mut value, mut inverses, mut lost) = (0.0, 0.0, 0.0);
@@ -67,7 +67,7 @@ fn solve(rooms: &[u64]) -> Claim {
     if used.is_empty() {
         (maximiser[0], minimiser[0]) = (1.0, 1.0);
     }
-    Claim { value, maximiser, minimiser }
+    Certificate { value, maximiser, minimiser }
 }
 
 fn check() -> Check {
