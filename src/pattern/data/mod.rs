@@ -85,11 +85,14 @@ impl Data {
                 .with_note(message!["leave out ", (flag)]));
         }
         // Spaces cut a header like `n sg == 0` into too many names.
-        let title =
-            text.trim_start().lines().next().and_then(|line| line.get(1..)?.strip_prefix(' '));
-        let heading = heading
-            .as_deref()
-            .or(title.filter(|_| is_indexed && matches!(cells[0].1, Datum::Truth(_))));
+        let title = text.trim_start().lines().next().filter(|_| is_indexed).and_then(|line| {
+            let names = [0, point.len()].map(|axes| line.split_whitespace().skip(axes).join(" "));
+            names.into_iter().find(|name| {
+                name.contains(' ')
+                    && matches!(Heading::of(name), Some(Heading::Wins | Heading::Loses))
+            })
+        });
+        let heading = heading.as_deref().or(title.as_deref());
         let meaning = heading.and_then(Heading::of_values);
         let (points, data): (Vec<_>, Vec<_>) = cells.into_iter().unzip();
         let (entries, truths) = datum::entries(&data, heading);
