@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Switch;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::matrix::{Certificate, Fraction, Matrix, Player, Precision};
+use crate::matrix::{Equilibrium, Fraction, Matrix, Player, Precision};
 use crate::plugins::Trial;
 
 pub(super) const REFERENCE: &str = "matrix solver";
@@ -21,7 +21,7 @@ pub(super) fn solve(
     precision: Precision,
     budget: &Budget,
     payoff: impl Fn(usize, usize) -> f64,
-) -> Result<Certificate> {
+) -> Result<Equilibrium> {
     let [rows, columns] = ["row", "column"].map(|name| Player::numbered(name, choices));
     let exactly = |row, column| Fraction::from_f64(payoff(row, column));
     Matrix::from_fn(rows, columns, budget, exactly)?.solve(precision, budget)
