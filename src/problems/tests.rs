@@ -79,7 +79,7 @@ fn malformed_input_is_refused_with_its_line_and_cause() {
     for (name, input, line, cause) in [
         ("tree-cut", "4\n1 2\n2 3", 3, "ends too soon"),
         ("tree-cut", "2000000000\n1 2", 2, "found 1 of 1999999999"),
-        ("tree-cut", "4\n1 2\n2 1\n3 4", 3, "no tree: 2 1 closes a cycle"),
+        ("tree-cut", "4\n1 2\n2 1\n3 4", 3, "not a tree: 2 1 closes a cycle"),
         ("tree-cut", "2\n2 2", 2, "closes a cycle"),
         ("tree-cut", "2\n0 1", 2, "from 1 to 2"),
         ("tree-cut", "2\n1 2\n2 3", 3, "goes on after its end"),
@@ -111,7 +111,7 @@ fn malformed_input_is_refused_with_its_line_and_cause() {
         ("window-minmax", "1 1\n1", 1, "from 2"),
         ("room-warning", "2\n1 2.5", 2, "whole number"),
         ("smuggler", "0", 1, "from 1 to"),
-        ("fugitive", "3\n1 2\n2 1\n1", 3, "no tree"),
+        ("fugitive", "3\n1 2\n2 1\n1", 3, "not a tree"),
         ("fugitive", "2\n1 2", 2, "expected a vertex"),
     ] {
         let error = answer(name, input).unwrap_err();
