@@ -13,7 +13,7 @@ use crate::plugins::theorems::trees::Forest;
 use crate::sheet::{is_blank, is_comment};
 use crate::text::{Source, Span};
 
-/// An option of a [`Problem`], which is on or off.
+/// An option of a [`Problem`](super::Problem), which is on or off.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Switch {
