@@ -65,7 +65,7 @@ pub trait Host: Send + Sync {
         Box::new(())
     }
 
-    /// How many threads can run at once. With one, the library starts none.
+    /// How many threads can run at once. Work that is refused a thread goes on without it.
     fn cores(&self) -> usize {
         1
     }

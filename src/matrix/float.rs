@@ -6,7 +6,7 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions};
 
 use super::mix::{difference, to_float};
 use super::{Matrix, Ratio};
-use crate::budget::{Budget, Reservation};
+use crate::budget::{Budget, Reservation, STEPS_PER_SECOND};
 use crate::error::Result;
 
 /// On a payoff this many times the typical one, the LP solver turns slow and loses digits.
@@ -69,10 +69,12 @@ impl Centred {
         program.add_constraint(columns.iter().map(|&column| (column, 1.0)), ComparisonOp::Eq, 1.0);
 
         let mut options = SolveOptions::default();
+        // Only to look at the budget now and then: the count of pivots decides when to give up.
         options.time_limit = Some(Duration::from_millis(100));
         options.presolve = false;
         options.tolerances.feasibility = 1e-10;
-        let most_pivots = 3 * (rows.len() + columns.len()) as u64;
+        let spare_pivots = STEPS_PER_SECOND / 10 / (rows.len() * columns.len()) as u64;
+        let most_pivots = 3 * (rows.len() + columns.len()) as u64 + spare_pivots;
         let mut outcome = program.solve_with(options).ok();
         while let Some(paused) = outcome
             .take_if(|so_far| !so_far.is_optimal() && so_far.stats().lp_iterations < most_pivots)
@@ -80,6 +82,7 @@ impl Centred {
             budget.check()?;
             outcome = paused.resume().ok();
         }
+        let outcome = outcome.filter(|ended| ended.stats().lp_iterations < most_pivots);
         Ok(outcome.and_then(|outcome| outcome.into_solution().ok()).and_then(|solution| {
             // The price of a row's constraint is how often the row player uses that row.
             let prices = rows.iter().map(|&row| solution.dual(row).map(|price| -price));

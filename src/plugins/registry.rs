@@ -19,7 +19,8 @@ impl Registry {
     /// The plugins of this crate.
     pub fn standard() -> Self {
         // Theorems about one game come before methods for a shape, which take longer.
-        let theorems = super::theorems::ALL.map(|theorem| Arc::new(theorem) as Arc<dyn Plugin>);
+        let theorems =
+            super::theorems::ALL.iter().map(|&theorem| Arc::new(theorem) as Arc<dyn Plugin>);
         let boards: [Arc<dyn Plugin>; _] =
             [Arc::new(CramPlugin), Arc::new(ChompPlugin), Arc::new(NodeKaylesPlugin)];
         let [splitting, amounts]: [Arc<dyn Plugin>; _] =

@@ -21,7 +21,7 @@ pub use fibonacci_nim::FibonacciNim;
 pub use fibonacci_tree::FibonacciTree;
 use theorem::Theorem;
 
-pub(super) static ALL: [&Theorem; 15] = [
+pub(super) static ALL: &[&Theorem] = &[
     &nim::NIM,
     &nim::MISERE_NIM,
     &nim::BASH,

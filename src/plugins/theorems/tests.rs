@@ -8,14 +8,14 @@ use crate::rules::GameFile;
 
 #[test]
 fn every_theorem_agrees_with_the_graph_engine() {
-    ALL.into_iter().for_each(|theorem| Check::of_plugin(Arc::new(theorem)).assert_holds());
+    ALL.iter().for_each(|&theorem| Check::of_plugin(Arc::new(theorem)).assert_holds());
 }
 
 #[test]
 fn each_theorem_knows_its_own_game_and_no_other() {
-    for game in ALL.map(|theorem| theorem.about.name) {
+    for game in ALL.iter().map(|theorem| theorem.about.name) {
         let rules = GameFile::bundled(game).unwrap().rules(&Budget::new()).unwrap();
-        let attached = ALL.into_iter().filter(|theorem| theorem.attach(&rules).is_some());
+        let attached = ALL.iter().filter(|theorem| theorem.attach(&rules).is_some());
         assert_eq!(attached.map(|theorem| theorem.about.name).collect::<Vec<_>>(), [game]);
     }
     let misere = GameFile::bundled("wythoff").unwrap().misere().unwrap();
