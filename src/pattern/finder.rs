@@ -14,6 +14,7 @@ use super::wording::Wording;
 use super::{Conclusion, Findings, fresh, observations, periods};
 use crate::budget::{Budget, STEPS_PER_SECOND};
 use crate::error::Result;
+use crate::ordering::order_by;
 use crate::table::{Quantity, Table, Tabulator};
 
 /// With fewer bits of data than this, even a plain law may go unseen.
@@ -162,7 +163,7 @@ impl Finder {
             .filter(|&subject| settled.iter().all(|inquiry| inquiry.evidence.subject != subject));
         let mut inquiries = open(&rest.collect_vec(), core, probe.as_deref_mut(), meter)?;
         inquiries.extend(settled);
-        inquiries.sort_by_key(|inquiry| inquiry.evidence.subject == Quantity::Outcome);
+        order_by(&mut inquiries, |inquiry| inquiry.evidence.subject == Quantity::Outcome);
         inquire(&mut inquiries, rounds::schedule(self.effort), meter)?;
 
         let mut lines = Vec::new();

@@ -8,6 +8,7 @@ use super::evidence::Core;
 use super::formula::{Arg, AxisRange, Point};
 use super::variable::Coding;
 use crate::error::Result;
+use crate::ordering::order_by;
 use crate::table::Entry;
 
 const MOST_IN_SEQUENCE: usize = 1 << 14;
@@ -138,7 +139,7 @@ impl<'a> PointSampler<'a> {
         // Random points say little of a law for rare losses, since they miss them all.
         let combed = self.doubled().map(|point| FreshPoint { point, is_only_for_a_loss: true });
         trials.extend(combed);
-        trials.sort_by_cached_key(|trial| distance(self.domains, &trial.point).to_bits());
+        order_by(&mut trials, |trial| distance(self.domains, &trial.point).to_bits());
         trials.splice(0..0, self.longer_lists(wanted / 10).into_iter().map(FreshPoint::from));
         trials.extend(
             constant.into_iter().flat_map(|constant| self.past(constant)).map(FreshPoint::from),

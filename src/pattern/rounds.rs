@@ -3,7 +3,6 @@
 
 use std::time::Duration;
 
-use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::cells::Cells;
@@ -17,6 +16,7 @@ use super::variable::values_at;
 use super::wording::Wording;
 use super::{Kind, Law, Status};
 use crate::error::Result;
+use crate::ordering::{Ordered, order_by};
 
 /// A period this short ends the search at once, and so does a plain formula of half the length.
 const CONVINCING_BITS: f64 = 45.0;
@@ -198,7 +198,7 @@ impl<'a> Inquiry<'a> {
         let done: Vec<_> = round.tasks.par_iter().with_max_len(1).map(metered).collect();
         done.iter().for_each(|(_, own)| meter.absorb(own));
         let fits = done.iter().filter_map(|(fit, _)| fit.as_ref());
-        for fit in fits.sorted_by_key(|fit| fit.bits.to_bits()) {
+        for fit in fits.ordered_by(|fit| fit.bits.to_bits()) {
             self.consider(fit, &cells, meter)?;
         }
         meter.budget.check()
@@ -241,7 +241,7 @@ impl<'a> Inquiry<'a> {
     pub fn conclude(mut self, is_implied: bool) -> (Vec<Law>, Option<Law>) {
         let length =
             |law: &Law| law.bits + if law.periodicity.is_some() { 0.0 } else { PERIOD_BONUS };
-        self.laws.sort_by_key(|law| (law.kind == Kind::Recurrence, length(law).to_bits()));
+        order_by(&mut self.laws, |law| (law.kind == Kind::Recurrence, length(law).to_bits()));
         let refuted = self.refuted.filter(|_| self.laws.is_empty() && !is_implied);
         let mut laws = self.laws.into_iter().filter(|law| !is_implied || law.bits <= TELLING_BITS);
         let best = laws.next();

@@ -11,6 +11,7 @@ use super::palette::{PALE, ZERO, hex};
 use super::ruler::shortened;
 use crate::error::Result;
 use crate::game::{Game, Outcome, Play};
+use crate::ordering::order_by;
 use crate::solver::{Appraisal, Solver, Worth};
 
 /// The most arrows for each position that may be drawn.
@@ -136,7 +137,7 @@ impl<G: Game> Exploration<'_, G> {
             let rank = self.ranks.len();
             self.ranks.entry(part.clone()).or_insert(rank);
         }
-        parts.sort_by_key(|(part, _)| self.ranks[part]);
+        order_by(&mut parts, |(part, _)| self.ranks[part]);
         let unite = |a: (_, u64), b: (_, u64)| match a.1.checked_add(b.1) {
             Some(copies) if a.0 == b.0 => Ok((a.0, copies)),
             _ => Err((a, b)),
@@ -180,7 +181,7 @@ impl<G: Game> Exploration<'_, G> {
                 moves.push(([&beside, choice.parts()].concat(), label, good));
             }
         }
-        moves.sort_by_key(|&(_, _, good)| Reverse(good));
+        order_by(&mut moves, |&(_, _, good)| Reverse(good));
         moves.into_iter().try_for_each(|(to, label, good)| {
             self.link(from, to, Arrow::Moves { labels: vec![label], good })
         })

@@ -7,6 +7,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::{Nimber, Outcome, Region, ValueBox};
 use crate::lang::Value;
+use crate::ordering::order_by;
 use crate::rules::Likeness;
 
 impl Likeness {
@@ -44,7 +45,7 @@ impl Adapter {
     fn restore(&self, mut moves: FoundMoves) -> FoundMoves {
         for (fields, _) in moves.listed.iter_mut().flat_map(|step| step.to.iter_mut().flatten()) {
             let mut placed: Vec<_> = self.likeness.fields.iter().zip(fields.drain(..)).collect();
-            placed.sort_by_key(|&(place, _)| place);
+            order_by(&mut placed, |&(place, _)| place);
             fields.extend(placed.into_iter().map(|(_, field)| field));
         }
         moves

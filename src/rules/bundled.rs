@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::GameFile;
 use crate::error::Result;
+use crate::ordering::Ordered;
 use crate::text::did_you_mean;
 
 static GAMES: Dir = include_dir!("$CARGO_MANIFEST_DIR/games");
@@ -33,7 +34,7 @@ impl BundledGame {
 
     /// Every game, ordered by family and then by name.
     pub fn all() -> impl Iterator<Item = Self> {
-        all().sorted_by_key(|game| (game.family, game.name))
+        all().ordered_by(|game| (game.family, game.name))
     }
 
     /// Reads its file.

@@ -14,6 +14,7 @@ use crate::lang::syntax::{
     ClauseSyntax, Form, LabelPiece, Name, Place, Snippet, Syntax, is_name, parse_clauses,
     parse_define, parse_expression, parse_label,
 };
+use crate::ordering::Ordered;
 use crate::text::{Source, did_you_mean};
 
 /// What a file's `turn` says.
@@ -209,7 +210,7 @@ impl Definition {
         };
         let is_field = |(item, field): (&Syntax, &str)| matches!(&item.form, Form::Name(name) if name == field);
         if items.iter().zip(fields()).all(is_field)
-            || !self.start_variables().into_iter().sorted().eq(fields().sorted())
+            || !self.start_variables().ordered().eq(fields().ordered())
         {
             return Ok(());
         }

@@ -9,6 +9,7 @@ use crate::engine::search::{Search, Wanted};
 use crate::error::Result;
 use crate::game::{Game, Nimber, Outcome, Play};
 use crate::lang::Value;
+use crate::ordering::Ordered;
 use crate::rules::Field;
 
 /// The compiled `memo` engine visits this many positions in about a second.
@@ -84,7 +85,7 @@ impl<G: Game> Solver<G> {
             return Ok(self.value_of_sum(parts)? == LoopyValue::Finite(target));
         }
         let odd = parts.iter().filter(|(_, copies)| copies % 2 == 1).map(|(part, _)| part);
-        let by_size = odd.sorted_by_cached_key(|part| self.game.size(part)).collect_vec();
+        let by_size = odd.ordered_by(|part| self.game.size(part)).collect_vec();
         let found = Wanted::Whether(target).of_sum(&by_size, |&part, wanted| match wanted {
             Wanted::WINNER => Ok(Nimber((self.outcome(part)? != Outcome::Loss).into())),
             _ => self.plugin_value(part.into())?.or_on_engine(|at| self.normal_answer(at, wanted)),

@@ -4,6 +4,7 @@
 use itertools::{Itertools, iproduct};
 
 use crate::lang::numbers::is_square;
+use crate::ordering::Ordered;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::{Expr, Op, Ty, constant};
@@ -66,7 +67,7 @@ fn of_pairs(cells: &Cells, smaller: Smaller) -> Option<Expr> {
         let pairs = cells.values.iter().positions(|&truth| truth == 1);
         let pairs = pairs.map(|place| (cells.number(place, small), cells.number(place, 1 - small)));
         let pairs = pairs.filter_map(|(low, high)| Some((high.checked_sub(low)?, low)));
-        by_gap(&pairs.filter(|&(gap, _)| gap >= 0).sorted().collect_vec(), least, &gap, smaller)
+        by_gap(&pairs.filter(|&(gap, _)| gap >= 0).ordered().collect_vec(), least, &gap, smaller)
     };
     if cells.is_symmetric(0, 1) {
         return half(0, &Op::Min.of2(&a, &b), Op::Abs.of(&a - &b));

@@ -1,6 +1,7 @@
 //! A sequence with a small expression of its own on each residue class.
 
 use super::explain_briefly;
+use crate::ordering::order_by;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::{Expr, Op};
@@ -32,7 +33,7 @@ fn by_classes(cells: &Cells, modulus: i64, meter: &Meter) -> Option<Expr> {
         }
     }
     // The rule for the most classes needs no condition.
-    rules.sort_by_key(|(_, residues)| residues.len());
+    order_by(&mut rules, |(_, residues)| residues.len());
     let (last, _) = rules.pop()?;
     Some(rules.into_iter().rfold(last, |rest, (rule, residues)| {
         Op::In.of2(&n % modulus, Expr::table(residues)).choose(rule, rest)

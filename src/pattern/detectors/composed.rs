@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::explain;
 use super::expressions::terminals;
+use crate::ordering::Ordered;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::Expr;
@@ -39,7 +40,7 @@ pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
         (decides && 3 * seen.len() <= 2 * sample.len())
             .then(|| (8 * bank.cost(entry) + seen.len().ilog2() as usize, entry))
     });
-    let inner = deciding.sorted().take(10 * MOST_FOLLOWED).map(|(_, entry)| bank.formula(entry));
+    let inner = deciding.ordered().take(10 * MOST_FOLLOWED).map(|(_, entry)| bank.formula(entry));
     let followed =
         inner.filter_map(|inner| Some((by_key(cells, &inner)?, inner))).take(MOST_FOLLOWED);
     let formulas = followed.filter_map(|(outer, inner)| explain(&outer, meter)?.at(&inner));

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::periodic::clear_repetition;
 use super::{explain, folds};
+use crate::ordering::order_by;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::{Expr, Op, Ty};
@@ -92,7 +93,7 @@ pub(super) fn terminals(cells: &Cells) -> Vec<Terminal> {
             domain.lengths.into_iter().flat_map(|lengths| folds::of_list(axis, lengths, &params)),
         );
     }
-    all.sort_by_key(|terminal| terminal.cost);
+    order_by(&mut all, |terminal| terminal.cost);
     all
 }
 

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::expressions::terminals;
 use super::read_off;
+use crate::ordering::Ordered;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::{Expr, Op};
@@ -44,7 +45,7 @@ pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
         .enumerate()
         .take_while(|_| !meter.is_spent())
         .flat_map(|(rank, one)| keys[..rank].iter().map(move |other| (one, other)));
-    let smallest = pairs.filter(decides).take(2000).sorted_by_key(|(one, other)| {
+    let smallest = pairs.filter(decides).take(2000).ordered_by(|(one, other)| {
         one.places * other.places + one.formula.size() + other.formula.size()
     });
     let guesses = smallest.take(4).filter_map(|(one, other)| {

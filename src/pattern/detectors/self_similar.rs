@@ -5,6 +5,7 @@
 
 use itertools::Itertools;
 
+use crate::ordering::order_by;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::{Arg, Expr, Op, Point};
@@ -74,7 +75,7 @@ impl Digits<'_> {
             }
         }
         // The rule for the most classes needs no condition.
-        rules.sort_by_key(|(_, classes)| classes.len());
+        order_by(&mut rules, |(_, classes)| classes.len());
         let (last, _) = rules.pop()?;
         Some(
             rules

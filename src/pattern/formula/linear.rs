@@ -2,6 +2,7 @@
 
 use super::Expr::{self, Apply, Int};
 use super::Op;
+use crate::ordering::order_by;
 
 #[derive(Default)]
 struct LinearFormula<'a> {
@@ -15,7 +16,7 @@ pub(super) fn gathered(sum: &Expr) -> Option<Expr> {
     linear.add(sum, 1)?;
     let LinearFormula { mut terms, mut constant } = linear;
     terms.retain(|&(_, factor)| factor != 0);
-    terms.sort_by_key(|&(_, factor)| factor < 0);
+    order_by(&mut terms, |&(_, factor)| factor < 0);
     let opens_with_minus = terms.first().is_none_or(|&(_, factor)| factor < 0);
     let mut all = opens_with_minus.then(|| Int(std::mem::take(&mut constant)));
     let last = Int(constant.checked_abs()?);

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::spelling::{Grip, Spelling};
 use super::{Bounds, Dialect, Expr, Op, Progression, Ty};
+use crate::ordering::Ordered;
 use crate::pattern::emit::calls;
 
 /// In code, a constant list that is longer than this gets a name.
@@ -84,7 +85,7 @@ impl<'a> Writer<'a> {
         while let Some(part) = formula.repeated_part(&parts, self.dialect.is_code()) {
             parts.push(part.clone());
         }
-        let new = parts.split_off(self.named.len()).into_iter().sorted_by_key(Expr::size);
+        let new = parts.split_off(self.named.len()).ordered_by(Expr::size);
         let define = |part: Expr| {
             let fitting = match part {
                 Expr::Apply(Op::Div, _) => "q",

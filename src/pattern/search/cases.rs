@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::bank::{Bank, WIDEST, row_of};
 use super::features::narrowed;
+use crate::ordering::{Ordered, order_by};
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::{Expr, Op, Ty};
 
@@ -104,16 +105,15 @@ impl<'a> Cases<'a> {
                 terms.push(CaseBranch { recipe, cost, mask: agreement(bank.row(entry), shift) });
             }
         }
-        terms.sort_by_cached_key(|term| Reverse(term.gain()));
+        order_by(&mut terms, |term| Reverse(term.gain()));
         let mut terms =
             terms.into_iter().unique_by(|term| term.mask).take(MOST_TERMS).collect_vec();
-        let frequent =
-            target.iter().counts().into_iter().sorted_by_key(|&(value, n)| (Reverse(n), value));
+        let frequent = target.iter().counts().ordered_by(|&(value, n)| (Reverse(n), value));
         for (&value, _) in frequent.take(6) {
             let mask = Mask::of(target.iter().map(|&y| y == value));
             terms.push(CaseBranch { recipe: Recipe::Constant(value.into()), cost: 0, mask });
         }
-        terms.sort_by_key(|term| Reverse(term.gain()));
+        order_by(&mut terms, |term| Reverse(term.gain()));
         let side = |truth| Mask::of(target.iter().map(|&y| y == truth));
         let sides = (cells.ty == Ty::Bool).then(|| [0, 1].map(side));
         Self { bank, conditions, terms, sides, weight: (64 / sample.len() as i64).max(1) }
@@ -127,7 +127,7 @@ impl<'a> Cases<'a> {
             let pairs = needed.take(MOST_JOINED).array_combinations();
             let exact = pairs.filter(|[one, other]| one.mask.and(other.mask) == *side);
             // A fold is cheap in the bank and long when written, so the first may not be the best.
-            let cheapest = exact.sorted_by_key(|[one, other]| one.cost + other.cost).take(16);
+            let cheapest = exact.ordered_by(|[one, other]| one.cost + other.cost).take(16);
             cheapest.map(move |both| {
                 let [one, other] = both.map(|test| self.formula(test));
                 match truth {
@@ -152,7 +152,7 @@ impl<'a> Cases<'a> {
             Some((self.weight * test.mask.count() - cost, *test, term))
         };
         let splits = self.conditions.iter().filter_map(best_for);
-        let ranked = splits.sorted_by_key(|&(gain, ..)| Reverse(gain));
+        let ranked = splits.ordered_by(|&(gain, ..)| Reverse(gain));
         ranked.map(|(_, test, term)| (self.formula(&test), self.formula(term)))
     }
 
@@ -207,7 +207,7 @@ fn conditions<'a>(bank: &Bank, everywhere: Mask) -> Vec<CaseBranch<'a>> {
             add(&recipe, Op::Le, cost, Mask::of(sides().map(|(a, b)| a <= b)));
         }
     }
-    all.sort_by_key(|test| test.cost);
+    order_by(&mut all, |test| test.cost);
     let mut seen = HashSet::<Mask>::from([everywhere, everywhere.xor(everywhere)]);
     all.retain(|test| seen.insert(test.mask));
     all

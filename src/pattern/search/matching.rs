@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::bank::{Bank, hash};
 use super::features::{FEATURES, Feature, UNDEFINED};
 use crate::budget::Budget;
+use crate::ordering::Ordered;
 use crate::pattern::formula::{Expr, Op, Ty};
 
 /// The most matches that one method hands on.
@@ -94,7 +95,7 @@ impl<'a> Matcher<'a> {
         let features = FEATURES.par_iter().filter(|feature| !feature.is_linear);
         let featured: Vec<_> =
             features.flat_map_iter(|feature| self.featured(feature, ty)).collect();
-        let cheapest = featured.into_iter().sorted_by_key(|&(cost, _)| cost).take(MOST_MATCHES);
+        let cheapest = featured.ordered_by(|&(cost, _)| cost).take(MOST_MATCHES);
         found.extend(cheapest.map(|(_, formula)| formula));
         found
     }
@@ -313,8 +314,7 @@ impl<'a> Matcher<'a> {
         let found: Vec<_> = (chunks.filter(|_| self.budget.check().is_ok()))
             .flat_map_iter(|(number, chunk)| (number * CHUNK..).zip(chunk).filter_map(partner))
             .collect();
-        let cheapest =
-            found.into_iter().sorted_by_key(|&(a, b)| self.bank.cost(a) + self.bank.cost(b));
+        let cheapest = found.ordered_by(|&(a, b)| self.bank.cost(a) + self.bank.cost(b));
         let formula =
             |(a, b)| op.of2(self.bank.formula(a), self.bank.formula(b)) + i64::from(shift);
         cheapest.take(MOST_MATCHES).map(formula).collect()

@@ -18,6 +18,7 @@ use super::cells::{Cells, entropy};
 use super::formula::{Expr, number_bits};
 use super::guess::is_small;
 use super::meter::Meter;
+use crate::ordering::{Ordered, order_by};
 pub(super) use bank::{Bank, Defined, Terminal};
 use cases::Cases;
 use features::{UNDEFINED, narrowed};
@@ -149,7 +150,7 @@ impl FormulaSearch<'_> {
         let value = |place: usize| narrowed(Some(self.cells.values[place]));
         let mut sample = sample::inner(self.cells, places, NARROW, breadth.seed);
         // Large values are the hardest to hit by chance, so two different ones go first.
-        let largest = sample.iter().copied().sorted_by_key(|&place| Reverse(value(place)));
+        let largest = sample.iter().copied().ordered_by(|&place| Reverse(value(place)));
         let heads =
             largest.dedup_by(|&one, &other| value(one) == value(other)).take(2).collect_vec();
         sample =
@@ -162,7 +163,7 @@ impl FormulaSearch<'_> {
         let matcher = Matcher::new(&bank, &target, 100 * breadth.bank, self.meter.budget);
         self.meter.charge(bank.len() as u64 * STEPS_PER_MATCH);
         let mut matches = matcher.matches(self.cells.ty);
-        matches.sort_by_cached_key(|formula| formula.finished(self.cells.ty).bits().to_bits());
+        order_by(&mut matches, |formula| formula.finished(self.cells.ty).bits().to_bits());
         matches
     }
 

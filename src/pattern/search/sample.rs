@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use crate::ordering::Ordered;
 use crate::pattern::cells::Cells;
 
 /// Up to `count` of `places`, without the very smallest, which are often exceptions. Half of them
@@ -27,8 +28,7 @@ pub(in crate::pattern) fn spread(
         *times += 1;
         (*times, place)
     };
-    let in_turns =
-        pool.iter().map(turn_of).sorted_by_key(|&(turn, _)| turn).map(|(_, place)| place);
+    let in_turns = pool.iter().map(turn_of).ordered_by(|&(turn, _)| turn).map(|(_, place)| place);
     let shared = if seen_values(cells, &pool) <= 2 { count * 3 / 4 } else { count / 2 };
     in_turns.take(shared).chain(pool.iter().copied()).unique().take(count).collect()
 }

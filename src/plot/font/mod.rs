@@ -5,6 +5,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use ab_glyph::{Font, FontArc, FontVec, GlyphId};
 
+use crate::ordering::order_by;
 static BUILT_IN: LazyLock<FontArc> = LazyLock::new(|| {
     FontArc::try_from_slice(include_bytes!("sans.ttf")).expect("the built-in font is sound")
 });
@@ -47,7 +48,7 @@ fn has(font: &impl Font, c: char) -> bool {
 fn installed_font_with(c: char) -> Option<FontArc> {
     static INSTALLED: LazyLock<fontdb::Database> = LazyLock::new(crate::host::installed_fonts);
     let mut faces: Vec<_> = INSTALLED.faces().collect();
-    faces.sort_by_key(|face| (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400)));
+    order_by(&mut faces, |face| (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400)));
     faces.iter().find_map(|face| {
         INSTALLED.with_face_data(face.id, |data, index| {
             ab_glyph::FontRef::try_from_slice_and_index(data, index).ok().filter(|f| has(f, c))?;

@@ -8,6 +8,7 @@ use crate::game::Region;
 use crate::lang::Linear;
 use crate::lang::ir::Slot;
 use crate::lang::polyhedron::{greatest, implies, least};
+use crate::ordering::order_by;
 use crate::rules::linear::{Coordinate, UnrolledRule};
 
 /// With factors this small, no form overflows on a box that fits in memory.
@@ -130,7 +131,7 @@ impl MoveFamily {
     /// Leaves out the bounds that the others imply at every position. Those in `suspect` go first.
     fn simplified(mut self, positions: &[Linear], suspect: impl Fn(&Linear) -> bool) -> Self {
         self.bounds = self.bounds.into_iter().map(Linear::reduced).unique().collect();
-        self.bounds.sort_by_key(suspect);
+        order_by(&mut self.bounds, suspect);
         for place in (0..self.bounds.len()).rev() {
             let bound = self.bounds.remove(place);
             if !implies(&[&self.bounds[..], positions].concat(), &bound) {
@@ -198,7 +199,7 @@ impl MoveFamily {
             }
         }
         found.retain(Shaped::is_modest);
-        found.sort_by_key(|shaped| shaped.shape as u8);
+        order_by(&mut found, |shaped| shaped.shape as u8);
         found
     }
 }

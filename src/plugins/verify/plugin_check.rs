@@ -11,6 +11,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::{Game, Nimber, Outcome, Play, Region};
 use crate::lang::{Type, Value};
+use crate::ordering::Ordered;
 use crate::plugins::{FastPath, FoundMoves, Instance, Plugin, Query};
 use crate::rules::{GameFile, Position, Rules};
 
@@ -217,7 +218,7 @@ impl Left {
         let merge = |a: (Vec<Value>, u64), b: (Vec<Value>, u64)| {
             if a.0 == b.0 { Ok((a.0, a.1.saturating_add(b.1))) } else { Err((a, b)) }
         };
-        Self(parts.into_iter().filter(|part| part.1 > 0).sorted().coalesce(merge).collect())
+        Self(parts.into_iter().filter(|part| part.1 > 0).ordered().coalesce(merge).collect())
     }
 }
 

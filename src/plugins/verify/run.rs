@@ -11,6 +11,7 @@ use super::check::Drawn;
 use super::{Case, Check, Dice, Fault, Trial};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
+use crate::ordering::order_by;
 
 /// How many simpler cases are tried after a mismatch.
 const MOST_SHRINKS: usize = 3000;
@@ -174,7 +175,7 @@ impl<'a> CheckRun<'a> {
     fn all_small(&mut self, effort: &Effort) -> Result<()> {
         for size in 1..=effort.size {
             let Some(mut all) = self.check.list(size, effort.small, self.budget)? else { break };
-            all.sort_by_cached_key(|faces| Case { size, faces: faces.clone() }.weight());
+            order_by(&mut all, |faces| Case { size, faces: faces.clone() }.weight());
             for faces in all {
                 self.report.small += self.attempt(Dice::fixed(faces), size)?;
                 if self.report.mismatch.is_some() {

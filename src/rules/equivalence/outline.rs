@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::lang::syntax::{BinaryOp, ClauseSyntax, Comparison, Form, Pattern, Syntax};
 use crate::lang::{Type, Value};
+use crate::ordering::Ordered;
 use crate::rules::{Definition, RuleSyntax, Rules, Target};
 
 /// Defines are written out at each use, so an outline is given up past this many nodes.
@@ -30,7 +31,7 @@ fn node(head: impl std::fmt::Display, parts: impl IntoIterator<Item = String>) -
 
 /// A node whose parts may come in any order.
 fn unordered(head: impl std::fmt::Display, parts: Vec<String>) -> String {
-    node(head, parts.into_iter().sorted())
+    node(head, parts.ordered())
 }
 
 /// Whether these are `len(xs) > 0` and a range up to `xs[0]`. With or without the guard, the moves

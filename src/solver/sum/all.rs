@@ -12,6 +12,7 @@ use super::turns::Pick;
 use super::{Solution, Sum, Winning};
 use crate::error::Result;
 use crate::game::{Natural, Outcome};
+use crate::ordering::Ordered;
 use crate::solver::Worth;
 
 /// A draw lasts longer than any other game.
@@ -38,12 +39,12 @@ impl Sum<'_> {
         for part in &self.parts {
             let options = part.option_worths(Measure::Remoteness)?;
             losing.extend(options.iter().filter(|w| w.outcome() == Outcome::Loss).map(turns));
-            parts.push(options.iter().map(turns).zip((0..).map(Some)).sorted().unzip());
+            parts.push(options.iter().map(turns).zip((0..).map(Some)).ordered().unzip());
         }
         // No turn leaves more than the least of the parts' longest options.
         let longest = parts.iter().filter_map(|(lengths, _)| lengths.last()).min().copied();
         losing.retain(|&least| Some(least) <= longest);
-        let losing = losing.into_iter().sorted().dedup().collect_vec();
+        let losing = losing.ordered().dedup().collect_vec();
         let lasting = |least: u64| -> BigUint {
             let options = |lengths: &[u64]| lengths.len() - lengths.partition_point(|&n| n < least);
             parts.iter().map(|(lengths, _)| options(lengths)).product()

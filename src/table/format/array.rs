@@ -6,6 +6,7 @@ use super::Out;
 use super::data::write_integer;
 use super::records::require_integers;
 use crate::error::{Error, Limit, Result};
+use crate::ordering::order_by;
 use crate::table::ticks::Ticks;
 use crate::table::{Entry, Quantity, Run, Table};
 use crate::text::message;
@@ -31,7 +32,7 @@ pub(super) fn write(table: &Table, brackets: [u8; 2], out: &mut Out) -> Result<(
         .with_note(message![Format, " csv lists only the cells that there are"]));
     }
     let mut runs: Vec<_> = table.runs().collect();
-    runs.sort_by_key(|run| run.origin);
+    order_by(&mut runs, |run| run.origin);
     let mut array = Array { table, ticks: &ticks, brackets, out };
     if table.is_empty() {
         array.out.write_all(&brackets)?;

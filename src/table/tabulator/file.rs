@@ -4,7 +4,6 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-#[cfg(feature = "plot")]
 use super::options::{Listing, listing};
 use super::subject::{TabulatedGame, entry_of};
 use super::{Collector, Step};
@@ -12,6 +11,8 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::game::{Game, Nimber, Play, Region, ValueBox, Values};
 use crate::lang::{Linear, Value};
+#[cfg(feature = "plot")]
+use crate::ordering::Ordered;
 use crate::plugins::Registry;
 use crate::rules::linear::position_bounds;
 use crate::rules::{FieldType, GameFile, Position, Rules};
@@ -306,7 +307,7 @@ impl TabulatedGame for FileSubject {
     }
 
     fn engines(&self) -> Vec<&'static str> {
-        let scenes = self.scenes.iter().sorted_by_key(|scene| scene.0);
+        let scenes = self.scenes.iter().ordered_by(|scene| scene.0);
         let used = scenes.flat_map(|(_, scene)| scene.solver.engines());
         self.retired.iter().chain(used).copied().unique().collect()
     }

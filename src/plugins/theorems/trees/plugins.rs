@@ -7,6 +7,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::{Nimber, Play};
 use crate::lang::{Graph, Value};
+use crate::ordering::Ordered;
 use crate::plugins::theorems::Theorem;
 use crate::plugins::theorems::answers::MOST_SHOWN;
 use crate::plugins::{About, Dice, FastPath, FoundMove, FoundMoves, Instance, Query};
@@ -51,7 +52,7 @@ fn some_query(dice: &mut Dice, size: u32) -> Query {
 }
 
 fn fields(graph: Graph, roots: impl IntoIterator<Item = u32>) -> Vec<Value> {
-    vec![Value::Graph(graph), roots.into_iter().map(i64::from).sorted().collect()]
+    vec![Value::Graph(graph), roots.into_iter().map(i64::from).ordered().collect()]
 }
 
 /// The place of a vertex among the ascending `numbers`.
@@ -129,7 +130,7 @@ impl<'a> Numbered<'a> {
         let roots = self.forest.roots().chain(orphans.map(|(child, _)| child));
         let trees =
             roots.filter(|&root| !is_gone[root]).map(|root| self.hanging_from(&[root], None));
-        trees.sorted().collect()
+        trees.ordered().collect()
     }
 }
 
