@@ -43,7 +43,7 @@ pub(super) const FORMS: &[Builtin] = &[
     Builtin {
         name: "tuples",
         arguments: "xs, k",
-        about: "All lists of `k` items, with repeats.",
+        about: "All lists of `k` items, with repeats. `lists` takes several lengths.",
         examples: &[("tuples([0, 1], 2)", "[[0, 0], [0, 1], [1, 0], [1, 1]]")],
         typing: |given| list_and_ints(given, 1).map(lists_of),
         run: tuples,
@@ -135,15 +135,17 @@ impl Rows {
         })
     }
 
-    /// Makes rows of places in `list`, from 0, 1, 2, ... on, and puts its items in their stead.
+    /// Makes rows of places in `list`, from the multiples of `stride` on, and puts its items in
+    /// their stead.
     fn pick_by_steps(
         self,
         arena: &mut Arena,
         list: Word,
+        stride: Word,
         advance: impl Fn(&mut [Word]),
     ) -> Result<Word> {
         let block = self.unused;
-        let rows = self.fill_by_steps(arena, |place| place as Word, advance)?;
+        let rows = self.fill_by_steps(arena, |place| place as Word * stride, advance)?;
         for word in 0..len_of(block) {
             arena.items_mut(block)[word] = arena.items(list)[arena.items(block)[word] as usize];
         }
@@ -162,10 +164,10 @@ fn subsets(arena: &mut Arena, words: &[Word], _: &[Type]) -> Result<Word> {
     })
 }
 
-fn combinations(arena: &mut Arena, words: &[Word], _: &[Type]) -> Result<Word> {
+pub(super) fn combinations(arena: &mut Arena, words: &[Word], _: &[Type]) -> Result<Word> {
     let (len, k) = (len_of(words[0]), at_least(0, "combinations(xs, k)", "k", words[1])?);
     let count = numbers::binomial(len as u64, k).unwrap_or(u64::MAX);
-    Rows::of_width(arena, count.into(), k)?.pick_by_steps(arena, words[0], |places| {
+    Rows::of_width(arena, count.into(), k)?.pick_by_steps(arena, words[0], 1, |places| {
         let slack = len - places.len();
         let moving = (0..places.len()).rfind(|&i| places[i] < (slack + i) as Word).unwrap_or(0);
         let next = places[moving] + 1;
@@ -173,10 +175,22 @@ fn combinations(arena: &mut Arena, words: &[Word], _: &[Type]) -> Result<Word> {
     })
 }
 
+/// Makes the rows of `k >= 0` items whose places never fall.
+pub(super) fn multisets(arena: &mut Arena, words: &[Word], _: &[Type]) -> Result<Word> {
+    let (len, k) = (len_of(words[0]) as u64, words[1] as u64);
+    let count = numbers::binomial((len + k).saturating_sub(1), k).unwrap_or(u64::MAX);
+    let advance = |places: &mut [Word]| {
+        let moving = places.iter().rposition(|&place| place + 1 < len as Word).unwrap_or(0);
+        let next = places[moving] + 1;
+        places[moving..].fill(next);
+    };
+    Rows::of_width(arena, count.into(), k)?.pick_by_steps(arena, words[0], 0, advance)
+}
+
 fn permutations(arena: &mut Arena, words: &[Word], _: &[Type]) -> Result<Word> {
     let len = len_of(words[0]) as u64;
     let count = (1..=len).try_fold(1, u64::checked_mul).unwrap_or(u64::MAX);
-    Rows::of_width(arena, count.into(), len)?.pick_by_steps(arena, words[0], |places| {
+    Rows::of_width(arena, count.into(), len)?.pick_by_steps(arena, words[0], 1, |places| {
         let rise = places.windows(2).rposition(|pair| pair[0] < pair[1]).unwrap_or(0);
         let larger = places.iter().rposition(|&place| place > places[rise]).unwrap_or(rise);
         places.swap(rise, larger);
@@ -184,7 +198,7 @@ fn permutations(arena: &mut Arena, words: &[Word], _: &[Type]) -> Result<Word> {
     })
 }
 
-fn tuples(arena: &mut Arena, words: &[Word], _: &[Type]) -> Result<Word> {
+pub(super) fn tuples(arena: &mut Arena, words: &[Word], _: &[Type]) -> Result<Word> {
     let k = at_least(0, "tuples(xs, k)", "k", words[1])?;
     if len_of(words[0]) == 0 && k > 0 {
         return arena.alloc(0);

@@ -186,13 +186,13 @@ fn range(arena: &mut Arena, start: Word, end: Word, step: Word) -> Result<Word> 
 }
 
 /// The places of a list, ordered by their items and then by themselves.
-struct Ranking {
-    places: SmallVec<[u32; 64]>,
+pub(super) struct Ranking {
+    pub(super) places: SmallVec<[u32; 64]>,
     _memory: Option<Reservation>,
 }
 
 impl Ranking {
-    fn of(arena: &Arena, list: Word, item_type: &Type) -> Result<Self> {
+    pub(super) fn of(arena: &Arena, list: Word, item_type: &Type) -> Result<Self> {
         let items = arena.items(list);
         let bytes = size_of::<u32>() * items.len();
         let memory = (bytes > 1 << 16).then(|| arena.budget().reserve(bytes as u64)).transpose()?;
@@ -212,7 +212,7 @@ impl Ranking {
     }
 }
 
-fn sorted(arena: &mut Arena, words: &[Word], types: &[Type]) -> Result<Word> {
+pub(super) fn sorted(arena: &mut Arena, words: &[Word], types: &[Type]) -> Result<Word> {
     let of = word_type(&types[0]);
     if !of.is_scalar() {
         return Ranking::of(arena, words[0], of)?.pick(arena, words[0]);
@@ -222,7 +222,7 @@ fn sorted(arena: &mut Arena, words: &[Word], types: &[Type]) -> Result<Word> {
     Ok(run)
 }
 
-fn unique(arena: &mut Arena, words: &[Word], types: &[Type]) -> Result<Word> {
+pub(super) fn unique(arena: &mut Arena, words: &[Word], types: &[Type]) -> Result<Word> {
     let (of, items) = (word_type(&types[0]), arena.items(words[0]));
     let mut ranking = Ranking::of(arena, words[0], of)?;
     let item_at = |place: &u32| items[*place as usize];

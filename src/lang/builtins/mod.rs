@@ -1,7 +1,9 @@
 //! The built-in functions, each written once for the interpreter and for compiled code.
 
 mod choices;
+mod collections;
 mod domain;
+mod features;
 mod folds;
 mod game_theory;
 mod integers;
@@ -17,7 +19,7 @@ pub(super) mod typing;
 
 use itertools::Itertools;
 
-use super::{Arena, Type, Word};
+use super::{Arena, Type, Word, graph};
 use crate::error::Result;
 
 /// The code of a function: it gets the arguments and their static types.
@@ -61,7 +63,12 @@ static GROUPS: &[(&str, &[Builtin])] = &[
     ("Making lists", lists::FORMS),
     ("Choices", choices::FORMS),
     ("Text", text::FORMS),
-    ("Graphs", super::graph::FORMS),
+    ("Features of lists, words and grids", features::FORMS),
+    ("Graphs", graph::FORMS),
+    ("Features of graphs", graph::OF_GRAPHS),
+    ("Rooted trees", graph::OF_ROOTED_TREES),
+    ("Axes of lists, words and grids", collections::FORMS),
+    ("Axes of trees and graphs", graph::CENSUSES),
 ];
 
 /// Every form of every function. Of the forms of one name, the first that fits is meant.

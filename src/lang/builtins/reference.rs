@@ -25,6 +25,10 @@ files and on the command line, in axes, `--where` and `--claim`.
   choices, the items of all its rows count together.
 - `combinations`, `permutations`, `tuples` and `cartesian` list their rows in ascending dictionary
   order of the places chosen.
+- A list with an item for each vertex is in the order of `vertices(g)`. If those are `0..n`, then
+  `depths(g)[v]` belongs to vertex `v`.
+- The functions on [rooted trees](#rooted-trees) take a tree or a forest. Each tree hangs from its
+  lowest vertex, which is usually 0. They take linear time, however deep the tree is.
 
 <!-- Made from src/lang/builtins by `UPDATE_DOCS=1 cargo test --lib builtins::reference`. -->
 ";

@@ -84,6 +84,12 @@ fn huge_lists_are_refused_before_any_work() {
         call("tuples", &[sixty.clone(), 60.into()]),
         call("tuples", &[list(&[1]), i64::MAX.into()]),
         call("cartesian", &[Value::List(vec![sixty; 60])]),
+        call("lists", &[list(&[0, 1]), (1..60).collect()]),
+        call("lists", &[list(&[0]), (1..20_000).collect()]),
+        call("multisets", &[(0..60).collect(), i64::MAX.into()]),
+        call("sets", &[(0..60).collect(), (0..60).collect()]),
+        call("grids", &[list(&[0, 1]), (1..9).collect(), (1..9).collect()]),
+        call("grids", &[list(&[0]), i64::MAX.into(), i64::MAX.into()]),
         on_ints("primes", &[i64::MAX]),
         on_ints("primes", &[3_000_000_000]),
         on_ints("partitions", &[90]),
@@ -163,6 +169,43 @@ proptest! {
         let places = items().positions(|item| item == x).map(|place| place as i64).collect_vec();
         prop_assert_eq!(call("count", &given)?, Value::Int(places.len() as i64));
         prop_assert_eq!(call("index", &given).ok(), places.first().copied().map(Value::Int));
+    }
+
+    #[test]
+    fn axes_hold_each_list_once(xs in vec(0..5i64, 0..6), lengths in vec(0..4i64, 0..3)) {
+        let given = [list(&xs), list(&lengths)];
+        let (items, each) = (|| xs.iter().copied().unique(), || lengths.iter().map(|&k| k as usize));
+        let tuples = |k| std::iter::repeat_n(items().collect_vec(), k).multi_cartesian_product();
+        prop_assert_eq!(call("lists", &given)?, rows(each().flat_map(tuples)));
+        prop_assert_eq!(call("sets", &given)?, rows(each().flat_map(|k| items().combinations(k))));
+        let multisets = each().flat_map(|k| items().combinations_with_replacement(k));
+        prop_assert_eq!(call("multisets", &given)?, rows(multisets));
+    }
+
+    #[test]
+    fn features_match_their_definitions(xs in vec(0..3i64, 0..12), width in 1..4usize) {
+        let of = |name| call(name, &[list(&xs)]);
+        let lengths = |xs: &[i64]| xs.chunk_by(i64::eq).map(|run| run.len() as i64).collect::<Value>();
+        prop_assert_eq!(of("runs")?, rows(xs.chunk_by(i64::eq).map(<[_]>::to_vec)));
+        prop_assert_eq!(of("run_lengths")?, lengths(&xs));
+        prop_assert_eq!(of("counts")?, lengths(&xs.iter().copied().sorted().collect_vec()));
+        prop_assert_eq!(of("gaps")?, xs.windows(2).map(|pair| pair[1] - pair[0]).collect());
+        prop_assert_eq!(of("prefix_sums")?, (1..=xs.len()).map(|n| xs[..n].iter().sum::<i64>()).collect());
+        let inverted = (0..xs.len()).flat_map(|j| (0..j).map(move |i| (i, j))).filter(|&(i, j)| xs[i] > xs[j]);
+        prop_assert_eq!(of("inversions")?, Value::Int(inverted.count() as i64));
+        let mut left = xs.clone();
+        while let Some(place) = left.windows(2).rposition(|pair| pair[0] == pair[1]) {
+            left.drain(place..place + 2);
+        }
+        prop_assert_eq!(of("cancel_pairs")?, list(&left));
+
+        let grid = [rows(xs.chunks_exact(width).map(<[_]>::to_vec))];
+        let lines = |line: &dyn Fn(usize) -> usize| {
+            let cells = (0..xs.len() / width * width).map(|place| (line(place), xs[place]));
+            rows(cells.into_group_map().into_iter().sorted().map(|line| line.1))
+        };
+        prop_assert_eq!(call("columns", &grid)?, lines(&|place| place % width));
+        prop_assert_eq!(call("diagonals", &grid)?, lines(&|place| place / width + place % width));
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! The pieces from which the typing rules of functions are made.
 
-use crate::lang::Type;
+use super::domain::at_least;
+use crate::error::Result;
+use crate::lang::{Arena, Type, Word};
 
 /// Whether `given` may stand for `wanted`, where a bool counts as an integer.
 fn accepts(wanted: &Type, given: &Type) -> bool {
@@ -55,4 +57,21 @@ pub(super) fn word_type(list: &Type) -> &Type {
         Type::Tuple(items) => items.first().unwrap_or(&Type::Int),
         _ => &Type::Int,
     }
+}
+
+/// Whether an argument is one size, or a list of them.
+pub(crate) fn is_sizes(given: &Type) -> bool {
+    given.is_scalar() || accepts(&Type::ints(), given)
+}
+
+/// The sizes in such an argument, which `call` knows as `name`.
+pub(crate) fn sizes(
+    arena: &Arena,
+    given: Word,
+    of: &Type,
+    call: &str,
+    name: &str,
+) -> Result<Vec<u64>> {
+    let listed = if of.is_scalar() { std::slice::from_ref(&given) } else { arena.items(given) };
+    listed.iter().map(|&size| at_least(0, call, name, size)).collect()
 }

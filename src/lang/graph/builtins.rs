@@ -187,7 +187,7 @@ fn pairs() -> Type {
 
 /// The number as a vertex of the graph.
 #[inline]
-fn member(arena: &Arena, graph: Word, number: Word) -> Result<u32> {
+pub(super) fn member(arena: &Arena, graph: Word, number: Word) -> Result<u32> {
     (u32::try_from(number).ok())
         .filter(|&vertex| with_form!(arena, graph, |form| form.has_vertex(arena, vertex)))
         .ok_or_else(|| Error::bad_input(format!("the graph has no vertex {number}")))

@@ -1,9 +1,12 @@
 //! The `graph` type.
 
+mod adjacency;
 mod bits;
 mod builtins;
+mod census;
 mod edge_list;
 mod families;
+mod features;
 mod labelling;
 mod listed;
 mod matrix;
@@ -16,7 +19,9 @@ use std::fmt;
 
 pub(crate) use bits::Bits;
 pub(crate) use builtins::FORMS;
+pub(crate) use census::FORMS as CENSUSES;
 pub(crate) use edge_list::read_edge_list;
+pub(crate) use features::{OF_GRAPHS, OF_ROOTED_TREES};
 pub(crate) use packing::{pack, unpack};
 pub(crate) use stored::{load, size, store};
 

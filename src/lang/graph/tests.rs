@@ -18,7 +18,8 @@ fn call(arena: &mut Arena, name: &str, args: &[Word]) -> Result<Word> {
     let fits = |form: &&crate::lang::builtins::Builtin| {
         form.name == name && form.arguments.split(',').count() == args.len()
     };
-    (FORMS.iter().find(fits).unwrap().run)(arena, args, &[])
+    let mut forms = [FORMS, CENSUSES, OF_GRAPHS, OF_ROOTED_TREES].into_iter().flatten();
+    (forms.find(fits).unwrap().run)(arena, args, &[crate::lang::Type::Int])
 }
 
 fn made(name: &str, args: &[Word]) -> Result<Graph> {
@@ -210,4 +211,148 @@ fn sizes_are_refused_before_any_work() {
         made("path", &[-1]).unwrap_err().message(),
         "`path` needs n to be at least 0, not -1"
     );
+}
+
+fn census(name: &str, most: Word) -> Vec<Graph> {
+    let arena = &mut arena();
+    let all = call(arena, name, &[most]).unwrap();
+    arena.items(all).iter().map(|&graph| load(arena, graph)).collect()
+}
+
+#[test]
+fn censuses_have_the_published_counts_and_no_shape_twice() {
+    // OEIS A000055, A000081 and A000088.
+    let published: [(&str, &[usize]); 3] = [
+        ("trees", &[1, 1, 1, 2, 3, 6, 11, 23, 47, 106, 235, 551, 1301, 3159]),
+        ("rooted_trees", &[1, 1, 2, 4, 9, 20, 48, 115, 286, 719, 1842]),
+        ("graphs", &[1, 2, 4, 11, 34, 156, 1044, 12346]),
+    ];
+    for (name, counts) in published {
+        let all = census(name, counts.len() as Word);
+        let sizes = all.iter().map(|graph| graph.vertices().len()).dedup_with_count();
+        itertools::assert_equal(sizes, counts.iter().copied().zip(1..));
+        let shape = |graph: &Graph| {
+            let root = (name == "rooted_trees").then_some((0, 0));
+            unlabelled(&Graph::new(
+                graph.vertices().to_vec(),
+                graph.edges().iter().copied().chain(root),
+            ))
+        };
+        assert!(all.iter().map(shape).all_unique(), "{name}");
+        assert!(name == "graphs" || all.iter().all(|tree| number("is_tree", tree, &[]) == 1));
+        let refusal = call(&mut arena(), name, &[20]).unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::Limit(Limit::Size));
+    }
+}
+
+fn number(name: &str, graph: &Graph, more: &[Word]) -> Word {
+    let arena = &mut arena();
+    let graph = store(arena, graph).unwrap();
+    call(arena, name, &[&[graph], more].concat()).unwrap()
+}
+
+fn numbers(name: &str, graph: &Graph, more: &[Word]) -> Result<Vec<Word>> {
+    let arena = &mut arena();
+    let graph = store(arena, graph).unwrap();
+    call(arena, name, &[&[graph], more].concat()).map(|list| arena.items(list).to_vec())
+}
+
+/// Floyd and Warshall's table, with -1 where there is no path.
+fn all_distances(graph: &Graph) -> Vec<Vec<Word>> {
+    let (vertices, far) = (graph.vertices(), 1 << 20);
+    let step = |u: u32, v: u32| match graph.edges().contains(&(u.min(v), u.max(v))) {
+        _ if u == v => 0,
+        true => 1,
+        false => far,
+    };
+    let mut table: Vec<Vec<_>> =
+        vertices.iter().map(|&u| vertices.iter().map(|&v| step(u, v)).collect()).collect();
+    let all = || 0..vertices.len();
+    for (via, u, v) in itertools::iproduct!(all(), all(), all()) {
+        table[u][v] = table[u][v].min(table[u][via] + table[via][v]);
+    }
+    table.iter_mut().flatten().filter(|length| **length == far).for_each(|length| *length = -1);
+    table
+}
+
+proptest! {
+    #![proptest_config(crate::game::seeded(400))]
+
+    #[test]
+    fn features_agree_with_a_table_of_distances(graph in graphs(24), choice in 0..1000usize) {
+        let (table, vertices) = (all_distances(&graph), graph.vertices());
+        let (all, chosen) = (|| 0..vertices.len(), choice % vertices.len());
+        let vertex = Word::from(vertices[chosen]);
+        let names = |places: &mut dyn Iterator<Item = usize>| places.map(|v| Word::from(vertices[v])).collect_vec();
+        assert_eq!(numbers("distances", &graph, &[vertex])?, table[chosen]);
+        assert_eq!(number("distance", &graph, &[vertex, vertices[0].into()]), table[chosen][0]);
+        assert_eq!(number("diameter", &graph, &[]), *table.iter().flatten().max().unwrap());
+        let degrees = all().map(|v| number("degree", &graph, &[vertices[v].into()])).collect_vec();
+        assert_eq!(numbers("degrees", &graph, &[])?, degrees);
+        assert_eq!(numbers("leaves", &graph, &[])?, names(&mut all().filter(|&v| degrees[v] == 1)));
+
+        let roots = all().map(|v| table[v].iter().position(|&d| d >= 0).unwrap()).collect_vec();
+        let sizes = roots.iter().sorted().dedup_with_count().map(|run| run.0 as Word).collect_vec();
+        assert_eq!(numbers("component_sizes", &graph, &[])?, sizes);
+        assert_eq!(number("is_connected", &graph, &[]) == 1, sizes.len() == 1);
+        let copy = as_petgraph(&graph);
+        let two_sided = copy.node_indices().all(|v| petgraph::algo::is_bipartite_undirected(&copy, v));
+        assert_eq!(number("is_bipartite", &graph, &[]) == 1, two_sided);
+        let matching = petgraph::algo::maximum_matching(&copy);
+        assert_eq!(number("matching_size", &graph, &[]), matching.len() as Word);
+        let is_forest = graph.edges().len() + sizes.len() == vertices.len();
+        assert_eq!(number("is_forest", &graph, &[]) == 1, is_forest);
+        assert_eq!(numbers("depths", &graph, &[]).is_ok(), is_forest);
+    }
+}
+
+#[test]
+fn matchings_of_all_small_graphs_agree_with_petgraph() {
+    for graph in census("graphs", 7).into_iter().chain(census("trees", 10)) {
+        let best = petgraph::algo::maximum_matching(&as_petgraph(&graph)).len() as Word;
+        assert_eq!(number("matching_size", &graph, &[]), best, "{graph}");
+    }
+}
+
+#[test]
+fn rooted_features_agree_with_a_table_of_distances() {
+    for (seed, tree) in (0..).zip(census("rooted_trees", 8)) {
+        let tree = shuffled(&tree, seed % 2 * 300, seed.into());
+        let (table, names) = (all_distances(&tree), tree.vertices());
+        let (all, depths) = (|| 0..names.len(), &table[0]);
+        let below =
+            |u: usize| all().filter(|&v| depths[v] == depths[u] + table[u][v]).collect_vec();
+        let named =
+            |places: Vec<usize>| places.into_iter().map(|v| Word::from(names[v])).collect_vec();
+        let each = |value: &dyn Fn(usize) -> Word| all().map(value).collect_vec();
+        let of = |name, more: &[Word]| numbers(name, &tree, more).unwrap();
+        assert_eq!(&of("depths", &[]), depths);
+        assert_eq!(of("subtree_sizes", &[]), each(&|u| below(u).len() as Word));
+        let height = |u: usize| below(u).iter().map(|&v| table[u][v]).max().unwrap();
+        assert_eq!(of("heights", &[]), each(&height));
+        let parent = |u: usize| all().find(|&v| table[u][v] == 1 && depths[v] < depths[u]);
+        assert_eq!(of("parents", &[]), each(&|u| parent(u).map_or(-1, |v| names[v].into())));
+        let childless = all().filter(|&u| below(u).len() == 1).collect();
+        assert_eq!(of("leaves", &[names[0].into()]), named(childless));
+        for u in all() {
+            let children = all().filter(|&v| parent(v) == Some(u)).collect();
+            assert_eq!(of("children", &[names[u].into()]), named(children));
+            let arena = &mut arena();
+            let stored = store(arena, &tree).unwrap();
+            let subtree = call(arena, "subtree", &[stored, names[u].into()]).unwrap();
+            assert_encodes(
+                arena,
+                subtree,
+                &induced(&tree, |v| named(below(u)).contains(&v.into())),
+            );
+        }
+    }
+}
+
+#[test]
+fn a_deep_tree_needs_no_stack() {
+    let path = made("path", &[100_000]).unwrap();
+    assert_eq!(number("diameter", &path, &[]), 99_999);
+    assert_eq!(number("matching_size", &path, &[]), 50_000);
+    assert_eq!(numbers("subtree_sizes", &path, &[]).unwrap()[1], 99_999);
 }
