@@ -72,6 +72,7 @@ mod game;
 pub mod host;
 mod lang;
 pub mod matrix;
+mod misere;
 mod ordering;
 pub mod pattern;
 #[cfg(feature = "plot")]

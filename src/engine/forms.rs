@@ -41,6 +41,11 @@ impl Compound {
         other.0.iter().try_for_each(|&(form, count)| self.add(form, times(count)))
     }
 
+    /// Each form, with its number of copies.
+    pub fn parts(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.0.iter().copied()
+    }
+
     /// Reports the moves in each part, where `options` gives what the moves of a form leave.
     pub(super) fn moves<'a, I: Iterator<Item = Result<Cow<'a, Self>>>>(
         &self,
@@ -89,6 +94,16 @@ impl Forms {
     pub fn new(budget: &Budget) -> Self {
         let (options, compounds) = (Interner::new(budget), Interner::new(budget));
         Self { options, negatives: Vec::new(), is_partisan: false, compounds }
+    }
+
+    /// How many forms there are. Each has a higher number than those that its moves leave.
+    pub fn len(&self) -> usize {
+        self.options.len()
+    }
+
+    /// What each move of a form leaves, if both players have the same moves.
+    pub fn options(&self, form: u32) -> impl Iterator<Item = &Compound> {
+        self.options.get(form).iter().map(|option| self.compounds.get(option.number))
     }
 
     /// The sum of these compounds, each with its number of copies.

@@ -19,6 +19,7 @@ pub(crate) use forms::{BothSides, Compound, CompoundId, Forms, Sums};
 pub(crate) use graph::{GraphEngine, MoveGraph, Node};
 pub(crate) use loopy::Loopy;
 pub use loopy::LoopyValue;
+pub(crate) use store::Interner;
 pub(crate) use valuation::Valuation;
 
 /// The price in counted work of making a position and looking it up in a hash table.

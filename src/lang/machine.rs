@@ -11,7 +11,7 @@ use crate::game::{Flow, Stop};
 use crate::host::{MOST_CALL_DEPTH, on_new_stack, stack_to_add};
 
 /// Answers [`Kind::Ask`]: it gets the question's number and its arguments.
-pub(crate) type Answerer<'a> = &'a dyn Fn(usize, &Arena, &[Word]) -> Result<Word>;
+pub(crate) type Answerer<'a> = &'a dyn Fn(usize, &mut Arena, &[Word]) -> Result<Word>;
 
 /// The memory of an evaluation, which is kept from one to the next.
 #[derive(Debug)]
@@ -161,7 +161,7 @@ impl<'a> Machine<'a> {
                 let args = self.eval_all(args)?;
                 let answerer =
                     self.answerer.ok_or_else(|| Error::bad_input("this cannot be asked here"))?;
-                answerer(*question, &self.space.arena, &args)
+                answerer(*question, &mut self.space.arena, &args)
             }
             _ => self.eval(expr),
         }

@@ -104,6 +104,10 @@ impl Findings {
         Some(match (self.conclusion, self.best()) {
             (_, Some(best)) if best.claim.subject == self.quantity => return None,
             (_, Some(_)) => "No law found for the values themselves.".into(),
+            _ if self.quantity.is_text() => format!(
+                "No period found in {}. In text, only a period along one axis is looked for.",
+                counted(cells, "cell")
+            ),
             (Conclusion::TooLittleData, _) => format!(
                 "Too little data: {} cannot tell a law from chance here. Ask for a larger table.",
                 counted(cells, "cell")

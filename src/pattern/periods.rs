@@ -34,14 +34,35 @@ pub(super) fn proved(values: &Values, theorem: PeriodTheorem, wording: &Wording)
     law(values, 0, found, status, wording)
 }
 
-/// The period of a sequence that is too long for the detectors.
+/// The period of a sequence that is too long for the detectors, or is of text.
 pub(super) fn long(table: &Table, wording: &Wording) -> Option<Law> {
+    if table.quantity().is_text() {
+        return of_text(table, wording);
+    }
     let (values, start) =
         (table.naturals().filter(|values| values.len() > MOST_HELD)?, start_of(table)?);
     let (found, fitted) = with_values!(&values.0, items => conjectured_period(items))?;
     let predicted = values.len() - fitted;
     let status = Status::Conjecture { fitted, predicted, fresh: 0, untested_constant: None };
     law(values, start, found, status, wording)
+}
+
+fn of_text(table: &Table, wording: &Wording) -> Option<Law> {
+    let (start, mut first_places) = (start_of(table)?, hashbrown::HashMap::new());
+    let terms =
+        table.entries().zip(0i64..).map(|(text, at)| *first_places.entry(text).or_insert(at));
+    let (found, fitted) = conjectured_period(&terms.collect_vec())?;
+    let (periodicity, predicted) = (Periodicity::new(found, start, 0), table.len() - fitted);
+    let status = Status::Conjecture { fitted, predicted, fresh: 0, untested_constant: None };
+    let scope = vec![AxisRange { low: start, high: start + fitted as i64, lengths: None }].into();
+    Some(Law {
+        claim: wording.claim(Statement::Repeats(periodicity, None), scope, status),
+        kind: Kind::Periodic,
+        periodicity: Some(periodicity),
+        sentence: wording.repetition(periodicity) + ".",
+        exceptions: 0,
+        bits: (found.preperiod + found.period) as f64,
+    })
 }
 
 fn law(

@@ -247,7 +247,17 @@ impl<'a> Plot<'a> {
             "there is nothing to draw: the table has no cells".into()
         } else if self.style.fold.is_some() && !last.is_numeric() {
             message![Fold, " needs integers on the last axis, `", (last.name()), "`"]
-        } else if self.style.losing && matches!(quantity, Quantity::Value | Quantity::Remoteness) {
+        } else if quantity.is_text() {
+            message![
+                "a picture needs numbers, and ",
+                (quantity.name()),
+                " is text; ",
+                Table,
+                " shows it"
+            ]
+        } else if self.style.losing
+            && !matches!(quantity, Quantity::Sg | Quantity::Outcome | Quantity::WinningMoves)
+        {
             message![Losing, " needs sg or outcome, and the table shows ", (quantity.name())]
         } else {
             return Ok(());

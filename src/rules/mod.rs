@@ -30,6 +30,7 @@ pub(crate) use definition::{Definition, Moves, RuleSyntax, Target};
 pub use equivalence::Likeness;
 pub use file::GameFile;
 pub(crate) use lower::{Part, Rule};
+pub(crate) use octal::looks_like_code;
 pub(crate) use play::AsRules;
 pub(crate) use position::Packer;
 pub use position::Position;

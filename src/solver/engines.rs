@@ -19,6 +19,7 @@ pub(super) enum Question {
     OutcomeOfSum,
     Remoteness,
     Score,
+    Invariant,
 }
 
 impl Question {
@@ -36,6 +37,7 @@ impl std::fmt::Display for Question {
             Self::OutcomeOfSum => "the outcome of a sum",
             Self::Remoteness => "the remoteness",
             Self::Score => "the score",
+            Self::Invariant => "what is asked",
         })
     }
 }

@@ -6,6 +6,7 @@ mod choice;
 mod duel;
 mod engines;
 mod fast;
+mod invariants;
 mod options;
 mod partisan;
 mod reach;
@@ -24,6 +25,7 @@ use self::choice::{Route, Used};
 pub use self::duel::{Duel, DuelMove};
 use self::engines::{Engines, Question};
 use self::fast::FastPaths;
+use self::invariants::Invariants;
 pub use self::options::OwnedMove;
 pub use self::sum::{OptionList, PartMove, PartReport, Remnant, Solution, Sum, SumReport, Turn};
 pub use self::worth::Worth;
@@ -91,6 +93,7 @@ pub struct Solver<G: Game> {
     cells: u64,
     engines: Engines<G::Position>,
     fast: FastPaths,
+    invariants: Option<Box<Invariants<G::Position>>>,
     used: Used,
 }
 
@@ -109,6 +112,7 @@ impl<G: Game> Solver<G> {
             cells: 1,
             engines,
             fast,
+            invariants: None,
             used: Used::default(),
         }
     }
@@ -143,6 +147,7 @@ impl<G: Game> Solver<G> {
             engines: Engines::new(&route, &self.budget),
             route,
             fast: FastPaths::default(),
+            invariants: None,
             ..self
         }
     }

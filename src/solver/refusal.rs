@@ -3,12 +3,13 @@
 use crate::engine::LoopyValue;
 use crate::error::Error;
 use crate::game::Play;
+use crate::misere::Invariant;
 use crate::text::message;
 
 fn refuse(message: String, play: Play) -> Error {
     let questions = match play {
         Play::Normal | Play::Loopy => "`sg`, `outcome`, `winning-moves` or `remoteness`",
-        Play::Misere => "`outcome`, `winning-moves` or `remoteness`",
+        Play::Misere => "`outcome`, `winning-moves`, `remoteness`, `misere-sg` or `genus`",
         Play::Scored => "`value` (the best lead), `outcome` or `winning-moves`",
     };
     Error::bad_input(message).with_note(format!("in {play} play, ask for {questions}"))
@@ -24,6 +25,15 @@ pub(super) fn no_score(play: Play) -> Error {
 
 pub(super) fn no_remoteness() -> Error {
     refuse("a scored game has no remoteness".into(), Play::Scored)
+}
+
+pub(super) fn unless_defined(invariant: Invariant, play: Play) -> Result<(), Error> {
+    let lack = match (play, invariant) {
+        (Play::Normal | Play::Misere, _) | (Play::Scored, Invariant::LongestPlay) => return Ok(()),
+        (_, Invariant::LongestPlay) => "longest play",
+        _ => "misère values",
+    };
+    Err(refuse(format!("a {play} game has no {lack}"), play))
 }
 
 pub(super) fn infinite(value: &LoopyValue) -> Error {

@@ -2,11 +2,13 @@
 //! have different moves.
 
 use super::choice::{EngineChain, Route, Used, certain};
+use super::invariants::SumInvariants;
 use crate::budget::Budget;
 use crate::engine::valuation::{Remoteness, Winner};
 use crate::engine::{BothSides, Compound, CompoundId, Forms, Sums};
 use crate::error::Result;
 use crate::game::{Game, Outcome};
+use crate::misere::{Invariant, InvariantValue};
 
 /// Forms, each with its number of copies.
 pub(super) type FormSum = Vec<(CompoundId, u64)>;
@@ -16,12 +18,15 @@ pub(super) struct FormSums {
     forms: Forms,
     outcomes: EngineChain<Compound, Winner<true>>,
     turns: EngineChain<Compound, Remoteness>,
+    invariants: Option<Box<SumInvariants>>,
+    settings: (Route, Budget),
 }
 
 impl FormSums {
     pub fn new(route: &Route, budget: &Budget) -> Self {
         let (outcomes, turns) = (EngineChain::new(route, budget), EngineChain::new(route, budget));
-        Self { forms: Forms::new(budget), outcomes, turns }
+        let settings = (route.clone(), budget.clone());
+        Self { forms: Forms::new(budget), outcomes, turns, invariants: None, settings }
     }
 
     /// The forms of these parts. `known` holds those found before, for this game and this `self`.
@@ -49,6 +54,17 @@ impl FormSums {
         let mut sum = self.forms.sum(sum)?;
         sum.add_all(&self.forms.negative(&self.forms.sum(waiting)?), 1)?;
         self.outcomes.value(&Sums(&self.forms), &mut Winner { misere }, &sum, used).map(certain)
+    }
+
+    pub fn invariant(
+        &mut self,
+        sum: FormSum,
+        invariant: Invariant,
+        used: &mut Used,
+    ) -> Result<InvariantValue> {
+        let (route, budget) = &self.settings;
+        let known = self.invariants.get_or_insert_with(|| SumInvariants::new(route, budget).into());
+        known.of(&self.forms, &self.forms.sum(sum)?, invariant, used)
     }
 
     /// `kind` must be the same in every call.

@@ -8,7 +8,7 @@ use crate::budget::{Budget, Reservation};
 use crate::error::{Error, Limit, Result};
 use crate::game::Fingerprint;
 use crate::lang::{Type, Value};
-use crate::rules::{GameFile, Rules, Setting};
+use crate::rules::{GameFile, Rules, Setting, looks_like_code};
 use crate::table::axes::{Axes, CellRun, Role, Walk};
 use crate::text::message;
 
@@ -50,11 +50,12 @@ impl Family {
     pub fn load(games: &[impl AsRef<str>], settings: &[Setting], budget: &Budget) -> Result<Self> {
         let mut family = Self::empty(budget);
         for game in games.iter().map(AsRef::as_ref) {
-            if !is_pattern(game) {
+            let wildcards = wildcards_in(game);
+            if !game.contains(wildcards) {
                 family.add_file(GameFile::load(game)?, settings, budget)?;
                 continue;
             }
-            let choices = game.chars().enumerate().map(|(place, c)| match WILDCARDS.contains(&c) {
+            let choices = game.chars().enumerate().map(|(place, c)| match wildcards.contains(&c) {
                 true if place == 0 => vec!['0', '4'],
                 true => ('0'..='7').collect(),
                 false => vec![c],
@@ -236,14 +237,20 @@ impl Family {
     }
 }
 
-fn is_pattern(game: &str) -> bool {
+/// The wildcards that a GAME argument may have. In a code with CGSuite's marks, `?` is one of those.
+fn wildcards_in(game: &str) -> &'static [char] {
     let is_digit = |c: char| c.is_ascii_hexdigit() || WILDCARDS.contains(&c);
-    game.contains(WILDCARDS)
-        && game.split_once('.').is_some_and(|(before, after)| {
-            before.len() <= 1
-                && before.chars().all(is_digit)
-                && after.chars().all(|c| is_digit(c) || "[]".contains(c))
-        })
+    let is_plain = game.split_once('.').is_some_and(|(before, after)| {
+        before.len() <= 1
+            && before.chars().all(is_digit)
+            && after.chars().all(|c| is_digit(c) || "[]".contains(c))
+    });
+    let is_marked = game.contains(|c| "!?=*{&".contains(c));
+    match game {
+        _ if is_plain => &WILDCARDS,
+        _ if is_marked && looks_like_code(&game.replace(WILDCARDS, "0")) => &WILDCARDS[..2],
+        _ => &[],
+    }
 }
 
 fn check_size(games: usize) -> Result<()> {

@@ -52,7 +52,8 @@ impl TableBuilder {
     pub fn push(&mut self, point: &[Value], entry: Entry) -> Result<()> {
         let code = encode(self.table.quantity, &entry);
         if code.is_none() {
-            self.table.memory.add(BOXED_BYTES)?;
+            let text = if let Entry::Text(text) = &entry { text.len() } else { 0 };
+            self.table.memory.add(BOXED_BYTES + text as u64)?;
             self.table.uncoded.insert(self.table.len(), entry);
         }
         self.table.codes.push(code.unwrap_or(0));

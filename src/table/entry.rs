@@ -6,6 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use crate::game::{Nimber, Outcome};
+use crate::misere::{Invariant, InvariantValue};
 use crate::text::json_integer;
 
 /// What is asked about each position.
@@ -22,9 +23,36 @@ pub enum Quantity {
     Remoteness,
     /// In scored play, the best lead that the player to move can force.
     Value,
+    /// The misère value: the mex of those of the options, but 1 where there is no move.
+    MisereSg,
+    /// The genus, as text: `4^146`.
+    Genus,
+    /// 1 if the position and all that can follow it have the genus of a position of Nim, else 0.
+    Tame,
+    /// Conway's misère canonical form, as text: `{*3,*2}`.
+    MisereForm,
+    /// The height of that form.
+    MisereBirthday,
+    /// The most moves that can still be made.
+    LongestPlay,
 }
 
 impl Quantity {
+    /// Every quantity.
+    pub const ALL: &[Self] = &[
+        Self::Sg,
+        Self::Outcome,
+        Self::WinningMoves,
+        Self::Remoteness,
+        Self::Value,
+        Self::MisereSg,
+        Self::Genus,
+        Self::Tame,
+        Self::MisereForm,
+        Self::MisereBirthday,
+        Self::LongestPlay,
+    ];
+
     /// The name of its column, which is also what `--show` takes.
     pub fn name(self) -> &'static str {
         match self {
@@ -33,7 +61,35 @@ impl Quantity {
             Self::WinningMoves => "winning-moves",
             Self::Remoteness => "remoteness",
             Self::Value => "value",
+            Self::MisereSg => "misere-sg",
+            Self::Genus => "genus",
+            Self::Tame => "tame",
+            Self::MisereForm => "misere-form",
+            Self::MisereBirthday => "misere-birthday",
+            Self::LongestPlay => "longest-play",
         }
+    }
+
+    /// Whether its entries are [`Entry::Text`].
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Genus | Self::MisereForm)
+    }
+
+    /// Whether it follows from the moves alone, whoever wins at the end.
+    pub fn is_invariant(self) -> bool {
+        self.invariant().is_some()
+    }
+
+    pub(crate) fn invariant(self) -> Option<Invariant> {
+        Some(match self {
+            Self::MisereSg => Invariant::MisereValue,
+            Self::Genus => Invariant::Genus,
+            Self::Tame => Invariant::Tame,
+            Self::MisereForm => Invariant::Form,
+            Self::MisereBirthday => Invariant::Birthday,
+            Self::LongestPlay => Invariant::LongestPlay,
+            _ => return None,
+        })
     }
 }
 
@@ -51,6 +107,8 @@ pub enum Entry {
     Infinite(Vec<Nimber>),
     /// The remoteness of a draw: `inf`.
     Endless,
+    /// A genus, or a misère canonical form.
+    Text(String),
 }
 
 impl Entry {
@@ -85,11 +143,26 @@ impl From<Nimber> for Entry {
     }
 }
 
+impl From<InvariantValue> for Entry {
+    fn from(value: InvariantValue) -> Self {
+        match value {
+            InvariantValue::Number(number) => Nimber(number).into(),
+            InvariantValue::Text(text) => Self::Text(text),
+        }
+    }
+}
+
+impl serde::Serialize for Entry {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_json().serialize(serializer)
+    }
+}
+
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),
-            Self::Huge(digits) => f.pad(digits),
+            Self::Huge(text) | Self::Text(text) => f.pad(text),
             Self::Outcome(outcome) => outcome.fmt(f),
             Self::Infinite(options) => f.pad(&format!("inf({})", options.iter().format(", "))),
             Self::Endless => f.pad("inf"),

@@ -58,7 +58,7 @@ impl Summary {
                 self.huge_sum += &number;
                 self.huge_bounds = Some(widened(self.huge_bounds.take(), number.clone(), number));
             }
-            Entry::Outcome(Outcome::Loss | Outcome::Win) => {}
+            Entry::Outcome(Outcome::Loss | Outcome::Win) | Entry::Text(_) => {}
             Entry::Outcome(Outcome::Draw) | Entry::Infinite(_) | Entry::Endless => {
                 self.unending += 1;
             }
@@ -157,7 +157,7 @@ impl Summary {
             ("zeros", json!(self.zeros)),
             ("min", number(self.min())),
             ("max", number(self.max())),
-            ("sum", number((!outcomes).then(|| self.sum()))),
+            ("sum", number((!outcomes && !self.quantity.is_text()).then(|| self.sum()))),
         ];
         if outcomes {
             figures.push(("wins", json!(self.cells - self.zeros - self.unending)));

@@ -65,15 +65,16 @@ impl Spreadsheet {
 
 /// The parser of `--show`.
 pub fn quantities() -> impl TypedValueParser<Value = Quantity> {
-    const ALL: [Quantity; 5] = [
-        Quantity::Sg,
-        Quantity::Outcome,
-        Quantity::WinningMoves,
-        Quantity::Remoteness,
-        Quantity::Value,
-    ];
-    PossibleValuesParser::new(ALL.map(Quantity::name))
-        .map(|name| ALL.into_iter().find(|known| known.name() == name).expect("it was listed"))
+    quantities_where(|_| true)
+}
+
+/// The parser of a `--show` that allows only some.
+pub fn quantities_where(
+    is_allowed: fn(Quantity) -> bool,
+) -> impl TypedValueParser<Value = Quantity> {
+    let all = move || Quantity::ALL.iter().copied().filter(move |&quantity| is_allowed(quantity));
+    PossibleValuesParser::new(all().map(Quantity::name))
+        .map(move |name| all().find(|known| known.name() == name).expect("it was listed"))
 }
 
 /// The parser of a `--format` that allows these.

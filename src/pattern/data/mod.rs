@@ -177,9 +177,10 @@ fn quantity(
 ) -> Result<Quantity> {
     let outcomes = cells.iter().filter(|(_, entry)| matches!(entry, Entry::Outcome(_))).count();
     let is_negative = |(_, entry): &(_, Entry)| entry.number().is_some_and(|number| number < 0);
-    let named = [Quantity::Remoteness, Quantity::WinningMoves]
-        .into_iter()
-        .find(|&quantity| meaning == Some(Heading::Quantity(quantity)));
+    let named = match meaning {
+        Some(Heading::Quantity(quantity)) if quantity != Quantity::Outcome => Some(quantity),
+        _ => None,
+    };
     match outcomes {
         0 if cells.iter().any(is_negative) => Ok(Quantity::Value),
         0 => Ok(named.unwrap_or(Quantity::Sg)),

@@ -22,6 +22,10 @@ pub(super) struct Part<'a> {
 impl<'a> Part<'a> {
     pub fn of(law: &'a Law, language: Language) -> Result<Self> {
         let claim @ Claim { scope, status, .. } = &law.claim;
+        if claim.subject.is_text() {
+            let message = format!("code gives numbers, and {} is text", claim.subject.name());
+            return Err(Error::bad_input(message).with_note(&law.sentence));
+        }
         let Some(formula) = claim.formula() else {
             let message = format!("the law takes over {MOST_TABULATED} values, too many for code");
             return Err(Error::limit(Limit::Size, message).with_note(&law.sentence));

@@ -10,6 +10,7 @@ use crate::engine::LoopyValue;
 use crate::engine::valuation::Remoteness;
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::game::{Game, Nimber, Outcome, Play};
+use crate::misere::{Invariant, InvariantValue};
 use crate::plugins::{FoundMove, FoundMoves, Query};
 use crate::rules::Rules;
 use crate::solver::choice::{EngineChain, Route};
@@ -57,6 +58,7 @@ pub(super) trait SumPart: Send {
     fn value_within_reach(&self) -> Result<Worth>;
     fn worth(&self, measure: Measure) -> Result<Worth>;
     fn option_worths(&self, measure: Measure) -> Result<Vec<Worth>>;
+    fn invariant(&self, invariant: Invariant) -> Result<InvariantValue>;
     fn has_moves(&self) -> Result<bool>;
     /// Every move, unless there are more than `most`.
     fn all_moves(&self, most: usize) -> Result<Option<Vec<PartMove>>>;
@@ -286,6 +288,10 @@ impl<G: Game> SumPart for Summand<'_, G> {
             Measure::Score => solver.lead_by(choice).map(Worth::Score),
         };
         self.of_all_options(worth)
+    }
+
+    fn invariant(&self, invariant: Invariant) -> Result<InvariantValue> {
+        self.solver().invariant(self.at, invariant)
     }
 
     fn has_moves(&self) -> Result<bool> {

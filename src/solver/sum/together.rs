@@ -4,13 +4,14 @@
 use itertools::Itertools;
 
 use super::part::Measure;
-use super::{Solution, Sum, Winning};
-use crate::error::Result;
+use super::{Solution, Sum, Turn, Winning};
+use crate::error::{Error, Result};
 use crate::game::{Nimber, Outcome, Play};
+use crate::misere::{Invariant, InvariantValue};
 use crate::plugins::Query;
 use crate::rules::Rules;
-use crate::solver::Worth;
 use crate::solver::together::{FormSum, FormSums};
+use crate::solver::{Worth, refusal};
 
 /// A sum reduced to forms: each part's own, and what each of its moves leaves.
 pub(super) struct Played {
@@ -32,6 +33,22 @@ impl Sum<'_> {
         let Played { together, parts } = Self::played(&mut self.played, &self.parts)?;
         let sum = parts.iter().flat_map(|part| part.0.clone()).collect();
         together.outcome(sum, Vec::new(), misere, &mut self.used)
+    }
+
+    pub(crate) fn invariant(&mut self, invariant: Invariant) -> Result<InvariantValue> {
+        refusal::unless_defined(invariant, self.play()?)?;
+        if let [only] = &self.parts[..] {
+            return only.invariant(invariant);
+        } else if self.turn != Turn::One {
+            return Err(Error::bad_input(
+                "this is known only of sums where a turn moves in one part",
+            ));
+        } else if self.is_partisan()? {
+            return Err(refusal::partisan_value());
+        }
+        let Played { together, parts } = Self::played(&mut self.played, &self.parts)?;
+        let sum = parts.iter().flat_map(|part| part.0.clone()).collect();
+        together.invariant(sum, invariant, &mut self.used)
     }
 
     pub(super) fn solve_together(&mut self, most: usize) -> Result<Solution> {

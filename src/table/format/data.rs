@@ -108,7 +108,7 @@ impl LineWriter<'_, '_> {
             (_, &Entry::Number(number)) => self.number(number),
             (DataSyntax::Bfile, _) => write_integer(self.out, entry),
             (DataSyntax::Json, _) => write!(self.out, "\"{entry}\""),
-            (DataSyntax::Csv, Entry::Infinite(_)) => {
+            (DataSyntax::Csv, Entry::Infinite(_) | Entry::Text(_)) => {
                 self.out.write_all(csv_line([entry.to_string()]).as_bytes())
             }
             (DataSyntax::Csv, _) => write!(self.out, "{entry}"),

@@ -44,6 +44,9 @@ impl Sheet for Markdown<'_, '_> {
         match field {
             SheetCell::Gap => write!(self.out, "| "),
             SheetCell::Text(text) => write!(self.out, "| {} ", escape::markdown(text)),
+            SheetCell::Entry(Entry::Text(text)) => {
+                write!(self.out, "| {} ", escape::markdown(text))
+            }
             SheetCell::Entry(entry) if entry.is_zero() => write!(self.out, "| **{entry}** "),
             SheetCell::Entry(entry) => write!(self.out, "| {entry} "),
             SheetCell::Bar(_) => Ok(()),
@@ -106,6 +109,7 @@ impl Sheet for Latex<'_, '_> {
             SheetCell::Bar(_) => return Ok(()),
             SheetCell::Gap => String::new(),
             SheetCell::Text(text) => escape::latex(text),
+            SheetCell::Entry(Entry::Text(text)) => escape::latex(text),
             SheetCell::Entry(entry) if entry.is_zero() => format!(r"\textbf{{{entry}}}"),
             SheetCell::Entry(entry @ (Entry::Infinite(_) | Entry::Endless)) => {
                 entry.to_string().replace("inf", r"$\infty$")

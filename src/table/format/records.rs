@@ -127,10 +127,9 @@ pub(crate) fn label(value: &Value) -> String {
     }
 }
 
-/// Refuses a table with an infinite entry, for a format that holds only integers.
+/// Refuses a table with text or an infinite entry, for a format that holds only integers.
 pub(super) fn require_integers(table: &Table, holder: &str) -> Result<()> {
-    match table.uncoded.values().find(|entry| matches!(entry, Entry::Infinite(_) | Entry::Endless))
-    {
+    match table.uncoded.values().find(|entry| !matches!(entry, Entry::Number(_) | Entry::Huge(_))) {
         Some(entry) => Err(Error::bad_input(format!("{holder} holds integers, and not `{entry}`"))
             .with_note(message!["use ", Format, " csv or ", Format, " json"])),
         None => Ok(()),

@@ -10,19 +10,25 @@ use super::{Step, Tabulator};
 use crate::error::{Error, Result};
 use crate::game::Play;
 use crate::lang::syntax::{Snippet, Syntax, parse_expression};
-use crate::lang::{Arena, Formula, Question, Type, Value, Word, load, mismatch};
+use crate::lang::{Arena, Formula, Question, Type, Value, Word, load, mismatch, store};
 use crate::rules::assignments;
 use crate::table::axes::{Choice, Role, Survey};
 use crate::table::{Entry, Quantity};
 use crate::text::{Hint, message, printable};
 
 /// What a condition may ask of any cell.
-const QUESTIONS: [(&str, Quantity, Type); 5] = [
+const QUESTIONS: [(&str, Quantity, Type); 11] = [
     ("sg", Quantity::Sg, Type::Int),
     ("losing", Quantity::Outcome, Type::Bool),
     ("value", Quantity::Value, Type::Int),
     ("remoteness", Quantity::Remoteness, Type::Int),
     ("winning_moves", Quantity::WinningMoves, Type::Int),
+    ("misere_sg", Quantity::MisereSg, Type::Int),
+    ("genus", Quantity::Genus, Type::Text),
+    ("tame", Quantity::Tame, Type::Int),
+    ("misere_form", Quantity::MisereForm, Type::Text),
+    ("misere_birthday", Quantity::MisereBirthday, Type::Int),
+    ("longest_play", Quantity::LongestPlay, Type::Int),
 ];
 
 impl Quantity {
@@ -171,7 +177,7 @@ impl Condition {
             self.formulas.insert(choice.clone(), self.formula(tabulator, values)?);
         }
         let tabulator = RefCell::new(tabulator);
-        let answerer = |asked: usize, arena: &Arena, args: &[Word]| {
+        let answerer = |asked: usize, arena: &mut Arena, args: &[Word]| {
             let (name, quantity, _) = QUESTIONS[asked];
             let Tabulator { axes, subject, .. } = &mut **tabulator.borrow_mut();
             let point =
@@ -188,13 +194,14 @@ impl Condition {
             if quantity == Quantity::Sg && subject.play() == Play::Misere {
                 return Err(Error::bad_input("misère play has no Sprague-Grundy values")
                     .with_note(
-                        "a condition can ask for `losing`, `winning_moves` or `remoteness`",
+                        "a condition can ask for `losing`, `winning_moves`, `remoteness` or `misere_sg`",
                     ));
             }
             let answer =
                 match subject.entry(axes, elsewhere.as_deref().unwrap_or(values), quantity)? {
                     Some(Entry::Number(number)) => Value::Int(number),
                     Some(outcome @ Entry::Outcome(_)) => Value::Bool(outcome.is_zero()),
+                    Some(Entry::Text(text)) => Value::Text(text),
                     Some(other) => {
                         return Err(Error::bad_input(format!(
                             "`{}` is {other}, which is no 64-bit integer",
@@ -210,7 +217,7 @@ impl Condition {
                     }
                 };
             answers.inspect(|answers| answers.borrow_mut().push(format!("{} = {answer}", call())));
-            Ok(answer.as_int().unwrap_or_default())
+            store(arena, &answer)
         };
         let arguments = (self.variables.iter().map(|&place| &values[place]))
             .chain(self.fields.iter().map(|&place| &fields[place]));

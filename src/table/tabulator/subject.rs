@@ -4,10 +4,11 @@ use super::file::FileSubject;
 #[cfg(feature = "plot")]
 use super::options::{Listing, listing};
 use crate::engine::LoopyValue;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Game, Play};
 use crate::lang::Value;
-use crate::solver::{At, Engine, Solver};
+use crate::misere::Invariant;
+use crate::solver::{At, Engine, Solver, Sum};
 use crate::table::axes::{Axes, Survey};
 use crate::table::{Entry, Quantity};
 
@@ -61,7 +62,20 @@ pub(super) fn entry_of<G: Game>(
         Quantity::WinningMoves => Entry::from_big(solver.winning_move_count(at)?.0),
         Quantity::Remoteness => solver.remoteness(at)?.map_or(Entry::Endless, Entry::from_big),
         Quantity::Value => Entry::Number(solver.score(at)?),
+        _ => solver.invariant(at, invariant_of(quantity)?)?.into(),
     })
+}
+
+fn invariant_of(quantity: Quantity) -> Result<Invariant> {
+    let name = quantity.name();
+    quantity.invariant().ok_or_else(|| Error::bad_input(format!("`{name}` is no invariant")))
+}
+
+impl Sum<'_> {
+    /// The whole sum's genus, or another quantity that [is an invariant](Quantity::is_invariant).
+    pub fn entry(&mut self, quantity: Quantity) -> Result<Entry> {
+        self.invariant(invariant_of(quantity)?).map(Entry::from)
+    }
 }
 
 pub(super) struct RustSubject<G: Game, F> {

@@ -3,13 +3,14 @@
 mod text;
 
 use clap::builder::{PossibleValue, TypedValueParser};
+use itertools::Itertools;
 use serde_json::json;
 
 use super::positions::{Group, PositionArgs};
 use super::{Session, Status};
 use grundy::Format;
 use grundy::Result;
-use grundy::{Sum, Turn};
+use grundy::{Entry, Quantity, Sum, Turn};
 
 /// Find who wins a position or a sum of positions, and how
 #[derive(clap::Args)]
@@ -24,10 +25,13 @@ pub(super) struct Args {
     /// In how many parts a turn moves
     #[arg(long, default_value = "one", value_parser = turns())]
     sum: Turn,
+    /// Also give these of the whole, separated by commas
+    #[arg(long, value_delimiter = ',', value_parser = super::table::quantities_where(Quantity::is_invariant))]
+    show: Vec<Quantity>,
     /// List every option with its value, and the mex
     #[arg(long)]
     explain: bool,
-    /// Print just the value, or the outcome where there is none
+    /// Print just the value, or the outcome where there is none, or what --show names
     #[arg(long, conflicts_with_all = ["explain", "moves"])]
     value_only: bool,
     /// The most winning moves to list
@@ -62,17 +66,35 @@ impl Args {
         for Group { solver, openings, .. } in &mut groups {
             sum = sum.with(solver, openings.iter());
         }
-        if self.value_only {
+        let shown = session.working(|| self.shown(&mut sum))?;
+        let with_shown = |mut json: serde_json::Value| {
+            shown.iter().for_each(|(name, entry)| json[name.replace('-', "_")] = json!(entry));
+            json
+        };
+        if self.value_only && !shown.is_empty() {
+            session.output(None, |out| match self.format {
+                Format::Json => Ok(writeln!(out, "{}", with_shown(json!({})))?),
+                _ => Ok(writeln!(out, "{}", shown.iter().map(|(_, entry)| entry).format("\n"))?),
+            })?;
+        } else if self.value_only {
             self.write_worth(&mut sum, session)?;
         } else {
             let report =
                 session.working(|| sum.report(names, self.moves as usize, self.explain))?;
             session.output(None, |out| match self.format {
-                Format::Json => Ok(writeln!(out, "{}", json!(report))?),
-                _ => Ok(text::write(&report, out)?),
+                Format::Json => Ok(writeln!(out, "{}", with_shown(json!(report)))?),
+                _ => Ok(text::write(&report, &shown, out)?),
             })?;
         }
         Ok(Status::Done)
+    }
+
+    /// What `--show` names. A report that gives the genus also says if the position is tame.
+    fn shown(&self, sum: &mut Sum) -> Result<Vec<(&'static str, Entry)>> {
+        let tame =
+            (self.show.contains(&Quantity::Genus) && !self.value_only).then_some(Quantity::Tame);
+        let all = self.show.iter().copied().chain(tame).unique();
+        all.map(|quantity| Ok((quantity.name(), sum.entry(quantity)?))).collect()
     }
 
     fn write_worth(&self, sum: &mut Sum, session: &Session) -> Result<()> {

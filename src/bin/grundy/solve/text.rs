@@ -6,17 +6,17 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use grundy::text::{counted, printable};
-use grundy::{Natural, Outcome, Play};
+use grundy::{Entry, Natural, Outcome, Play, Quantity};
 use grundy::{OptionList, PartMove, Remnant, SumReport, Turn, Worth};
 
 /// The most parts whose values are written out as a sum.
 const MOST_TERMS: usize = 12;
 
-pub fn write(report: &SumReport, out: &mut dyn Write) -> io::Result<()> {
-    SumText(report).write(out)
+pub fn write(report: &SumReport, shown: &[(&str, Entry)], out: &mut dyn Write) -> io::Result<()> {
+    SumText(report, shown).write(out)
 }
 
-struct SumText<'a>(&'a SumReport);
+struct SumText<'a>(&'a SumReport, &'a [(&'a str, Entry)]);
 
 impl SumText<'_> {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -63,6 +63,12 @@ impl SumText<'_> {
             }
             Worth::Outcome(_) => {}
             _ => fact(worth.quantity(), format!("{worth}{}", derived.unwrap_or_default())),
+        }
+        for (name, entry) in self.1 {
+            match *name == Quantity::Tame.name() {
+                true => fact(name, if entry.is_zero() { "no" } else { "yes" }.into()),
+                false => fact(name, entry.to_string()),
+            }
         }
         fact("engine", self.0.engine.clone());
         facts
