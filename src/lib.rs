@@ -54,6 +54,7 @@
 //! | print a table in some format | [`Table::write`] |
 //! | check a game file | [`Inspection`] |
 //! | find a table's law | [`pattern`] |
+//! | test a contest program against a table | [`judge`] |
 //! | draw a table | `plot` |
 //! | add a fast path | [`plugins`] |
 //! | run it in a browser, or word its messages | [`host`], [`text`] |
@@ -70,6 +71,7 @@ mod engine;
 mod error;
 mod game;
 pub mod host;
+pub mod judge;
 mod lang;
 pub mod matrix;
 mod misere;

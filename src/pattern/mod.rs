@@ -43,6 +43,7 @@ mod variable;
 mod wording;
 
 pub use claim::{Claim, Status};
+pub(crate) use data::outcome_at_start;
 pub use data::{Data, DataOptions};
 pub use emit::Language;
 pub use finder::Finder;

@@ -20,6 +20,7 @@ pub use format::{Format, Layout, View};
 pub(crate) use format::{defused, json_cell};
 pub use openings::Openings;
 pub use summary::Summary;
+pub(crate) use tabulator::CellReading;
 #[cfg(feature = "plot")]
 pub(crate) use tabulator::options::CellOption;
 pub use tabulator::{Inspection, Tabulator, Verdict};

@@ -39,6 +39,7 @@ macro_rules! hints {
 
 hints! {
     options:
+        Answers "answers"
         Claim "claim"
         Decimal "decimal"
         Effort "effort"
@@ -50,6 +51,7 @@ hints! {
         Header "header"
         Heaps "heaps"
         Histogram "histogram"
+        Input "input"
         Labels "labels"
         Losing "losing"
         MaxMemory "max_memory"
@@ -57,6 +59,7 @@ hints! {
         Payoff "payoff"
         Runs "runs"
         Scatter "scatter"
+        Show "show"
         Size "size"
         Start "start"
         Summary "summary"

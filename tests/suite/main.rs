@@ -1,11 +1,13 @@
 //! Tests of the program as its users run it.
 #![cfg(feature = "cli")]
 
+mod against;
 mod docs;
 mod files;
 mod fuzz;
 mod games;
 mod habits;
+mod judge;
 mod layers;
 mod long_runs;
 mod matrix;

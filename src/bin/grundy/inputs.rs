@@ -8,7 +8,8 @@ use itertools::Itertools;
 use grundy::host::{are_one_file, is_standard_input, is_standard_output};
 use grundy::{Error, Result};
 
-/// The words that may name a file: the GAME arguments, each `@FILE`, `--data` and a matrix.
+/// The words that may name a file: the GAME arguments, each `@FILE`, `--data`, a matrix, and
+/// the words of `--against`.
 pub fn named(matches: &ArgMatches) -> Vec<PathBuf> {
     let ids = ["game", "data", "settings", "words", "inputs", "file"];
     let words = ids.into_iter().flat_map(|id| given(matches, id));
@@ -17,7 +18,8 @@ pub fn named(matches: &ArgMatches) -> Vec<PathBuf> {
         let whole = text.parse::<i64>().is_err().then(|| word.to_owned());
         whole.into_iter().chain(after_at_signs(text).map(PathBuf::from))
     });
-    files.unique().collect()
+    let command = given(matches, "against").filter_map(|it| super::check::words_of(it.to_str()?));
+    files.chain(command.flatten().map(PathBuf::from)).unique().collect()
 }
 
 /// A name runs to the end of the word, or of its item in a position such as `(@a, @b)`.

@@ -61,12 +61,40 @@ fn listen_to_signals() {
     let endings: SigSet = endings.filter(|&one| ignored >> (one as i32 - 1) & 1 == 0).collect();
     // With `SIGXFSZ` blocked, a write past `ulimit -f` fails as on a full disk.
     if (endings | SIGXFSZ).thread_block().is_ok() {
+        _ = BLOCKED_ENDINGS.set(endings);
         in_background(move || {
             while let Ok(signal) = endings.wait() {
                 end(signal == SIGINT);
             }
         });
     }
+}
+
+#[cfg(unix)]
+static BLOCKED_ENDINGS: OnceLock<nix::sys::signal::SigSet> = OnceLock::new();
+
+/// Starts a program. It would inherit the blocked signals, so this thread takes them meanwhile.
+pub fn spawn(command: &mut std::process::Command) -> io::Result<std::process::Child> {
+    #[cfg(unix)]
+    if let Some(&endings) = BLOCKED_ENDINGS.get() {
+        static CAUGHT: OnceLock<std::sync::Arc<AtomicBool>> = OnceLock::new();
+        let caught = CAUGHT.get_or_init(|| {
+            let caught = std::sync::Arc::default();
+            for signal in &endings {
+                _ = signal_hook::flag::register(signal as i32, std::sync::Arc::clone(&caught));
+            }
+            caught
+        });
+        let blocked = endings | nix::sys::signal::Signal::SIGXFSZ;
+        blocked.thread_unblock()?;
+        let child = command.spawn();
+        _ = blocked.thread_block();
+        if caught.swap(false, SeqCst) {
+            end(false);
+        }
+        return child;
+    }
+    command.spawn()
 }
 
 /// Covers what no budget counts. Rust names a refused allocation and aborts, and it panics if it

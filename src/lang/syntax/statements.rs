@@ -83,7 +83,7 @@ pub(crate) fn parse_label(snippet: &Snippet) -> Result<Vec<LabelPiece<Syntax>>> 
         }
         let close = rest.find('}').filter(|&length| length > 0).ok_or_else(|| {
             (snippet.place(brace..brace + 1).error("this brace has no partner"))
-                .with_note("a label shows a value as `{k}`, and a brace as `{{` or `}}`")
+                .with_note("a value is shown as `{k}`, and a brace as `{{` or `}}`")
         })?;
         pieces.push(LabelPiece::Text(text[at..brace].to_owned()));
         pieces.push(LabelPiece::Value(parse_expression(&snippet.slice(brace + 1..brace + close))?));

@@ -20,6 +20,7 @@ use crate::sheet::{Cells, Page, ReadOptions, Sheet};
 use crate::table::{Entry, Quantity, Table, TableBuilder};
 use crate::text::{Hint, Message, message};
 use datum::{Datum, Heading};
+pub(crate) use phrases::outcome_at_start;
 
 const MOST_BYTES: u64 = 64 << 20;
 /// A rough cost of one byte of a file while it is read.

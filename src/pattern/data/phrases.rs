@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::datum::Datum;
+use crate::game::Outcome;
+
 /// The text with each such phrase as one letter and spaces, so that all else keeps its place. One
 /// phrase alone stays, since it is a title or a column's name.
 pub(super) fn as_letters(text: &str) -> Cow<'_, str> {
@@ -31,6 +34,19 @@ pub(super) fn as_letters(text: &str) -> Cow<'_, str> {
         text.replace_range(range, &letter);
     }
     text.into()
+}
+
+/// The outcome that the first words name, and how many they are. "Yes" is a win.
+pub(crate) fn outcome_at_start(words: &[&str]) -> Option<(usize, Outcome)> {
+    if let Some((length, is_win)) = phrase(words) {
+        return Some((length, Outcome::losing_if(!is_win)));
+    }
+    let length = 1 + usize::from(words.get(1).is_some_and(|it| it.eq_ignore_ascii_case("player")));
+    match Datum::of_word(words.first()?)? {
+        Datum::Outcome(outcome) => Some((length, outcome)),
+        Datum::Truth(truth) => Some((1, Outcome::losing_if(!truth))),
+        Datum::Number(_) => None,
+    }
 }
 
 /// How many words the phrase at the start has, and whether the player to move wins.

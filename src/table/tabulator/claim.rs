@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::{Step, Tabulator};
 use crate::error::{Error, Result};
 use crate::game::Play;
+use crate::lang::ir::Expr;
 use crate::lang::syntax::{Snippet, Syntax, parse_expression};
 use crate::lang::{Arena, Formula, Question, Type, Value, Word, load, mismatch, store};
 use crate::rules::assignments;
@@ -116,6 +117,16 @@ pub(super) struct Condition {
 impl Condition {
     pub fn new(option: Hint, text: &str, tabulator: &mut Tabulator) -> Result<Self> {
         let syntax = parse_expression(&Snippet::of_option(option, text))?;
+        let (condition, body) = Self::of_any_type(syntax, tabulator)?;
+        if !body.ty.fits(&Type::Bool) {
+            return Err(mismatch("a condition must be a bool", &body)
+                .with_note("compare it with something, as in `sg == 0`"));
+        }
+        Ok(condition)
+    }
+
+    /// The same for an expression that need not be a bool. It also gives that, checked.
+    pub fn of_any_type(syntax: Syntax, tabulator: &mut Tabulator) -> Result<(Self, Expr)> {
         let set =
             tabulator.axes.variables.iter().enumerate().filter(|(_, v)| v.role != Role::Param);
         let (variables, mut arguments): (Vec<_>, Vec<_>) =
@@ -131,8 +142,8 @@ impl Condition {
         }
         let condition = Self { syntax, variables, fields, arguments, formulas: HashMap::new() };
         // A mistake shows before the work, and in an empty table too.
-        condition.formula(tabulator, &tabulator.axes.fixed.clone())?;
-        Ok(condition)
+        let body = condition.formula(tabulator, &tabulator.axes.fixed.clone())?.body().clone();
+        Ok((condition, body))
     }
 
     fn formula(&self, tabulator: &mut Tabulator, values: &[Value]) -> Result<Formula> {
@@ -141,26 +152,20 @@ impl Condition {
             QUESTIONS.map(|(name, _, answer)| Question { name, arguments: axes.clone(), answer });
         let arguments = self.arguments.iter().map(|(name, ty)| (name.as_str(), ty));
         let globals = tabulator.axes.globals(values)?;
-        let formula =
-            Formula::new(&self.syntax, globals, arguments, questions.into(), &tabulator.budget)?;
-        if !formula.body().ty.fits(&Type::Bool) {
-            return Err(mismatch("a condition must be a bool", formula.body())
-                .with_note("compare it with something, as in `sg == 0`"));
-        }
-        Ok(formula)
+        Formula::new(&self.syntax, globals, arguments, questions.into(), &tabulator.budget)
     }
 
     /// Whether it holds in a cell, or `None` if that is no position.
     pub fn holds(&mut self, tabulator: &mut Tabulator, values: &[Value]) -> Result<Option<bool>> {
-        self.evaluate(tabulator, values, None)
+        Ok(self.value(tabulator, values, None)?.map(|truth| truth == Value::Bool(true)))
     }
 
-    fn evaluate(
+    pub fn value(
         &mut self,
         tabulator: &mut Tabulator,
         values: &[Value],
         answers: Option<&RefCell<Vec<String>>>,
-    ) -> Result<Option<bool>> {
+    ) -> Result<Option<Value>> {
         let Tabulator { axes, subject, .. } = tabulator;
         let mut fields = Vec::new();
         if let Some(file) = subject.as_file().filter(|_| !self.fields.is_empty()) {
@@ -227,7 +232,7 @@ impl Condition {
             .expect("it was just made")
             .value(arguments, Some(&answerer))
         {
-            Ok(truth) => Ok(Some(truth == Value::Bool(true))),
+            Ok(value) => Ok(Some(value)),
             Err(error) if error.is_halt() => Err(error.unplaced()),
             Err(error) => {
                 Err(error.with_note(format!("in the cell {}", tabulator.borrow().place(values))))
@@ -266,7 +271,7 @@ impl Tabulator {
                 Some(true) => verdict.cells += 1,
                 Some(false) => {
                     let answers = RefCell::default();
-                    claim.evaluate(tabulator, values, Some(&answers))?;
+                    claim.value(tabulator, values, Some(&answers))?;
                     verdict.counterexample = Some(Counterexample {
                         axes: tabulator.axis_names().map(String::from).collect(),
                         point: tabulator.axes.point(values),
@@ -294,7 +299,7 @@ impl Tabulator {
     }
 
     /// A cell, by its axes, or by its fixed names if there are none.
-    fn place(&self, values: &[Value]) -> String {
+    pub(super) fn place(&self, values: &[Value]) -> String {
         let has_axes = self.axes.axes().next().is_some();
         let shown =
             || self.axes.variables.iter().zip(values).filter(|(v, _)| v.is_axis || !has_axes);

@@ -5,6 +5,7 @@ mod file;
 mod inspect;
 #[cfg(feature = "plot")]
 pub(crate) mod options;
+mod readings;
 mod subject;
 
 use std::ops::Range;
@@ -15,6 +16,7 @@ use self::claim::Condition;
 pub use self::claim::Verdict;
 use self::file::FileSubject;
 pub use self::inspect::Inspection;
+pub(crate) use self::readings::CellReading;
 use self::subject::{RustSubject, TabulatedGame};
 use super::axes::{Axes, CellRun, Survey, Walk};
 use super::{Entry, Quantity, Summary, Table, TableBuilder};
