@@ -21,9 +21,10 @@ const STEPS_PER_CHECK: u64 = 25;
 
 /// The time, memory and threads that a piece of work may use. Clones share one account.
 ///
-/// To bound work that is optional, a [`Finder`](crate::pattern::Finder) or a [`Sum`](crate::Sum)
-/// counts the calls of [`check`](Self::check), and makes them fail for a moment once there are too
-/// many. So give each of several jobs that run side by side a budget of its own.
+/// To bound work that is optional, a [`Finder`](crate::pattern::Finder), a [`Sum`](crate::Sum) or a
+/// [`Solver`](crate::Solver) of misère play counts the calls of [`check`](Self::check), and makes
+/// them fail for a moment once there are too many. So give each of several jobs that run side by
+/// side a budget of its own.
 ///
 /// ```
 /// let budget = grundy::Budget::new()

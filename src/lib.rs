@@ -51,6 +51,7 @@
 //! | to | see |
 //! | --- | --- |
 //! | solve a sum of games, or play one | [`Sum`], [`Duel`] |
+//! | find a misère quotient | [`Solver::quotient_of_heaps`], [`Solver::quotient`] |
 //! | print a table in some format | [`Table::write`] |
 //! | check a game file | [`Inspection`] |
 //! | find a table's law | [`pattern`] |
@@ -95,6 +96,7 @@ pub use game::{
     Flow, Game, Move, Natural, Nimber, Outcome, Play, Region, Sink, Stop, ValueBox, Values,
 };
 pub use lang::{Graph, Value};
+pub use misere::{NamedElement, Quotient, QuotientStatus};
 pub use rules::{BundledGame, GameFile, Likeness, Position, Rules, Setting};
 pub use sheet::{DecimalMark, Labels, ReadOptions};
 pub use solver::{
@@ -102,8 +104,8 @@ pub use solver::{
     Solver, Sum, SumReport, Turn, Worth,
 };
 pub use table::{
-    Axis, Cell, Entry, Format, Inspection, Layout, Openings, Quantity, Summary, Table, Tabulator,
-    Verdict, View,
+    Axis, Cell, Entry, Format, Inspection, Layout, Openings, Quantity, QuotientRequest, Summary,
+    Table, Tabulator, Verdict, View,
 };
 
 // Hosts move these between threads.

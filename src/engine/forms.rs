@@ -87,18 +87,28 @@ pub(crate) struct Forms {
     negatives: Vec<u32>,
     /// Whether any form has a move that only one player may make.
     is_partisan: bool,
+    /// How many moves were gone through to find them.
+    option_count: u64,
     compounds: Interner<Compound>,
 }
 
 impl Forms {
     pub fn new(budget: &Budget) -> Self {
         let (options, compounds) = (Interner::new(budget), Interner::new(budget));
-        Self { options, negatives: Vec::new(), is_partisan: false, compounds }
+        Self { options, negatives: Vec::new(), is_partisan: false, option_count: 0, compounds }
     }
 
     /// How many forms there are. Each has a higher number than those that its moves leave.
     pub fn len(&self) -> usize {
         self.options.len()
+    }
+
+    pub fn option_count(&self) -> u64 {
+        self.option_count
+    }
+
+    pub fn is_partisan(&self) -> bool {
+        self.is_partisan
     }
 
     /// What each move of a form leaves, if both players have the same moves.
@@ -150,6 +160,7 @@ impl Valuation for Forms {
         if options.is_empty() {
             return self.number(alone);
         }
+        self.option_count += options.len() as u64;
         self.is_partisan |= options.iter().any(|option| option.side != 0);
         let mut negated = Vec::new();
         for option in if self.is_partisan { options } else { &[] } {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::boards::{ChompPlugin, CramPlugin, NodeKaylesPlugin};
-use super::heap::{FixedAmounts, Splitting};
+use super::heap::{FixedAmounts, QuotientPlugin, Splitting};
 use super::{Checkpoint, Plugin};
 use crate::error::{Error, Result};
 use crate::text::{did_you_mean, message};
@@ -23,10 +23,15 @@ impl Registry {
             super::theorems::ALL.iter().map(|&theorem| Arc::new(theorem) as Arc<dyn Plugin>);
         let boards: [Arc<dyn Plugin>; _] =
             [Arc::new(CramPlugin), Arc::new(ChompPlugin), Arc::new(NodeKaylesPlugin)];
-        let [splitting, amounts]: [Arc<dyn Plugin>; _] =
-            [Arc::new(Splitting(None)), Arc::new(FixedAmounts(None))];
-        let plugins =
-            itertools::chain!(theorems, boards, [splitting], super::shapes::all(), [amounts]);
+        let [splitting, amounts, quotient]: [Arc<dyn Plugin>; _] =
+            [Arc::new(Splitting(None)), Arc::new(FixedAmounts(None)), Arc::new(QuotientPlugin)];
+        let plugins = itertools::chain!(
+            theorems,
+            boards,
+            [splitting],
+            super::shapes::all(),
+            [amounts, quotient]
+        );
         Self { plugins: plugins.collect() }
     }
 

@@ -198,12 +198,13 @@ impl<G: Game> Solver<G> {
     pub(super) fn plugin_misere_sum(
         &mut self,
         parts: &[(G::Position, u64)],
+        beside: &[Query],
     ) -> Result<Option<Outcome>> {
         let count = parts.iter().map(|&(_, copies)| copies).fold(0, u64::saturating_add);
         if count > MOST_PARTS || !self.has_plugins()? {
             return Ok(None);
         }
-        let mut queries = Vec::new();
+        let mut queries = beside.to_vec();
         for (part, copies) in parts {
             queries
                 .extend(std::iter::repeat_n(self.query(part.into())?, *copies as usize).flatten());

@@ -72,22 +72,21 @@ impl SumInvariants {
         }
     }
 
-    pub fn of(
+    /// For an invariant that a genus tells.
+    pub fn played_whole(
         &mut self,
         forms: &Forms,
         sum: &Compound,
         invariant: Invariant,
         used: &mut Used,
     ) -> Result<InvariantValue> {
-        if let Some(value) = self.by_parts(forms, sum, invariant)? {
-            return Ok(value);
-        }
         let (classifier, chain) = &mut self.played;
         let class = certain(chain.value(&Sums(forms), classifier, sum, used)?);
         Ok(classifier.read(class, invariant).expect("a sum that is played whole never splits"))
     }
 
-    fn by_parts(
+    /// `None` if it does not follow from those of the parts.
+    pub fn by_parts(
         &mut self,
         forms: &Forms,
         sum: &Compound,

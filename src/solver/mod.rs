@@ -9,9 +9,11 @@ mod fast;
 mod invariants;
 mod options;
 mod partisan;
+mod quotients;
 mod reach;
 mod refusal;
 mod searching;
+mod shortcut;
 mod sum;
 #[cfg(test)]
 mod tests;
@@ -27,6 +29,7 @@ use self::engines::{Engines, Question};
 use self::fast::FastPaths;
 use self::invariants::Invariants;
 pub use self::options::OwnedMove;
+pub(crate) use self::quotients::LAST_UNPROVABLE_HEAP;
 pub use self::sum::{OptionList, PartMove, PartReport, Remnant, Solution, Sum, SumReport, Turn};
 pub use self::worth::Worth;
 use crate::budget::Budget;
@@ -239,7 +242,7 @@ impl<G: Game> Solver<G> {
             }
             (_, Play::Normal) => self.sum_has_value(parts, Nimber::ZERO).map(Outcome::losing_if),
             (_, Play::Loopy) => Ok(self.value_of_sum(parts)?.outcome()),
-            (_, Play::Misere) => match self.plugin_misere_sum(parts)? {
+            (_, Play::Misere) => match self.plugin_misere_sum(parts, &[])? {
                 Some(outcome) => Ok(outcome),
                 None => self.misere_outcome(parts),
             },

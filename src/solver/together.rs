@@ -3,12 +3,13 @@
 
 use super::choice::{EngineChain, Route, Used, certain};
 use super::invariants::SumInvariants;
+use super::shortcut::{Shortcut, SumQuestion};
 use crate::budget::Budget;
 use crate::engine::valuation::{Remoteness, Winner};
 use crate::engine::{BothSides, Compound, CompoundId, Forms, Sums};
 use crate::error::Result;
 use crate::game::{Game, Outcome};
-use crate::misere::{Invariant, InvariantValue};
+use crate::misere::{FormQuotient, Invariant, InvariantValue};
 
 /// Forms, each with its number of copies.
 pub(super) type FormSum = Vec<(CompoundId, u64)>;
@@ -19,6 +20,7 @@ pub(super) struct FormSums {
     outcomes: EngineChain<Compound, Winner<true>>,
     turns: EngineChain<Compound, Remoteness>,
     invariants: Option<Box<SumInvariants>>,
+    shortcut: Shortcut,
     settings: (Route, Budget),
 }
 
@@ -26,7 +28,14 @@ impl FormSums {
     pub fn new(route: &Route, budget: &Budget) -> Self {
         let (outcomes, turns) = (EngineChain::new(route, budget), EngineChain::new(route, budget));
         let settings = (route.clone(), budget.clone());
-        Self { forms: Forms::new(budget), outcomes, turns, invariants: None, settings }
+        Self {
+            forms: Forms::new(budget),
+            outcomes,
+            turns,
+            invariants: None,
+            shortcut: Shortcut::new(route),
+            settings,
+        }
     }
 
     /// The forms of these parts. `known` holds those found before, for this game and this `self`.
@@ -53,7 +62,20 @@ impl FormSums {
     ) -> Result<Outcome> {
         let mut sum = self.forms.sum(sum)?;
         sum.add_all(&self.forms.negative(&self.forms.sum(waiting)?), 1)?;
-        self.outcomes.value(&Sums(&self.forms), &mut Winner { misere }, &sum, used).map(certain)
+        let (forms, sum) = (&self.forms, &sum);
+        let by_engine = &mut |used: &mut Used| {
+            self.outcomes.value(&Sums(forms), &mut Winner { misere }, sum, used).map(certain)
+        };
+        if !misere || forms.is_partisan() {
+            return by_engine(used);
+        }
+        let by_quotient = &|known: &mut FormQuotient| {
+            Ok(known
+                .element(sum)
+                .map(|whole| Outcome::losing_if(known.quotient().is_losing(whole))))
+        };
+        let question = SumQuestion { forms, sum, by_engine, by_quotient };
+        self.shortcut.answer(question, &self.settings.1, used)
     }
 
     pub fn invariant(
@@ -64,7 +86,15 @@ impl FormSums {
     ) -> Result<InvariantValue> {
         let (route, budget) = &self.settings;
         let known = self.invariants.get_or_insert_with(|| SumInvariants::new(route, budget).into());
-        known.of(&self.forms, &self.forms.sum(sum)?, invariant, used)
+        let (forms, sum) = (&self.forms, &self.forms.sum(sum)?);
+        if let Some(value) = known.by_parts(forms, sum, invariant)? {
+            return Ok(value);
+        }
+        let by_engine = &mut |used: &mut Used| known.played_whole(forms, sum, invariant, used);
+        let by_quotient = &|known: &mut FormQuotient| {
+            Ok(known.genus(sum)?.map(|genus| invariant.of_genus(&genus)))
+        };
+        self.shortcut.answer(SumQuestion { forms, sum, by_engine, by_quotient }, budget, used)
     }
 
     /// `kind` must be the same in every call.

@@ -1,6 +1,6 @@
 //! The row of one game.
 
-use super::{Family, Row, RowStatus};
+use super::{Family, Row, RowStatus, misere};
 use crate::budget::Budget;
 use crate::engine::period::{Period, Term, conjectured_period};
 use crate::error::Result;
@@ -8,7 +8,7 @@ use crate::game::{Game, Play, Region, with_values};
 use crate::lang::Value;
 use crate::plugins::heap::Sequence;
 use crate::rules::{Rules, assignments};
-use crate::solver::Solver;
+use crate::solver::{LAST_UNPROVABLE_HEAP, Solver};
 
 /// The heaps that are computed by default, by a fast path and by an engine.
 const FAST_HEAPS: u64 = 20_000;
@@ -27,6 +27,7 @@ pub(super) fn most_heaps(family: &Family, index: usize, budget: &Budget) -> Resu
     budget.check()?;
     Ok(match family.heaps {
         Some(heaps) => heaps,
+        None if family.wants_quotients => LAST_UNPROVABLE_HEAP + 1,
         None if Sequence::of(&family.rules(index, budget)?).is_some() => FAST_HEAPS,
         None => SLOW_HEAPS,
     })
@@ -34,15 +35,21 @@ pub(super) fn most_heaps(family: &Family, index: usize, budget: &Budget) -> Resu
 
 pub(super) fn row(family: &Family, index: usize, budget: &Budget) -> Result<Row> {
     let row = Row::blank(family, index);
-    let find = || {
-        let rules = family.rules(index, budget)?;
-        let fast = by_fast_path(&rules, family.heaps.unwrap_or(FAST_HEAPS), budget)?;
-        fast.map_or_else(|| by_engine(rules, family.heaps.unwrap_or(SLOW_HEAPS), budget), Ok)
-    };
-    let Finding { proved, guessed, max, heaps } = find().map_err(|error| {
-        let game = format!("{} {}", row.game, assignments(family.axes(), &row.point));
-        error.with_note(format!("in the game {}", game.trim_end()))
-    })?;
+    let game = format!("{} {}", row.game, assignments(family.axes(), &row.point));
+    filled(row, family, budget)
+        .map_err(|error| error.with_note(format!("in the game {}", game.trim_end())))
+}
+
+fn filled(row: Row, family: &Family, budget: &Budget) -> Result<Row> {
+    let rules = family.rules(row.index, budget)?;
+    if family.wants_quotients {
+        return misere::quotient_row(row, rules, family.heaps, budget);
+    }
+    let Finding { proved, guessed, max, heaps } =
+        match by_fast_path(&rules, family.heaps.unwrap_or(FAST_HEAPS), budget)? {
+            Some(found) => found,
+            None => by_engine(rules, family.heaps.unwrap_or(SLOW_HEAPS), budget)?,
+        };
     let status = match (proved, guessed) {
         (Some(_), _) => RowStatus::Proved,
         (_, Some(_)) => RowStatus::Conjecture,
@@ -54,6 +61,11 @@ pub(super) fn row(family: &Family, index: usize, budget: &Budget) -> Result<Row>
 }
 
 fn by_fast_path(rules: &Rules, heaps: u64, budget: &Budget) -> Result<Option<Finding>> {
+    if rules.play() == Play::Misere {
+        let finding =
+            |(period, heaps)| Finding { proved: Some(period), guessed: None, max: None, heaps };
+        return Ok(misere::proved_outcomes(rules, heaps, budget)?.map(finding));
+    }
     let Some(mut sequence) = Sequence::of(rules) else { return Ok(None) };
     if !sequence.reach(heaps, budget)? {
         return Ok(None);

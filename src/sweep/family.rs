@@ -23,6 +23,7 @@ pub struct Family {
     members: Vec<Member>,
     params: Vec<SweptParam>,
     is_misere: bool,
+    pub(super) wants_quotients: bool,
     /// The most heaps to compute, if a limit was given.
     pub(super) heaps: Option<u64>,
     memory: Reservation,
@@ -86,6 +87,12 @@ impl Family {
         Self { is_misere: true, ..self }
     }
 
+    /// The same games in misère play, with rows that tell of their quotients.
+    #[must_use]
+    pub fn quotients(self) -> Self {
+        Self { wants_quotients: true, ..self.misere() }
+    }
+
     /// How many games there are.
     pub fn len(&self) -> usize {
         self.members.len()
@@ -111,6 +118,7 @@ impl Family {
             members: Vec::new(),
             params: Vec::new(),
             is_misere: false,
+            wants_quotients: false,
             heaps: None,
             memory: budget.empty_reservation(),
         }
@@ -228,7 +236,8 @@ impl Family {
 
     /// A digest of what a game's row depends on.
     pub(super) fn fingerprint(&self, index: usize) -> Fingerprint {
-        let play = Fingerprint::new().numbers([usize::from(self.is_misere)]);
+        let play = Fingerprint::new()
+            .numbers([usize::from(self.is_misere) + usize::from(self.wants_quotients)]);
         match &self.members[index] {
             Member::Code(code) => play.text(code),
             Member::File(file, _) => file

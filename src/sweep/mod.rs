@@ -16,6 +16,7 @@
 
 mod classify;
 mod family;
+mod misere;
 mod results;
 mod row;
 mod shard;
@@ -28,6 +29,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 
 pub use self::family::Family;
+pub use self::misere::{QuotientEnding, RowQuotient};
 use self::results::{LEFT_AS_IT_IS, Results};
 pub use self::row::{Row, RowFormat, RowStatus};
 pub use self::shard::Shard;
@@ -117,7 +119,7 @@ impl Sweep {
     fn final_row(&self, index: usize, results: &[Results]) -> Result<Option<Row>> {
         let rows = results.iter().filter_map(|file| Some((file.path(), file.get(index)?)));
         let Some((path, row)) = rows.max_by_key(|(_, row)| row.strength()) else { return Ok(None) };
-        if row.status == RowStatus::Proved {
+        if row.has_ended() {
             return Ok(Some(row.clone()));
         }
         let (had, most) = (row.heaps, classify::most_heaps(&self.family, index, &self.budget)?);
@@ -140,16 +142,17 @@ impl Sweep {
         let workers = self.budget.threads().min(indices.len()).clamp(1, MOST_WORKERS);
         let (memory, threads) =
             (self.budget.free_memory() / workers as u64, self.budget.threads() / workers);
-        let shares = self.budget.apart().with_max_memory(memory).with_threads(threads);
+        // Work is counted in a budget, so no two workers may share one.
+        let share = |_| self.budget.apart().with_max_memory(memory).with_threads(threads);
         let next = &AtomicUsize::new(0);
         let waiting = || std::iter::from_fn(|| indices.get(next.fetch_add(1, Relaxed)));
         if workers > 1 {
             let (sender, receiver) = mpsc::channel();
-            let helpers = vec![sender; workers].into_iter().map(|sender| {
-                let budget = shares.portion(memory);
+            let shares: Vec<Budget> = (0..workers).map(share).collect();
+            let helpers = vec![sender; workers].into_iter().zip(&shares).map(|(sender, budget)| {
                 move || {
                     for &index in waiting() {
-                        let row = classify::row(&self.family, index, &budget);
+                        let row = classify::row(&self.family, index, budget);
                         if budget.check().is_err() || sender.send(row).is_err() {
                             break;
                         }
@@ -158,7 +161,7 @@ impl Sweep {
             });
             crate::host::alongside(helpers, || {
                 let taken = self.take_all(&receiver, take);
-                shares.interrupt();
+                shares.iter().for_each(Budget::interrupt);
                 taken
             })?;
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
-use super::row::{KEY_LENGTH, TRAILING, VERSION, columns, findings_in};
-use super::{Family, Row, RowFormat, RowStatus};
+use super::row::{KEY_LENGTH, VERSION, columns, findings_in, trailing};
+use super::{Family, QuotientEnding, Row, RowFormat, RowQuotient, RowStatus};
 use crate::error::{Error, Result};
 use crate::host::LockedFile;
 
@@ -81,8 +81,8 @@ impl<'a> Results<'a> {
         file.read_to_end(&mut bytes).map_err(unreadable)?;
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         let written = match self.format {
-            RowFormat::Csv => csv_rows(&text, &columns(self.family)),
-            RowFormat::Json => json_rows(&text),
+            RowFormat::Csv => csv_rows(&text, self.family),
+            RowFormat::Json => json_rows(&text, self.family),
         };
         let written = written.ok_or_else(|| {
             let start = self.format.header(self.family);
@@ -114,13 +114,27 @@ impl<'a> Results<'a> {
 
     /// The row, if writing it would give the same findings and key.
     fn row_of(&self, written: &Written) -> Option<Row> {
-        let [status, period, preperiod, max, heaps, _] = &written.findings[..] else { return None };
+        let [status, period, preperiod, max, heaps, more @ .., _] = &written.findings[..] else {
+            return None;
+        };
+        let quotient = match (more, self.family.wants_quotients) {
+            ([], false) => None,
+            ([order, losing_count, ending], true) => Some(RowQuotient {
+                order: order.parse().ok()?,
+                losing_count: losing_count.parse().ok()?,
+                ending: QuotientEnding::ALL
+                    .into_iter()
+                    .find(|known| known.to_string() == *ending)?,
+            }),
+            _ => return None,
+        };
         let row = Row {
             status: RowStatus::ALL.into_iter().find(|known| known.to_string() == *status)?,
             period: period.parse().ok(),
             preperiod: preperiod.parse().ok(),
             max: max.parse().ok(),
             heaps: heaps.parse().ok()?,
+            quotient,
             ..Row::blank(self.family, written.index.filter(|&index| index < self.family.len())?)
         };
         row.cells(self.family).ends_with(&written.findings).then_some(row)
@@ -139,13 +153,14 @@ impl<'a> Results<'a> {
             let head = line.rfind(&name).map_or("", |at| &line[..at + name.len()]);
             head.starts_with(text) || text.starts_with(head)
         };
-        let key = written.findings.get(TRAILING.len() - 1);
+        let key = written.findings.get(trailing(self.family).count() - 1);
         key.is_none_or(|key| key.len() < KEY_LENGTH) && RowStatus::ALL.into_iter().any(begins_so)
     }
 }
 
 /// The records after the header. Files that were joined repeat it.
-fn csv_rows<'a>(text: &'a str, columns: &[String]) -> Option<Vec<Written<'a>>> {
+fn csv_rows<'a>(text: &'a str, family: &Family) -> Option<Vec<Written<'a>>> {
+    let columns = &columns(family)[..];
     let mut builder = csv::ReaderBuilder::new();
     let reader =
         builder.has_headers(false).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
@@ -157,7 +172,7 @@ fn csv_rows<'a>(text: &'a str, columns: &[String]) -> Option<Vec<Written<'a>>> {
         let (line, byte) = record.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
         // The reader's position lies before any line breaks that it skips.
         let breaks = text[byte..].bytes().take_while(|byte| b"\r\n".contains(byte));
-        let findings = record.iter().skip(columns.len() - TRAILING.len());
+        let findings = record.iter().skip(columns.len() - trailing(family).count());
         Written {
             line: line + breaks.filter(|&byte| byte == b'\n').count() as u64,
             index: record[0].parse().ok(),
@@ -168,13 +183,13 @@ fn csv_rows<'a>(text: &'a str, columns: &[String]) -> Option<Vec<Written<'a>>> {
     Some(records.filter(|record| **record != *columns).map(written).collect())
 }
 
-fn json_rows<'a>(text: &'a str) -> Option<Vec<Written<'a>>> {
+fn json_rows<'a>(text: &'a str, family: &Family) -> Option<Vec<Written<'a>>> {
     let opening = r#"{"index":"#;
     (text.trim_start().starts_with(opening) || opening.starts_with(text.trim())).then_some(())?;
     let written = |(line, rest): (u64, &'a str)| {
         let object: serde_json::Value = serde_json::from_str(rest).unwrap_or_default();
         let index = object["index"].as_u64().and_then(|index| index.try_into().ok());
-        Written { line, index, findings: findings_in(&object), rest }
+        Written { line, index, findings: findings_in(&object, family), rest }
     };
     Some((1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()).map(written).collect())
 }

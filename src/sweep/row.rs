@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::Family;
+use super::{Family, QuotientEnding, RowQuotient};
 use crate::game::Fingerprint;
 use crate::lang::Value;
 use crate::table::{defused, json_cell};
@@ -17,7 +16,14 @@ pub(super) const KEY_LENGTH: usize = VERSION.len() + 8;
 
 /// The columns before the axes, and after them.
 const LEADING: [&str; 2] = ["index", "game"];
-pub(super) const TRAILING: [&str; 6] = ["status", "period", "preperiod", "max", "heaps", "key"];
+const TRAILING: [&str; 5] = ["status", "period", "preperiod", "max", "heaps"];
+const OF_QUOTIENT: [&str; 3] = ["order", "losing_count", "ending"];
+
+/// The names of the columns after the axes.
+pub(super) fn trailing(family: &Family) -> impl Iterator<Item = &'static str> + use<> {
+    let more = if family.wants_quotients { &OF_QUOTIENT[..] } else { &[] };
+    TRAILING.iter().chain(more).copied().chain(["key"])
+}
 
 /// What is known of a game's period.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +71,8 @@ pub struct Row {
     pub max: Option<i64>,
     /// How many heaps were computed, from 0.
     pub heaps: u64,
+    /// In a sweep of quotients, where the period is that of the heaps' elements.
+    pub quotient: Option<RowQuotient>,
 }
 
 /// How rows are written.
@@ -91,12 +99,19 @@ impl Row {
             preperiod: None,
             max: None,
             heaps: 0,
+            quotient: None,
         }
     }
 
     /// Orders two rows of one game by how much they say.
-    pub(super) fn strength(&self) -> (bool, u64) {
-        (self.status == RowStatus::Proved, self.heaps)
+    pub(super) fn strength(&self) -> (bool, u64, bool) {
+        (self.status == RowStatus::Proved, self.heaps, self.has_ended())
+    }
+
+    /// Whether asking for more heaps would give no more.
+    pub(super) fn has_ended(&self) -> bool {
+        self.status == RowStatus::Proved
+            || self.quotient.is_some_and(|found| found.ending != QuotientEnding::Heaps)
     }
 
     /// The cells after the axes. The last ties the others to the game's rules.
@@ -109,6 +124,9 @@ impl Row {
             self.max.map(|max| Value::Int(max).to_json()).into(),
             self.heaps.into(),
         ];
+        if let Some(RowQuotient { order, losing_count, ending }) = self.quotient {
+            cells.extend([order.into(), losing_count.into(), ending.to_string().into()]);
+        }
         let key = cells
             .iter()
             .fold(family.fingerprint(self.index), |key, cell| key.text(&json_cell(cell)));
@@ -129,7 +147,8 @@ impl Row {
         let params =
             family.axes().map(str::to_owned).zip(self.point.iter().map(Value::to_json)).collect();
         let named = [self.index.into(), self.game.clone().into(), Json::Object(params)];
-        let names = LEADING.iter().chain(&["params"]).chain(&TRAILING).map(|&name| name.to_owned());
+        let names =
+            LEADING.into_iter().chain(["params"]).chain(trailing(family)).map(str::to_owned);
         Json::Object(names.zip(named.into_iter().chain(self.findings(family))).collect())
     }
 }
@@ -140,14 +159,21 @@ fn short(key: Fingerprint) -> u32 {
 
 /// The names of the CSV columns.
 pub(super) fn columns(family: &Family) -> Vec<String> {
-    LEADING.into_iter().chain(family.axes()).chain(TRAILING).map(str::to_owned).collect()
+    LEADING
+        .into_iter()
+        .chain(family.axes())
+        .chain(trailing(family).map(|name| -> &str { name }))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The text of an object's cells, but for those that name the game. A cell that is not ours is among them.
-pub(super) fn findings_in(object: &Json) -> Vec<String> {
-    let is_ours = |name: &str| LEADING.iter().chain(&["params"]).chain(&TRAILING).contains(&name);
+pub(super) fn findings_in(object: &Json, family: &Family) -> Vec<String> {
+    let is_ours = |name: &str| {
+        LEADING.into_iter().chain(["params"]).chain(trailing(family)).any(|own| own == name)
+    };
     let others = object.as_object().into_iter().flatten().filter(|(name, _)| !is_ours(name));
-    let ours = TRAILING.iter().map(|name| &object[name]);
+    let ours = trailing(family).map(|name| &object[name]);
     ours.chain(others.map(|(_, cell)| cell)).map(json_cell).collect()
 }
 

@@ -48,6 +48,38 @@ fn rows_tell_a_proof_from_a_conjecture() {
 }
 
 #[test]
+fn a_proved_period_of_misere_outcomes_is_the_least_that_an_engine_shows() {
+    let budget = Budget::new();
+    let family = Family::load(&["0.3x", "0.123", "0.75", "0.312"], &[], &budget).unwrap().misere();
+    let sweep = Sweep::new(family, &budget).with_heaps(30);
+    let proved = rows(&sweep).unwrap().into_iter().filter(|row| row.status == RowStatus::Proved);
+    let checked = proved.inspect(|row| {
+        let rules = sweep.family.rules(row.index, &budget).unwrap();
+        let mut solver = crate::Solver::new(rules.clone()).with_engine(crate::Engine::Memo);
+        let outcome =
+            |heap| solver.outcome(&rules.position_at(&[heap]).unwrap().unwrap()).unwrap() as u8;
+        let seen =
+            crate::engine::period::least_period(&(0..36).map(outcome).collect_vec()).unwrap();
+        assert_eq!(
+            (row.preperiod, row.period),
+            (Some(seen.preperiod as u64), Some(seen.period as u64)),
+            "{row:?}"
+        );
+    });
+    assert!(checked.count() >= 6);
+}
+
+#[test]
+fn counted_work_on_one_thread_costs_another_no_row() {
+    let [alone, together] = [1, 4].map(|threads| {
+        let budget = Budget::new().with_threads(threads);
+        let family = Family::load(&["0.7x"], &[], &budget).unwrap().misere();
+        rows(&Sweep::new(family, &budget).with_heaps(24)).unwrap()
+    });
+    assert_eq!((alone.len(), &alone), (8, &together));
+}
+
+#[test]
 fn shards_make_up_the_whole() {
     for (games, count) in [0, 1, 7, 64, 100].into_iter().cartesian_product([1, 2, 8, 101]) {
         let shares = (1..=count)

@@ -6,6 +6,7 @@ mod cells;
 mod entry;
 mod format;
 mod openings;
+mod quotient;
 #[cfg(test)]
 pub(crate) mod samples;
 mod summary;
@@ -19,6 +20,7 @@ pub use entry::{Entry, Quantity};
 pub use format::{Format, Layout, View};
 pub(crate) use format::{defused, json_cell};
 pub use openings::Openings;
+pub use quotient::QuotientRequest;
 pub use summary::Summary;
 pub(crate) use tabulator::CellReading;
 #[cfg(feature = "plot")]

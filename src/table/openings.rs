@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::axes::{Axes, Walk};
+use super::axes::{Axes, CellRun, Role, Walk};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -99,6 +99,43 @@ impl Openings {
         Ok(Self { rules, params, list, notes })
     }
 
+    /// The positions of the table with these settings, in which no param may be an axis.
+    pub(super) fn of_table(
+        file: &GameFile,
+        words: &[&str],
+        options: ReadOptions,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let settings: Vec<_> = words.iter().map(|word| setting(word, options)).try_collect()?;
+        let mut axes = Axes::for_table(file, &settings, budget)?;
+        if let Some(param) = axes.axes().find(|axis| axis.role == Role::Param) {
+            return Err(Error::bad_input(format!("`{}` needs one value here", param.name)));
+        }
+        let (rules, mut walk) = (axes.fixed_rules(file)?, Walk::new(&axes));
+        let (mut list, mut memory) = (Vec::new(), budget.empty_reservation());
+        while let Some(row) = walk.next_row(&mut axes)? {
+            let mut add = |values: &[Value]| {
+                budget.check()?;
+                memory.add(BYTES_PER_PART)?;
+                let arguments = axes.arguments(values).cloned().collect_vec();
+                let position = if axes.uses_start {
+                    rules.start(&arguments)
+                } else {
+                    rules.position(&arguments)
+                };
+                position.map(|position| list.extend(position.map(Opening::Position)))
+            };
+            match row {
+                CellRun::Cell => add(&walk.values)?,
+                CellRun::Run(mut range) => range.try_for_each(|last| {
+                    *walk.values.last_mut().expect("a run has a variable") = Value::Int(last);
+                    add(&walk.values)
+                })?,
+            }
+        }
+        Ok(Self { rules, params: Vec::new(), list, notes: axes.notes })
+    }
+
     /// The game, with its params set.
     pub fn rules(&self) -> &Rules {
         &self.rules
@@ -165,7 +202,7 @@ fn settings_of(file: &GameFile, word: &str, options: ReadOptions) -> Result<Vec<
         .collect()
 }
 
-fn is_one_heap(file: &GameFile) -> bool {
+pub(super) fn is_one_heap(file: &GameFile) -> bool {
     matches!(&file.definition().fields[..], [field] if field.ty == Type::Int)
         && !file.has_forced_start()
 }

@@ -54,6 +54,7 @@ hints! {
         Input "input"
         Labels "labels"
         Losing "losing"
+        MaxHeap "max_heap"
         MaxMemory "max_memory"
         Misere "misere"
         Payoff "payoff"

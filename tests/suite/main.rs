@@ -11,6 +11,7 @@ mod judge;
 mod layers;
 mod long_runs;
 mod matrix;
+mod misere;
 mod pattern;
 mod pictures;
 mod play;

@@ -17,6 +17,7 @@ mod plugins;
 mod positions;
 mod problem;
 mod progress;
+mod quotient;
 mod session;
 mod slips;
 mod solve;
@@ -57,6 +58,7 @@ enum Command {
     Pattern(pattern::Args),
     Check(check::Args),
     Sweep(sweep::Args),
+    Quotient(quotient::Args),
     Games(games::Args),
     New(new::Args),
     Matrix(matrix::Args),
@@ -77,6 +79,7 @@ impl Command {
             Self::Pattern(args) => args.run(session),
             Self::Check(args) => args.run(session),
             Self::Sweep(args) => args.run(session),
+            Self::Quotient(args) => args.run(session),
             Self::Games(args) => args.run(session),
             Self::New(args) => args.run(session),
             Self::Matrix(args) => args.run(session),

@@ -28,6 +28,9 @@ pub struct Args {
     /// Who cannot move wins
     #[arg(long)]
     misere: bool,
+    /// Find each game's misère quotient, and the period of its heaps' elements
+    #[arg(long)]
+    quotients: bool,
     /// Do only share I of N, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -42,11 +45,15 @@ pub struct Args {
     checkpoint: Option<PathBuf>,
 }
 
+/// Reads `5000` or `1e6`.
+pub fn whole_number(text: &str) -> Result<u64, &'static str> {
+    let number = text.replace('_', "").parse::<f64>().ok();
+    let number = number.filter(|&number| number >= 0.0 && number.fract() == 0.0);
+    number.map(|number| number as u64).ok_or("a whole number is like 5000 or 1e6")
+}
+
 fn count(text: &str) -> Result<NonZeroU64, &'static str> {
-    let number = text.replace('_', "").parse::<f64>().ok().filter(|number| number.fract() == 0.0);
-    number
-        .and_then(|number| NonZeroU64::new(number as u64))
-        .ok_or("a number of heaps is like 5000 or 1e6")
+    whole_number(text).ok().and_then(NonZeroU64::new).ok_or("a number of heaps is like 5000 or 1e6")
 }
 
 impl Args {
@@ -63,8 +70,12 @@ impl Args {
         if self.heaps.is_some() && family.heaps().is_some() {
             return Err(Error::bad_input("the heaps are set twice: by --heaps, and by an axis"));
         }
-        let mut sweep =
-            Sweep::new(if self.misere { family.misere() } else { family }, &session.budget);
+        let family = match (self.quotients, self.misere) {
+            (true, _) => family.quotients(),
+            (_, true) => family.misere(),
+            _ => family,
+        };
+        let mut sweep = Sweep::new(family, &session.budget);
         if let Some(heaps) = self.heaps {
             sweep = sweep.with_heaps(heaps.get());
         }

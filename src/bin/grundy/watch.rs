@@ -20,7 +20,9 @@ const CLEAR: &str = "\x1b[2J\x1b[H";
 
 /// Adds `--watch` to a command that it suits.
 pub fn offer(command: Command) -> Command {
-    if !["table", "plot", "pattern", "check", "solve", "graph"].contains(&command.get_name()) {
+    if !["table", "plot", "pattern", "check", "solve", "graph", "quotient"]
+        .contains(&command.get_name())
+    {
         return command;
     }
     let help = "Run again whenever the game's file, or another that is read, is saved";

@@ -3,6 +3,7 @@
 mod amounts;
 mod checkpoint;
 mod kernel;
+mod misere;
 mod path;
 mod sequence;
 mod splitting;
@@ -12,6 +13,8 @@ mod tests;
 pub(super) use self::amounts::FixedAmounts;
 pub use self::checkpoint::Checkpoint;
 pub(crate) use self::kernel::walsh_hadamard;
+pub(super) use self::misere::QuotientPlugin;
+pub(crate) use self::misere::RecognisedHeaps;
 use self::sequence::HeapRules;
 pub(crate) use self::sequence::Sequence;
 pub(super) use self::splitting::Splitting;

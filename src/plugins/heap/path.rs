@@ -51,45 +51,64 @@ impl Sequence {
         }
         Ok(store)
     }
+}
 
-    /// Counts the moves of `run` that leave the value `target`, and lists them up to `most` in all.
-    fn tally(
-        &self,
-        run: &MoveProgression,
-        target: u64,
-        listed: &mut Vec<Vec<i64>>,
-        most: usize,
-        budget: &Budget,
-    ) -> Result<u64> {
-        let parts =
-            |at: u64| run.parts.iter().map(move |&(first, slope)| first + slope * at as i64);
-        let is_hit = |at: u64| {
-            parts(at).fold(0, |sum, part| sum ^ self.get(part as u64).unwrap_or(0)) == target
-        };
-        // Further than the preperiod from both ends, every part that varies is in the periodic part.
-        let (margin, period) =
-            self.period().map_or((run.length, 1), |p| (p.preperiod as u64, p.period as u64));
-        let start = margin.min(run.length);
-        let turns = run.length.saturating_sub(2 * margin) / period;
-        let end = start + turns * period;
-        let mut count = 0;
-        for (moves, turns) in
-            [(0..start, 1), (start..end.min(start + period), turns), (end..run.length, 1)]
-        {
-            let mut hits = Vec::new();
-            for at in moves {
-                budget.check()?;
-                if is_hit(at) {
-                    count += turns;
-                    hits.extend((listed.len() + hits.len() < most).then_some(at));
-                }
-            }
-            let turns = if hits.is_empty() { 0 } else { turns };
-            let all = (0..turns).flat_map(|turn| hits.iter().map(move |at| at + turn * period));
-            listed.extend(all.take(most - listed.len()).map(|at| parts(at).collect::<Vec<_>>()));
-        }
-        Ok(count)
+/// The moves of a heap for which `is_wanted` holds of the heaps that are left. It must treat two
+/// heaps alike that `period` makes equal.
+pub(super) fn moves_where(
+    heap: i64,
+    runs: &[MoveProgression],
+    period: Option<Period>,
+    is_wanted: &dyn Fn(&[i64]) -> bool,
+    most: usize,
+    budget: &Budget,
+) -> Result<FoundMoves> {
+    let (mut count, mut listed) = (Natural::ZERO, Vec::new());
+    for run in runs {
+        count = count + tally(run, period, is_wanted, &mut listed, most, budget)?.into();
     }
+    let step = |parts: Vec<i64>| {
+        let taken = heap - parts.iter().sum::<i64>();
+        let step = FoundMove::split(parts.into_iter().map(|part| vec![Value::Int(part)]));
+        if taken > 0 { step.with_label(format!("take {taken}")) } else { step }
+    };
+    Ok(FoundMoves::counted(count, listed.into_iter().map(step).collect()))
+}
+
+/// Counts the wanted moves of `run`, and lists them up to `most` in all.
+fn tally(
+    run: &MoveProgression,
+    period: Option<Period>,
+    is_wanted: &dyn Fn(&[i64]) -> bool,
+    listed: &mut Vec<Vec<i64>>,
+    most: usize,
+    budget: &Budget,
+) -> Result<u64> {
+    let parts = |at: u64| run.parts.iter().map(move |&(first, slope)| first + slope * at as i64);
+    let is_hit = |at: u64| is_wanted(&parts(at).collect::<smallvec::SmallVec<[i64; 3]>>());
+    // Further than the preperiod from both ends, every part that varies is in the periodic part.
+    let (margin, period) =
+        period.map_or((run.length, 1), |p| (p.preperiod as u64, p.period as u64));
+    let start = margin.min(run.length);
+    let turns = run.length.saturating_sub(2 * margin) / period;
+    let end = start + turns * period;
+    let mut count = 0;
+    for (moves, turns) in
+        [(0..start, 1), (start..end.min(start + period), turns), (end..run.length, 1)]
+    {
+        let mut hits = Vec::new();
+        for at in moves {
+            budget.check()?;
+            if is_hit(at) {
+                count += turns;
+                hits.extend((listed.len() + hits.len() < most).then_some(at));
+            }
+        }
+        let turns = if hits.is_empty() { 0 } else { turns };
+        let all = (0..turns).flat_map(|turn| hits.iter().map(move |at| at + turn * period));
+        listed.extend(all.take(most - listed.len()).map(|at| parts(at).collect::<Vec<_>>()));
+    }
+    Ok(count)
 }
 
 impl FastPath for Sequence {
@@ -106,16 +125,9 @@ impl FastPath for Sequence {
     ) -> Result<Option<FoundMoves>> {
         let Some(heap) = self.reach_heap(query, budget)? else { return Ok(None) };
         let Some(runs) = self.source().runs(heap) else { return Ok(None) };
-        let (mut count, mut listed) = (Natural::ZERO, Vec::new());
-        for run in &runs {
-            count = count + self.tally(run, target.0, &mut listed, most, budget)?.into();
-        }
-        let step = |parts: Vec<i64>| {
-            let taken = heap - parts.iter().sum::<i64>();
-            let step = FoundMove::split(parts.into_iter().map(|part| vec![Value::Int(part)]));
-            if taken > 0 { step.with_label(format!("take {taken}")) } else { step }
-        };
-        Ok(Some(FoundMoves::counted(count, listed.into_iter().map(step).collect())))
+        let value = |&part: &i64| self.get(part as u64).unwrap_or(0);
+        let is_hit = |left: &[i64]| left.iter().fold(0, |sum, part| sum ^ value(part)) == target.0;
+        moves_where(heap, &runs, self.period(), &is_hit, most, budget).map(Some)
     }
 
     fn fill(&mut self, region: &Region, budget: &Budget) -> Result<Option<ValueBox>> {

@@ -79,6 +79,8 @@ pub(super) trait SumPart: Send {
     /// far as a plugin knows them.
     fn plugin_sum(&self, parts: &[Query]) -> Result<Option<Outcome>>;
     fn plugin_sum_moves(&self, parts: &[Query], most: usize) -> Result<Option<Vec<FoundMoves>>>;
+    /// The outcome after each of the part's moves, beside the rest of such a sum.
+    fn plugin_options(&self, rest: &[Query]) -> Result<Option<Vec<Worth>>>;
 }
 
 pub(super) struct Summand<'a, G: Game> {
@@ -373,6 +375,12 @@ impl<G: Game> SumPart for Summand<'_, G> {
 
     fn plugin_sum(&self, parts: &[Query]) -> Result<Option<Outcome>> {
         self.solver().ask_plugins(|path, budget| path.misere_sum(parts, budget))
+    }
+
+    fn plugin_options(&self, rest: &[Query]) -> Result<Option<Vec<Worth>>> {
+        let outcomes =
+            self.of_all_options(|solver, next| solver.plugin_misere_sum(next.parts(), rest))?;
+        Ok(outcomes.into_iter().map(|outcome| outcome.map(Worth::Outcome)).collect())
     }
 
     fn plugin_sum_moves(&self, parts: &[Query], most: usize) -> Result<Option<Vec<FoundMoves>>> {

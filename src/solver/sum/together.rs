@@ -63,6 +63,14 @@ impl Sum<'_> {
         if let [only] = &self.parts[..] {
             return only.option_worths(Measure::Outcome);
         }
+        if self.played.is_none()
+            && let Some(mut rest) = self.queries()?
+        {
+            rest.remove(index);
+            if let Some(worths) = self.parts[index].plugin_options(&rest)? {
+                return Ok(worths);
+            }
+        }
         let Played { together, parts } = Self::played(&mut self.played, &self.parts)?;
         let misere = self.parts[0].play() == Play::Misere;
         let others = parts.iter().enumerate().filter(|&(other, _)| other != index);

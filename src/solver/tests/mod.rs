@@ -1,6 +1,7 @@
 mod engines;
 mod files;
 mod keys;
+mod misere;
 mod partisan;
 mod plain;
 mod plugins;
