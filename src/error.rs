@@ -110,6 +110,12 @@ impl Error {
         self
     }
 
+    /// The same cause, as a reason why something is out of reach.
+    pub(crate) fn into_limit(mut self) -> Self {
+        self.0.kind = ErrorKind::Limit(Limit::Size);
+        self
+    }
+
     /// What kind of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

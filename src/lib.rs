@@ -56,6 +56,7 @@
 //! | check a game file | [`Inspection`] |
 //! | find a table's law | [`pattern`] |
 //! | test a contest program against a table | [`judge`] |
+//! | prove a law, or count by it | [`prover`] |
 //! | draw a table | `plot` |
 //! | add a fast path | [`plugins`] |
 //! | run it in a browser, or word its messages | [`host`], [`text`] |
@@ -67,11 +68,13 @@
 //! All are on by default. Without `jit` game files are interpreted, and Cranelift is not built.
 //! `plot` draws pictures, and `cli` is the `grundy` program.
 
+mod automata;
 mod budget;
 mod engine;
 mod error;
 mod game;
 pub mod host;
+mod induction;
 pub mod judge;
 mod lang;
 pub mod matrix;
@@ -82,6 +85,7 @@ pub mod pattern;
 pub mod plot;
 pub mod plugins;
 pub mod problems;
+pub mod prover;
 mod rules;
 mod sheet;
 mod solver;

@@ -41,6 +41,10 @@ impl Formula {
         Ok((formula.value([], None)?, formula.body().ty.clone()))
     }
 
+    pub fn parts(&self) -> (&Program, &Function) {
+        (&self.program, &self.function)
+    }
+
     pub fn body(&self) -> &Expr {
         &self.function.body
     }

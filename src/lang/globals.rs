@@ -18,6 +18,8 @@ const MOST_INLINED: usize = 150;
 pub(crate) struct Globals {
     pub params: Vec<Param>,
     pub defines: Arc<Defines>,
+    /// The params that a proof leaves open. An expression asks for each, as it does for `sg`.
+    pub open: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -28,6 +30,16 @@ pub(crate) struct Param {
 }
 
 impl Globals {
+    /// The question that asks for an open param: they count down from the last number.
+    pub(super) fn question_for(&self, name: &str) -> Option<usize> {
+        self.open.iter().position(|open| open == name).map(|place| !place)
+    }
+
+    /// The place of the open param that a question asks for.
+    pub fn open_param(question: usize) -> Option<usize> {
+        (!question < question).then_some(!question)
+    }
+
     pub fn param(&self, name: &str) -> Option<&Param> {
         self.params.iter().find(|param| param.name == name)
     }

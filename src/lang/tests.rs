@@ -19,7 +19,7 @@ const DEFINES: [&str; 9] = [
 
 fn evaluate(text: &str) -> Result<String> {
     let defines = DEFINES.map(|define| parse_define(&Snippet::alone("define", define)).unwrap());
-    let globals = Globals { params: Vec::new(), defines: Defines::new(defines.into())?.into() };
+    let globals = Globals { defines: Defines::new(defines.into())?.into(), ..Globals::default() };
     let syntax = parse_expression(&Snippet::alone("test", text))?;
     Ok(Formula::evaluate(&syntax, &globals, &Budget::new())?.0.to_string())
 }

@@ -74,6 +74,17 @@ impl Value {
             }
         }
     }
+
+    /// The same with every integer a number. Checkpoints and sweep rows of format 1 digest this.
+    pub(crate) fn to_plain_json(&self) -> serde_json::Value {
+        match self {
+            Self::Int(number) => (*number).into(),
+            Self::List(items) | Self::Tuple(items) => {
+                items.iter().map(Self::to_plain_json).collect()
+            }
+            other => other.to_json(),
+        }
+    }
 }
 
 impl fmt::Display for Value {

@@ -33,6 +33,7 @@ mod meter;
 mod observations;
 mod periods;
 mod probe;
+mod proving;
 mod rounds;
 mod scope;
 mod search;

@@ -4,6 +4,7 @@ mod adapter;
 pub(crate) mod boards;
 pub(crate) mod heap;
 mod plugin;
+mod proved;
 mod registry;
 mod shapes;
 pub mod theorems;
@@ -11,6 +12,7 @@ mod verify;
 
 pub use heap::Checkpoint;
 pub use plugin::{About, FastPath, FoundMove, FoundMoves, Instance, Plugin, Query};
+pub(crate) use proved::fill_by_plugins;
 pub use registry::Registry;
 pub(crate) use verify::Oracle;
 pub use verify::{Case, Check, Dice, Effort, Fault, Mismatch, Report, Trial};

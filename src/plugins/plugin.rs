@@ -20,6 +20,12 @@ pub trait Plugin: Send + Sync {
     /// rules.
     fn attach(&self, rules: &Rules) -> Option<Box<dyn FastPath>>;
 
+    /// Whether its answers cost so much that it is attached only once a position has proved too
+    /// large for the engines and the other plugins. It is then asked before them.
+    fn is_last_resort(&self) -> bool {
+        false
+    }
+
     /// Draws an instance that it answers for and that the `graph` engine solves in milliseconds.
     /// `size` runs from 1 to 10, or as far as [`Effort`](crate::plugins::Effort) asks.
     fn instance(&self, dice: &mut Dice, size: u32) -> Instance;
@@ -115,6 +121,11 @@ pub trait FastPath: Send {
     /// play, of a state made of integers and bools.
     fn fill(&mut self, region: &Region, budget: &Budget) -> Result<Option<ValueBox>> {
         Ok(None)
+    }
+
+    /// The proof that it has made for its answers, in words that follow "proved by".
+    fn proof(&self) -> Option<String> {
+        None
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::boards::{ChompPlugin, CramPlugin, NodeKaylesPlugin};
 use super::heap::{FixedAmounts, QuotientPlugin, Splitting};
+use super::proved::ProverPlugin;
 use super::{Checkpoint, Plugin};
 use crate::error::{Error, Result};
 use crate::text::{did_you_mean, message};
@@ -23,14 +24,18 @@ impl Registry {
             super::theorems::ALL.iter().map(|&theorem| Arc::new(theorem) as Arc<dyn Plugin>);
         let boards: [Arc<dyn Plugin>; _] =
             [Arc::new(CramPlugin), Arc::new(ChompPlugin), Arc::new(NodeKaylesPlugin)];
-        let [splitting, amounts, quotient]: [Arc<dyn Plugin>; _] =
-            [Arc::new(Splitting(None)), Arc::new(FixedAmounts(None)), Arc::new(QuotientPlugin)];
+        let [splitting, amounts, quotient, prover]: [Arc<dyn Plugin>; _] = [
+            Arc::new(Splitting(None)),
+            Arc::new(FixedAmounts(None)),
+            Arc::new(QuotientPlugin),
+            Arc::new(ProverPlugin),
+        ];
         let plugins = itertools::chain!(
             theorems,
             boards,
             [splitting],
             super::shapes::all(),
-            [amounts, quotient]
+            [amounts, quotient, prover]
         );
         Self { plugins: plugins.collect() }
     }

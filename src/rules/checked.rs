@@ -32,7 +32,7 @@ pub(crate) struct Checked {
     pub valid: Option<Function>,
     pub canonical: Option<Function>,
     pub final_score: Option<Function>,
-    start: Option<Function>,
+    pub start: Option<Function>,
     start_variables: Vec<(String, Type)>,
     pub(super) turn: OnceLock<Result<Option<TurnField>>>,
     spare: Pool<Box<Scratch>>,
@@ -192,6 +192,16 @@ impl Rules {
     /// The game with only the rules at these places, and with no `canonical`.
     pub(crate) fn only(&self, places: &[usize]) -> Result<Self> {
         Self::new(&self.0.file.with_only(places), self.0.globals.clone(), &self.0.budget, true)
+    }
+
+    /// The rules with a value for each open param.
+    pub(crate) fn with_open_params(&self, values: &[i64]) -> Result<Self> {
+        let mut globals = self.0.globals.clone();
+        for (name, &value) in std::mem::take(&mut globals.open).iter().zip(values) {
+            let param = globals.params.iter_mut().find(|param| param.name == *name);
+            param.expect("an open param is a param").value = Value::Int(value).into();
+        }
+        Self::new(&self.0.file, globals, &self.0.budget, true)
     }
 
     /// The same moves in normal play.

@@ -221,7 +221,7 @@ impl GameFile {
         let lines = self.text().lines().map(str::trim).filter(|line| !line.is_empty());
         let text = lines.fold(so_far, Fingerprint::text);
         params.fold(text, |so_far, (name, value)| {
-            so_far.text(name).text(&stored_form(value).to_string())
+            so_far.text(name).text(&value.to_plain_json().to_string())
         })
     }
 
@@ -272,7 +272,7 @@ impl GameFile {
                 .with_notes(did_you_mean(unknown, names())));
         }
         let mut globals =
-            Globals { params: Vec::new(), defines: Arc::clone(&self.definition.defines) };
+            Globals { defines: Arc::clone(&self.definition.defines), ..Globals::default() };
         for (name, default) in &self.definition.params {
             let mut default = Formula::new(default, &globals, [], Vec::new(), budget)?;
             let value = match given.iter().rfind(|given| given.0 == name.text) {
@@ -289,14 +289,5 @@ impl GameFile {
             globals.params.push(Param { name: name.text.clone(), ty, value });
         }
         Ok(globals)
-    }
-}
-
-/// A value as checkpoints and sweep rows of format 1 digest it: JSON with every integer a number.
-fn stored_form(value: &Value) -> serde_json::Value {
-    match value {
-        Value::Int(number) => (*number).into(),
-        Value::List(items) | Value::Tuple(items) => items.iter().map(stored_form).collect(),
-        other => other.to_json(),
     }
 }

@@ -34,5 +34,6 @@ pub(crate) use octal::looks_like_code;
 pub(crate) use play::AsRules;
 pub(crate) use position::Packer;
 pub use position::Position;
+pub(crate) use reach::numbers_in;
 pub use setting::Setting;
 pub(crate) use state::{Field, FieldType};

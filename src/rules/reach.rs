@@ -6,6 +6,7 @@ use super::{Position, Rules};
 use crate::error::{Error, Limit, Result};
 use crate::game::{Game, Stop, for_each_move, key_of};
 use crate::lang::Value;
+use crate::lang::ir::Clause;
 use crate::text::message;
 
 /// Compiled code would spend a quarter of an hour on a loop this long, in one position.
@@ -13,7 +14,41 @@ const MOST_TURNS: i128 = 1 << 40;
 /// And a week on so many turns, in all the positions of a chain.
 const MOST_TURNS_IN_ALL: i128 = 1 << 50;
 
+/// The integers in some fields, unless there are many, or text or a graph.
+pub(crate) fn numbers_in(fields: &[Value]) -> Option<Vec<i64>> {
+    const MOST_NUMBERS: usize = 12;
+    let mut numbers = Vec::new();
+    for field in fields {
+        match field {
+            Value::List(items) | Value::Tuple(items) if items.len() <= MOST_NUMBERS => {
+                numbers.extend(numbers_in(items)?);
+            }
+            _ => numbers.push(field.as_int()?),
+        }
+    }
+    (numbers.len() <= MOST_NUMBERS).then_some(numbers)
+}
+
 impl Rules {
+    /// How many positions have no larger numbers than these, and about how many moves they have.
+    pub(crate) fn naive_work(&self, numbers: &[i64]) -> (u64, u64) {
+        let sizes = numbers.iter().map(|number| number.unsigned_abs().saturating_add(1));
+        let (positions, largest) =
+            (sizes.clone().fold(1, u64::saturating_mul), sizes.max().unwrap_or(1));
+        let turns = |clause: &Clause| match clause {
+            Clause::Range(range) => {
+                range.end.as_constant().map_or(largest, |end| end.unsigned_abs().clamp(1, largest))
+            }
+            _ => 1,
+        };
+        let moves = self
+            .checked()
+            .rules
+            .iter()
+            .map(|rule| rule.clauses.iter().map(turns).fold(1, u64::saturating_mul));
+        (positions, positions.saturating_mul(moves.fold(0, u64::saturating_add)))
+    }
+
     /// Refuses a position with an endless loop over its moves, or a chain of moves below it that
     /// is too long to get through, or has more than `most_positions`.
     #[inline]

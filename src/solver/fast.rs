@@ -25,7 +25,8 @@ const AUDIT_SHARES: [u64; 2] = [4096, 256];
 /// The plugins at work on a game. They are attached at the first question.
 #[derive(Default)]
 pub(super) struct FastPaths {
-    paths: Option<Vec<(&'static str, Box<dyn FastPath>)>>,
+    pub last_resort: super::last_resort::LastResort,
+    pub paths: Option<Vec<(&'static str, Box<dyn FastPath>)>>,
     memo: Option<Box<PackedMemo>>,
     /// The moves of a misère game in normal play.
     normal: Option<Box<Solver<Rules>>>,
@@ -218,21 +219,27 @@ impl<G: Game> Solver<G> {
         at: At<'a, G::Position>,
         mut question: impl FnMut(&mut dyn FastPath, &Query, &Budget) -> Result<Option<T>>,
     ) -> Result<Asked<'a, T, G::Position>> {
-        if !self.has_plugins()? {
+        self.consider_last_resort(at)?;
+        if !self.has_plugins()? && matches!(at, At::Position(_)) {
             return self.build(at).map(Asked::Declined);
         }
-        let mut ask = |solver: &mut Self, at: At<'_, G::Position>| match solver.query(at)? {
-            Some(query) => solver.ask_plugins(|path, budget| question(path, &query, budget)),
-            None => Ok(None),
+        let mut ask = |solver: &mut Self, at: At<'_, G::Position>| {
+            let Some(query) =
+                solver.has_plugins()?.then(|| solver.query(at)).transpose()?.flatten()
+            else {
+                return Ok(None);
+            };
+            solver.ask_plugins(|path, budget| question(path, &query, budget))
         };
         if let Some(answer) = ask(self, at)? {
             return Ok(Asked::Answered(answer));
         }
         let position = self.build(at)?;
-        if let At::Start(_) = at
-            && let Some(answer) = ask(self, At::Position(&position))?
-        {
-            return Ok(Asked::Answered(answer));
+        if let At::Start(_) = at {
+            self.consider_last_resort(At::Position(&position))?;
+            if let Some(answer) = ask(self, At::Position(&position))? {
+                return Ok(Asked::Answered(answer));
+            }
         }
         Ok(Asked::Declined(position))
     }
@@ -273,6 +280,7 @@ impl<G: Game> Solver<G> {
         match (&self.route.plugins, self.rules()) {
             (_, Some(rules)) if rules.file().definition().splits_by_turns() => Ok(Vec::new()),
             (Plugins::Any, Some(rules)) => Ok((registry().plugins())
+                .filter(|plugin| !plugin.is_last_resort())
                 .filter_map(|plugin| Some((plugin.about().name, plugin.attach(rules)?)))
                 .collect()),
             (Plugins::Only(name), rules) => {
@@ -321,6 +329,7 @@ impl Solver<Rules> {
     /// The values in a box that holds `region`, all found at once. `None` means that there is no
     /// faster way than to ask position by position. The state must be of integers and bools.
     pub(crate) fn fill(&mut self, region: &Region) -> Result<Option<ValueBox>> {
+        self.consider_last_resort_for(region)?;
         if self.game.play() != Play::Normal {
             return Ok(None);
         }

@@ -7,6 +7,7 @@ mod duel;
 mod engines;
 mod fast;
 mod invariants;
+mod last_resort;
 mod options;
 mod partisan;
 mod quotients;

@@ -13,6 +13,7 @@ mod summary;
 mod tabulator;
 pub(crate) mod ticks;
 
+pub(crate) use axes::{OpenAxes, OpenName, Role, Supply};
 pub(crate) use builder::TableBuilder;
 pub(crate) use cells::Run;
 pub use cells::{Axis, Cell, Table};

@@ -132,7 +132,6 @@ fn csv_holds_no_formula_unless_the_exact_text_is_asked_for() {
 #[test]
 fn json_has_no_integer_that_javascript_would_round() {
     let commands = [
-        "solve nim 1e18 1 --format json",
         "table nim n=1e18,1 --summary --format json",
         "table nim n=1e18,1 --runs --format json",
         "check nim n=1e18,1 --claim 'sg == 1' --format json",
@@ -144,4 +143,7 @@ fn json_has_no_integer_that_javascript_would_round() {
         let mut unquoted = json.split('"').step_by(2);
         assert!(unquoted.all(|part| !part.contains("00000000")), "{json}");
     }
+    let solved = grundy("solve nim 1e18 1 --format json").out;
+    let both = r#""sg":1000000000000000001,"sg_exact":"1000000000000000001","outcome""#;
+    assert!(solved.contains(both) && !solved.contains("to_exact"), "{solved}");
 }

@@ -13,25 +13,32 @@ use grundy::{GameFile, Setting};
 const SYNTAX_PER_BYTE: u64 = 200;
 const SMALL_FILE: u64 = 1 << 16;
 
-/// How a game is played and solved.
+/// How a game is played.
 #[derive(Clone, clap::Args)]
-pub struct GameArgs {
+pub struct RulesArgs {
     /// The opening position, in place of the file's `start`
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     pub start: Option<String>,
     /// Who cannot move wins
     #[arg(long)]
     pub misere: bool,
+    #[command(flatten)]
+    pub file: FileArgs,
+}
+
+/// How a game is played and solved.
+#[derive(Clone, clap::Args)]
+pub struct GameArgs {
+    #[command(flatten)]
+    pub rules: RulesArgs,
     /// auto, graph, memo, search, or a name from `grundy plugins`
     #[arg(long, default_value = "auto", value_parser = |name: &str| Ok::<_, String>(Engine::from(name)))]
     pub engine: Engine,
     #[command(flatten)]
-    pub file: FileArgs,
-    #[command(flatten)]
     pub saving: CheckpointArgs,
 }
 
-impl GameArgs {
+impl RulesArgs {
     /// Opens a GAME argument.
     pub fn load(&self, game: &str, session: &Session) -> Result<GameFile> {
         let bytes = std::fs::metadata(game).map_or(0, |file| file.len());
@@ -49,10 +56,12 @@ impl GameArgs {
         self.start.iter().try_fold(file, |file, start| file.with_start(start))
     }
 
-    /// Reads a `name=expr` argument.
-    pub fn setting(&self, text: &str) -> Result<Setting> {
-        let setting: Setting = text.parse()?;
-        Ok(setting.with_read_options(self.file.options()))
+    /// Reads the `name=expr` arguments.
+    pub fn settings(&self, texts: &[String]) -> Result<Vec<Setting>> {
+        self.file.check_used(texts)?;
+        let read =
+            |text: &String| Ok(text.parse::<Setting>()?.with_read_options(self.file.options()));
+        texts.iter().map(read).collect()
     }
 }
 
@@ -70,12 +79,11 @@ pub struct TableArgs {
 
 impl TableArgs {
     pub fn settings(&self) -> Result<Vec<Setting>> {
-        self.how.file.check_used(&self.settings)?;
-        self.settings.iter().map(|text| self.how.setting(text)).collect()
+        self.how.rules.settings(&self.settings)
     }
 
     pub fn tabulator(&self, session: &Session) -> Result<Tabulator> {
-        self.tabulator_of(&self.how.load(&self.game, session)?, session)
+        self.tabulator_of(&self.how.rules.load(&self.game, session)?, session)
     }
 
     pub fn tabulator_of(&self, file: &GameFile, session: &Session) -> Result<Tabulator> {

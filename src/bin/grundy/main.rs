@@ -3,6 +3,7 @@
 mod check;
 mod checkpoint;
 mod completions;
+mod count;
 mod file_args;
 mod game_args;
 mod games;
@@ -17,6 +18,7 @@ mod plugins;
 mod positions;
 mod problem;
 mod progress;
+mod prove;
 mod quotient;
 mod session;
 mod slips;
@@ -57,6 +59,8 @@ enum Command {
     Solve(solve::Args),
     Pattern(pattern::Args),
     Check(check::Args),
+    Prove(prove::Args),
+    Count(count::Args),
     Sweep(sweep::Args),
     Quotient(quotient::Args),
     Games(games::Args),
@@ -78,6 +82,8 @@ impl Command {
             Self::Solve(args) => args.run(session),
             Self::Pattern(args) => args.run(session),
             Self::Check(args) => args.run(session),
+            Self::Prove(args) => args.run(session),
+            Self::Count(args) => args.run(session),
             Self::Sweep(args) => args.run(session),
             Self::Quotient(args) => args.run(session),
             Self::Games(args) => args.run(session),
@@ -100,6 +106,8 @@ enum Status {
     Done = 0,
     /// A claim or a validation failed.
     Failed = 1,
+    /// A claim was neither proved nor refuted.
+    Undecided = 3,
 }
 
 const AT_A_LIMIT: u8 = 3;

@@ -79,7 +79,7 @@ impl Args {
         if let Some(path) = &self.data {
             let mut options = DataOptions::default();
             (options.first, options.grid, options.file) =
-                (self.first, self.grid, self.how.file.options());
+                (self.first, self.grid, self.how.rules.file.options());
             let data = Data::open(path, options, &session.budget)?;
             session.note(&data.note().worded(&spelling));
             return session.working(|| finder.with_budget(&session.budget).in_table(data.table()));

@@ -66,7 +66,7 @@ impl Args {
                 "--effort would be ignored: only an .html page shows a law",
             ));
         }
-        let file = self.table.how.load(&self.table.game, session)?;
+        let file = self.table.how.rules.load(&self.table.game, session)?;
         let mut tabulator = self.table.tabulator_of(&file, session)?;
         // Outcomes are sometimes much cheaper than values. A page can switch between the two.
         let outcomes_do =

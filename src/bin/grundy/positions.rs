@@ -27,7 +27,7 @@ pub struct Group {
 
 impl PositionArgs {
     pub fn groups(&self, session: &Session) -> Result<Vec<Group>> {
-        self.how.file.check_used(&self.words)?;
+        self.how.rules.file.check_used(&self.words)?;
         let words = [&self.game].into_iter().chain(&self.words).map(String::as_str).collect_vec();
         let read = |words: &[&str]| match words {
             [game, words @ ..] => self.read(game, words, session),
@@ -47,11 +47,12 @@ impl PositionArgs {
     }
 
     fn read(&self, game: &str, words: &[&str], session: &Session) -> Result<(String, Openings)> {
-        let file = self.how.load(game, session).map_err(|error| {
+        let file = self.how.rules.load(game, session).map_err(|error| {
             let advice = "a game's name comes first, after each `+` too: nim 3 4 + kayles 7";
             error.with_notes(game.parse::<i64>().is_ok().then_some(advice))
         })?;
-        let openings = Openings::read(&file, words, self.how.file.options(), &session.budget)?;
+        let openings =
+            Openings::read(&file, words, self.how.rules.file.options(), &session.budget)?;
         openings.notes().iter().for_each(|note| session.note(note));
         let params = openings.params().iter().map(|param| format!(" {param}"));
         Ok((game.to_owned() + &params.collect::<String>(), openings))

@@ -20,7 +20,7 @@ const CLEAR: &str = "\x1b[2J\x1b[H";
 
 /// Adds `--watch` to a command that it suits.
 pub fn offer(command: Command) -> Command {
-    if !["table", "plot", "pattern", "check", "solve", "graph", "quotient"]
+    if !["table", "plot", "pattern", "check", "prove", "solve", "graph", "quotient"]
         .contains(&command.get_name())
     {
         return command;

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::{GROUPS, all};
 use crate::budget::Budget;
 use crate::lang::syntax::{Snippet, parse_expression};
-use crate::lang::{Defines, Formula, Globals};
+use crate::lang::{Formula, Globals};
 
 const INTRODUCTION: &str = "\
 # Functions
@@ -38,7 +38,7 @@ fn page(name: &str) -> std::path::PathBuf {
 }
 
 fn evaluate(expression: &str) -> String {
-    let globals = Globals { params: Vec::new(), defines: Defines::new(Vec::new()).unwrap().into() };
+    let globals = Globals::default();
     let syntax = parse_expression(&Snippet::alone("example", expression)).unwrap();
     Formula::evaluate(&syntax, &globals, &Budget::new()).unwrap().0.to_string()
 }

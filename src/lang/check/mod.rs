@@ -204,6 +204,9 @@ impl<'a> Checker<'a> {
         if let Some((_, local)) = self.scope.names.iter().rfind(|local| local.0 == name) {
             return Ok(Expr { place: place.clone(), ..local.clone() });
         }
+        if let Some(asked) = self.globals.question_for(name) {
+            return Ok(Expr::new(Kind::Ask(asked, Vec::new()), Type::Int, place));
+        }
         if let Some((word, ty)) = self.constants.get(name) {
             return Ok(Expr::new(Kind::Constant(*word), ty.clone(), place));
         }

@@ -51,6 +51,7 @@ pub(super) trait SumPart: Send {
     fn play(&self) -> Play;
     fn settings(&self) -> (Route, Budget);
     fn engines(&self) -> Vec<&'static str>;
+    fn proofs(&self) -> Vec<String>;
     fn may_split(&self) -> bool;
     /// Whether the first player is to move, if the position says so.
     fn mover(&self) -> Result<Option<bool>>;
@@ -255,6 +256,10 @@ impl<G: Game> SumPart for Summand<'_, G> {
 
     fn engines(&self) -> Vec<&'static str> {
         self.solver().engines().to_vec()
+    }
+
+    fn proofs(&self) -> Vec<String> {
+        self.solver().proofs()
     }
 
     fn may_split(&self) -> bool {

@@ -1,5 +1,6 @@
 //! All that is found out about a sum, for a host to show.
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
@@ -28,6 +29,8 @@ pub struct SumReport {
     pub parts: Vec<PartReport>,
     /// The engines and plugins that answered.
     pub engine: String,
+    /// The proofs that were made for the answer, each in words that follow "proved by".
+    pub proofs: Vec<String>,
 }
 
 /// One part of a [`SumReport`].
@@ -72,7 +75,8 @@ impl Sum<'_> {
         };
         let parts = names.into_iter().enumerate().map(part).collect::<Result<_>>()?;
         let (play, engine) = (self.play()?, self.engines().join(", "));
-        Ok(SumReport { play, turn: self.turn, solution, parts, engine })
+        let proofs = self.parts.iter().flat_map(|part| part.proofs()).unique().collect();
+        Ok(SumReport { play, turn: self.turn, solution, parts, engine, proofs })
     }
 }
 
@@ -109,7 +113,7 @@ impl SumReport {
                 OptionList::All(options) => {
                     let option = |(next, worth): &(_, _)| with_worth(move_json(next), Some(worth));
                     json["options"] = options.iter().map(option).collect();
-                    json["mex"] = json!(self.mex(options).map(|(_, mex)| json_integer(mex.0)));
+                    put(&mut json, "mex", json!(self.mex(options).map(|(_, mex)| mex.0)));
                 }
             }
             json
@@ -119,6 +123,9 @@ impl SumReport {
         json["winning_moves"] = winning_moves.iter().map(|turn| turn_json(turn)).collect();
         json["winning_moves_cut"] = (self.unlisted() != Some(Natural::ZERO)).into();
         json["engine"] = self.engine.as_str().into();
+        if !self.proofs.is_empty() {
+            json["proofs"] = json!(self.proofs);
+        }
         json["parts"] = parts.collect();
         json
     }
@@ -137,19 +144,37 @@ impl SumReport {
     }
 }
 
+/// Sets a key. Programs do arithmetic on a solution, so its integers stay numbers; where JavaScript
+/// would round one, `KEY_exact` repeats the key with such integers as strings.
+fn put(json: &mut Json, key: &str, value: Json) {
+    fn exact(value: &Json) -> Json {
+        match value {
+            Json::Array(items) => items.iter().map(exact).collect(),
+            _ => value
+                .as_number()
+                .and_then(|n| n.as_i128())
+                .map_or_else(|| value.clone(), json_integer),
+        }
+    }
+    let twin = Some(exact(&value)).filter(|twin| *twin != value);
+    json[key] = value;
+    twin.into_iter().for_each(|twin| json[format!("{key}_exact")] = twin);
+}
+
 /// Adds `sg` and `outcome`, and `remoteness` or `value` where they apply.
 fn with_worth(mut json: Json, worth: Option<&Worth>) -> Json {
-    json["sg"] = match worth {
-        Some(Worth::Value(LoopyValue::Finite(value))) => json_integer(value.0),
+    let value = match worth {
+        Some(Worth::Value(LoopyValue::Finite(value))) => value.0.into(),
         Some(Worth::Value(infinite)) => infinite.to_string().into(),
         _ => Json::Null,
     };
+    put(&mut json, "sg", value);
     json["outcome"] = json!(worth.map(|worth| worth.outcome().to_string()));
     match worth {
         Some(Worth::Remoteness(turns, _)) => {
-            json["remoteness"] = turns.map_or("inf".into(), json_integer)
+            put(&mut json, "remoteness", turns.map_or("inf".into(), Json::from));
         }
-        Some(Worth::Score(lead)) => json["value"] = json_integer(*lead),
+        Some(Worth::Score(lead)) => put(&mut json, "value", (*lead).into()),
         _ => {}
     }
     json
@@ -169,16 +194,16 @@ fn move_json(next: &PartMove) -> Json {
         Some(to) if to.iter().all(|left| left.copies <= MOST_REPEATED) => {
             let copies =
                 |left: &Remnant| std::iter::repeat_n(position_json(left), left.copies as usize);
-            json["to"] = to.iter().flat_map(copies).collect();
+            put(&mut json, "to", to.iter().flat_map(copies).collect());
         }
         Some(to) => {
-            json["to"] = to.iter().map(position_json).collect();
-            json["copies"] = to.iter().map(|left| json_integer(left.copies)).collect();
+            put(&mut json, "to", to.iter().map(position_json).collect());
+            put(&mut json, "copies", to.iter().map(|left| left.copies).collect());
         }
         None => {}
     }
     if next.score != 0 {
-        json["score"] = json_integer(next.score);
+        put(&mut json, "score", next.score.into());
     }
     json
 }
@@ -186,8 +211,8 @@ fn move_json(next: &PartMove) -> Json {
 /// As `to` writes it: the value of a lone field, or else a list of the fields.
 fn position_json(left: &Remnant) -> Json {
     match left.fields.as_deref() {
-        Some([only]) => only.to_json(),
-        Some(fields) => fields.iter().map(Value::to_json).collect(),
+        Some([only]) => only.to_plain_json(),
+        Some(fields) => fields.iter().map(Value::to_plain_json).collect(),
         None => left.text.as_str().into(),
     }
 }

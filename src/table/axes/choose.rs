@@ -51,7 +51,7 @@ impl Axes {
         Self::new(None, given, &arguments, false, budget)
     }
 
-    fn of_file(
+    pub(super) fn of_file(
         file: &GameFile,
         given: &[Setting],
         spare: &[Setting],
@@ -260,7 +260,7 @@ fn in_order(
 
 /// The names among `set` that an expression depends on, through defines and defaults too.
 /// The name that it sets itself stands for its default.
-fn reached(
+pub(super) fn reached(
     syntax: &Syntax,
     own: &str,
     set: &HashSet<String>,

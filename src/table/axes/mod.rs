@@ -1,6 +1,7 @@
 //! The names that a command sets, and the points that their axes run through.
 
 mod choose;
+mod open;
 mod survey;
 mod value;
 mod value_file;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+pub(crate) use self::open::{OpenAxes, OpenName, Supply};
 pub(crate) use self::survey::Survey;
 use self::value::Origin;
 use crate::budget::Budget;

@@ -250,10 +250,19 @@ impl Tabulator {
     /// It takes text or a [`Claim`](crate::pattern::Claim). That is tested as it is printed, by the
     /// evaluator of game files, so the test owes nothing to whoever made the claim.
     pub fn check(&mut self, claim: impl fmt::Display) -> Result<Verdict> {
-        self.check_text(&claim.to_string())
+        let verdict = self.first_failure(&claim.to_string())?;
+        if verdict.holds() && verdict.cells == 0 {
+            return Err(Error::bad_input("the claim was tried in no cell").with_note(message![
+                "the axes are empty, or no cell is a position, or ",
+                Where,
+                " keeps none"
+            ]));
+        }
+        Ok(verdict)
     }
 
-    fn check_text(&mut self, claim: &str) -> Result<Verdict> {
+    /// The same, even with no cell to try.
+    pub(crate) fn first_failure(&mut self, claim: &str) -> Result<Verdict> {
         const MOST_ANSWERS: usize = 8;
         let mut claim = Condition::new(Hint::Claim, claim, self)?;
         let mut filter =
@@ -288,13 +297,6 @@ impl Tabulator {
             }
             Ok(Step::Done)
         })?;
-        if verdict.holds() && verdict.cells == 0 {
-            return Err(Error::bad_input("the claim was tried in no cell").with_note(message![
-                "the axes are empty, or no cell is a position, or ",
-                Where,
-                " keeps none"
-            ]));
-        }
         Ok(verdict)
     }
 

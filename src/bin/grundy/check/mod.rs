@@ -66,7 +66,7 @@ struct ProgramArgs {
 
 impl Args {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let file = self.table.how.load(&self.table.game, session)?;
+        let file = self.table.how.rules.load(&self.table.game, session)?;
         let holds = match (&self.claim, &self.program.against) {
             (Some(claim), _) => self.test_claim(&file, claim, session)?,
             (_, Some(command)) => self.test_program(&file, command, session)?,

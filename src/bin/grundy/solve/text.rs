@@ -71,6 +71,7 @@ impl SumText<'_> {
             }
         }
         fact("engine", self.0.engine.clone());
+        self.0.proofs.iter().for_each(|proof| fact("proved", format!("by {proof}")));
         facts
     }
 

@@ -1,0 +1,43 @@
+//! Where the finder and the prover meet: formulas for proofs, and proofs for formulas.
+
+mod code;
+
+use std::time::Duration;
+
+use super::{Finder, Language};
+use crate::budget::STEPS_PER_SECOND;
+use crate::error::Result;
+use crate::prover::{ProofReport, ProofStatus, Prover};
+use crate::table::Quantity;
+
+fn safe_names<'a>(names: impl Iterator<Item = &'a str>, _: Language) -> Vec<String> {
+    names.map(String::from).collect()
+}
+
+impl Finder {
+    /// Finds a law for all of a prover's cells, and proves it. The law is a formula if the finder
+    /// has one that can be proved, and otherwise an automaton.
+    pub fn prove(prover: &Prover, quantity: Quantity) -> Result<ProofReport> {
+        const CELLS: f64 = 2500.0;
+        let steps = prover.steps();
+        let by_automaton = prover.law_within(quantity, steps / 4 * 3)?;
+        let side = CELLS.powf(1.0 / prover.open_axes().max(1) as f64).clamp(4.0, 600.0) as u64;
+        let mut tabulator = prover.tabulator(side)?.showing(quantity);
+        let Some(table) = prover.briefly(steps / 16, || tabulator.table())? else {
+            return Ok(by_automaton);
+        };
+        let effort = Duration::from_secs_f64((steps / 4) as f64 / STEPS_PER_SECOND as f64);
+        let findings = Self::new().with_effort(effort).in_table_of(&mut tabulator, &table)?;
+        let claims = findings.laws().iter().map(|law| law.claim());
+        for claim in claims.filter(|claim| claim.is_whole() && claim.subject() == quantity).take(1)
+        {
+            // A formula may fail outside the table, and may even fault there.
+            if let Ok(report) = prover.prove_within(&claim.to_string(), steps / 4)
+                && report.status() == ProofStatus::Proved
+            {
+                return Ok(report);
+            }
+        }
+        prover.briefly(0, || Ok(())).map(|_| by_automaton)
+    }
+}
