@@ -37,6 +37,13 @@ impl BundledGame {
         all().ordered_by(|game| (game.family, game.name))
     }
 
+    /// `"sg"` or `"losing"`, if the [prover](crate::prover) proves that law for every position.
+    pub fn proved_law(&self) -> Option<&'static str> {
+        let mut laws =
+            include_str!("../../games/proved.txt").lines().filter_map(|line| line.split_once(' '));
+        laws.find(|law| law.0 == self.name).map(|law| law.1.trim_end())
+    }
+
     /// Reads its file.
     pub fn file(&self) -> Result<GameFile> {
         GameFile::bundled(self.name)

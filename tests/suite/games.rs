@@ -1,6 +1,7 @@
 //! The bundled games, `grundy games` and `grundy new`.
 
-use grundy::BundledGame;
+use grundy::prover::{ProofStatus, Prover};
+use grundy::{Budget, BundledGame, Quantity};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -28,6 +29,21 @@ fn the_games_have_their_known_values() {
             let values = table.lines().skip(1).flat_map(|row| row.rsplit(',').next()).join(" ");
             assert_eq!(format!("values {values}"), expectation, "{arguments}");
         }
+    });
+}
+
+#[test]
+fn each_game_that_is_listed_with_a_proved_law_has_one() {
+    let listed =
+        include_str!("../../games/proved.txt").lines().filter(|line| !line.starts_with('#'));
+    let games = BundledGame::all().filter(|game| game.proved_law().is_some()).collect_vec();
+    assert_eq!(games.len(), listed.count());
+    games.into_par_iter().for_each(|game| {
+        let prover = Prover::new(&game.file().unwrap(), &[], &Budget::new()).unwrap();
+        let quantity =
+            if game.proved_law() == Some("sg") { Quantity::Sg } else { Quantity::Outcome };
+        let report = prover.law(quantity).unwrap();
+        assert_eq!(report.status(), ProofStatus::Proved, "{}: {report}", game.name);
     });
 }
 

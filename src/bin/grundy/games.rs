@@ -71,6 +71,7 @@ fn record(game: BundledGame) -> Result<serde_json::Value> {
         "title": file.name(),
         "about": file.about(),
         "play": format!("{:?}", file.play()),
+        "proved_law": game.proved_law(),
         "params": file.param_names().collect_vec(),
         "state": file.state().collect_vec(),
         "view": file.view().iter().map(ToString::to_string).collect_vec(),
@@ -82,17 +83,22 @@ fn write_list(out: &mut dyn Write, games: &[BundledGame], session: &Session) -> 
     let bold =
         if session.has_colour() { anstyle::Style::new().bold() } else { anstyle::Style::new() };
     let widest = games.iter().map(|game| game.name.len()).max().unwrap_or(0);
-    let room =
-        session.width().map_or(usize::MAX, |all| all.saturating_sub(widest + 4).max(LEAST_ROOM));
+    let marks = if games.iter().any(|game| game.proved_law().is_some()) { 3 } else { 0 };
+    let margin = widest + marks + 4;
+    let room = session.width().map_or(usize::MAX, |all| all.saturating_sub(margin).max(LEAST_ROOM));
     for family in games.chunk_by(|one, next| one.family == next.family) {
         writeln!(out, "{bold}{}{bold:#}", family[0].family)?;
         for game in family {
-            let names = std::iter::once(game.name).chain(std::iter::repeat(""));
-            for (name, line) in names.zip(wrapped(game.file()?.about(), room)) {
-                writeln!(out, "  {name:widest$}  {line}")?;
+            let mark = game.proved_law().map_or("", |law| if law == "sg" { "**" } else { "*" });
+            let names = std::iter::once((game.name, mark)).chain(std::iter::repeat(("", "")));
+            for ((name, mark), line) in names.zip(wrapped(game.file()?.about(), room)) {
+                writeln!(out, "  {name:widest$}{mark:>marks$}  {line}")?;
             }
         }
         writeln!(out)?;
+    }
+    if marks > 0 {
+        writeln!(out, "`grundy prove NAME` proves a law of the values (**) or the outcomes (*).")?;
     }
     Ok(writeln!(
         out,

@@ -33,11 +33,11 @@ impl Args {
         if self.how.saving.is_given() {
             return Err(Error::bad_input("a quotient cannot be saved in a checkpoint"));
         }
-        self.how.file.check_used(&self.words)?;
-        let file = self.how.load(&self.game, session)?;
+        self.how.rules.file.check_used(&self.words)?;
+        let file = self.how.rules.load(&self.game, session)?;
         let mut request = QuotientRequest::default();
         (request.words, request.max_heap) = (self.words, self.max_heap);
-        (request.options, request.engine) = (self.how.file.options(), self.how.engine);
+        (request.options, request.engine) = (self.how.rules.file.options(), self.how.engine);
         let quotient = session.working(|| request.quotient(&file, &session.budget))?;
         // The session's own output would be refused after a timeout or Ctrl-C.
         let mut out = BufWriter::new(super::session::stdout());
