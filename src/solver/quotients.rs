@@ -125,12 +125,15 @@ impl<G: Game> Solver<G> {
     /// The misère quotient of all sums of these positions and of those that can follow them,
     /// whether the game's own play is normal or misère.
     ///
-    /// A limit or an interrupt is no error here: see [`Quotient::shortfall`].
+    /// Once it has a position, a limit or an interrupt is no error: see [`Quotient::shortfall`].
     pub fn quotient(&mut self, positions: &[G::Position]) -> Result<Quotient> {
         self.refuse_quotient()?;
         let mut played = PlayedQuotient::new(self)?;
         let mut endings = positions.iter().map(|position| played.add_position(position));
         let ending = endings.find(|ending| !matches!(ending, Ok(Growth::Finite)));
+        if let (Some(Err(error)), []) = (&ending, played.quotient.quotient().monoid().heaps()) {
+            return Err(error.clone());
+        }
         let (names, quotient) = (played.names(), &played.quotient);
         let element = |(position, form): &(G::Position, Option<u32>)| {
             let heap = form.and_then(|form| quotient.number(form));

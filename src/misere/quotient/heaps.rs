@@ -76,8 +76,8 @@ impl<S: HeapSource> HeapQuotient<S> {
 
     /// Goes on until the heap `last` is known, or with none until all are.
     pub fn reach(&mut self, last: Option<u64>) -> Result<Growth> {
-        // Among the octal games, one with a period, 0.644, grows at 14 heaps.
-        const MOST_ENLARGEMENTS: usize = 32;
+        // That of 0.644, which is finite, grows at 14 heaps.
+        const MOST_ENLARGEMENTS: usize = 24;
         let order = |this: &Self| this.source.quotient().monoid().order();
         while !self.knows(last.unwrap_or(u64::MAX)) {
             let (heap, before) = (self.count, order(self));
