@@ -21,7 +21,7 @@ const QUOTIENTS: [(&str, Option<u64>, u64); 6] = [
 /// Larger ones, for their memory.
 const LARGE: [(&str, u64); 3] = [("0.07", 33), ("0.604", 50), ("0.16", 18)];
 
-const SUMS: [&str; 4] = ["0.77 12 7", "0.77 40 30", "0.07 33 30 25", "notakto 0 0 0 0"];
+const SUMS: [&str; 4] = ["0.77 12 7", "0.77 30 20", "0.07 33 30", "0.007 80"];
 
 fn quotient(game: &str, last: Option<u64>) -> serde_json::Value {
     let limit = last.map(|last| format!("--max-heap {last}")).unwrap_or_default();
