@@ -1,11 +1,65 @@
-//! The engines for a game written in Rust, beside the search that one would write by hand.
+//! Other questions than the value: game files beside hand-written C++, and games written in Rust
+//! beside the search that one would write by hand. It needs GNU `time` and `g++`.
 
 mod common;
+#[path = "common/process.rs"]
+mod process;
+#[path = "common/race.rs"]
+mod race;
+#[path = "common/rival.rs"]
+mod rival;
 
 use std::collections::{HashMap, VecDeque};
 
 use common::best_time;
 use grundy::{Engine, Flow, Game, Outcome, Play, Sink, Solver};
+use race::{Work, is_wanted, race};
+
+const SQUARES: Work = Work {
+    name: "Subtract a square",
+    state: r#""n""#,
+    rest: r#"moves: [(for: "k in 1..=isqrt(n)", to: "n - k * k")]"#,
+    axes: |most| format!("n=0..={most} --show outcome"),
+    rival: "squares",
+};
+const WYTHOFF: Work = Work {
+    name: "Wythoff's game",
+    state: r#""a", "b""#,
+    rest: r#"moves: [(for: "k in 1..=a", to: "(a - k, b)"), (for: "k in 1..=b", to: "(a, b - k)"),
+        (for: "k in 1..=min(a, b)", to: "(a - k, b - k)")]"#,
+    axes: |side| format!("a=0..{side} b=0..{side} --show outcome"),
+    rival: "wythoff",
+};
+const MISERE_WYTHOFF: Work =
+    Work { axes: |side| format!("a=0..{side} b=0..{side} --misere"), rival: "misere", ..WYTHOFF };
+const REMOTENESS: Work = Work {
+    axes: |side| format!("a=0..{side} b=0..{side} --show remoteness"),
+    rival: "remoteness",
+    ..WYTHOFF
+};
+const FIBONACCI_NIM: Work = Work {
+    name: "Fibonacci Nim",
+    state: r#""n", "cap""#,
+    rest: r#"moves: [(for: "k in 1..=cap", to: "(n - k, min(2 * k, n - k))")]"#,
+    axes: |most| format!("n=0..={most} cap=0..=n --misere"),
+    rival: "fibonacci",
+};
+const COIN_ROW: Work = Work {
+    name: "A row of coins, scored",
+    state: r#""l", "r""#,
+    rest: r#"play: Scored, define: ["coin(i) = i * i % 97"], moves: [
+        (if: "l < r", to: "(l + 1, r)", score: "coin(l)"), (if: "l < r", to: "(l, r - 1)", score: "coin(r - 1)")]"#,
+    axes: |length| format!("l=0..={length} r=l..={length}"),
+    rival: "coins",
+};
+const REFILLS: Work = Work {
+    name: "Two heaps with refills, loopy",
+    state: r#""a", "b""#,
+    rest: r#"play: Loopy, moves: [(for: "k in [1, 5]", to: "(a - k, b)"), (for: "k in [1, 5]", to: "(a, b - k)"),
+        (if: "b % 6 == 2", to: "(a, b + 1)")]"#,
+    axes: |side| format!("a=0..{side} b=0..{side}"),
+    rival: "refills",
+};
 
 /// Wythoff's game.
 struct Queen;
@@ -129,6 +183,29 @@ fn row<T: PartialEq + std::fmt::Debug>(
 }
 
 fn main() {
+    let rows = [
+        (&SQUARES, 8_000_000),
+        (&WYTHOFF, 4000),
+        (&MISERE_WYTHOFF, 4000),
+        (&FIBONACCI_NIM, 6000),
+        (&REMOTENESS, 600),
+        (&COIN_ROW, 4000),
+        (&REFILLS, 3000),
+    ];
+    if is_wanted("files") {
+        race("play", &rows.map(|(work, size)| (work, size, "auto")));
+    }
+    if is_wanted("growth") {
+        let larger =
+            [(&SQUARES, 80_000_000), (&WYTHOFF, 12_650), (&COIN_ROW, 12_650), (&REFILLS, 9486)];
+        race("play", &larger.map(|(work, size)| (work, size, "auto")));
+    }
+    if is_wanted("rust") {
+        games_in_rust();
+    }
+}
+
+fn games_in_rust() {
     println!("| job | time | rival | its time | speed ratio |\n| --- | --- | --- | --- | --- |");
     for engine in [Engine::Memo, Engine::Graph] {
         row(

@@ -5,6 +5,8 @@
 mod common;
 #[path = "common/process.rs"]
 mod process;
+#[path = "common/race.rs"]
+mod race;
 #[path = "common/rival.rs"]
 mod rival;
 
@@ -12,16 +14,8 @@ use std::process::Command;
 
 use common::best_time;
 use grundy::{Budget, Engine, GameFile, Setting, Summary, Tabulator};
-use process::{grundy, measure};
-
-/// A naively written game, its axes for a size, and what `rivals/tables.cpp` calls it.
-struct Work {
-    name: &'static str,
-    state: &'static str,
-    rest: &'static str,
-    axes: fn(usize) -> String,
-    rival: &'static str,
-}
+use process::grundy;
+use race::{Work, is_wanted, race};
 
 const WYTHOFF: Work = Work {
     name: "Wythoff's game",
@@ -68,11 +62,48 @@ const CHOMP: Work = Work {
     rival: "chomp",
 };
 
-impl Work {
-    fn text(&self) -> String {
-        format!("Game(state: [{}], {})", self.state, self.rest)
-    }
+const RECTANGLES: Work = Work {
+    name: "Cut a rectangle in two",
+    state: r#""w", "h""#,
+    rest: r#"moves: [(for: "x in 3..=w - 3", split: "[(x, h), (w - x, h)]"),
+        (for: "y in 3..=h - 3", split: "[(w, y), (w, h - y)]")]"#,
+    axes: |most| format!("w=1..={most} h=1..={most}"),
+    rival: "rectangles",
+};
+const CUBOIDS: Work = Work {
+    name: "Cut a cuboid in eight",
+    state: r#""a", "b", "c""#,
+    rest: r#"moves: [(for: "i in 1..a, j in 1..b, k in 1..c",
+        split: "[(x, y, z) for x in [i, a - i] for y in [j, b - j] for z in [k, c - k]]")]"#,
+    axes: |most| format!("a=1..={most} b=1..={most} c=1..={most}"),
+    rival: "cuboids",
+};
+const CRAM: Work = Work {
+    name: "Cram on every bit mask",
+    state: r#""empty""#,
+    rest: r#"moves: [(for: "i in 0..24, domino in [3 << i, 17 << i]",
+        if: "(i % 4 < 3 or domino > 3 << i) and empty & domino == domino", to: "empty - domino")]"#,
+    axes: |rows| format!("empty=0..{}", 1 << (4 * rows)),
+    rival: "cram",
+};
+const TRIPLES: Work = Work {
+    name: "Take three coins, a sparse mask",
+    state: r#""coins""#,
+    rest: r#"moves: [(for: "i in 0..bit_length(coins), shape in [7 << i, 21 << i]",
+        if: "coins & shape == shape", to: "coins - shape")], start: "2 ** n - 1""#,
+    axes: |places| format!("n={places}"),
+    rival: "triples",
+};
+const WORDS: Work = Work {
+    name: "Erase letters of a word",
+    state: r#""s: text""#,
+    rest: r#"start: "join(['ab'[bits >> i & 1] for i in 0..n])", moves: [(for: "i in 0..len(s)", to: "s[:i] + s[i + 1:]"),
+        (for: "i in 1..len(s)", if: "s[i - 1] != s[i]", to: "s[:i - 1] + s[i + 1:]")]"#,
+    axes: |length| format!("n={length} bits=0..{}", 1 << length),
+    rival: "words",
+};
 
+impl Work {
     /// From the file's text to the table's totals, compiling included.
     fn summary(&self, size: usize, engine: &str) -> Summary {
         tabulator(&self.text(), &(self.axes)(size), engine, &Budget::new()).summary().unwrap()
@@ -84,31 +115,6 @@ fn tabulator(text: &str, axes: &str, engine: &str, budget: &Budget) -> Tabulator
     let file = GameFile::parse("bench.ron", text).unwrap();
     let budget = budget.clone().with_threads(1);
     Tabulator::new(&file, &settings, &budget).unwrap().with_engine(Engine::from(engine))
-}
-
-/// Whole processes, on one thread.
-fn race(rows: &[(&Work, usize, &str)]) {
-    println!("| game | axes | engine | grundy | C++ | ratio | memory | of C++ |");
-    println!("| --- | --- | --- | --: | --: | --: | --: | --: |");
-    let (rival, mut product) = (rival::in_cpp("tables"), 1.0);
-    for &(work, size, engine) in rows {
-        let (name, axes) = (work.name, (work.axes)(size));
-        let table = format!("table - {axes} --engine {engine} --summary --format json --threads 1");
-        let ours = measure(&grundy(), &table, &work.text());
-        let theirs = measure(&rival, &format!("{} {size}", work.rival), "");
-        let json = |output| serde_json::from_slice::<serde_json::Value>(output).unwrap();
-        assert_eq!(json(&ours.output)["sum"], json(&theirs.output), "{name}");
-        let ratio = theirs.time / ours.time;
-        product *= ratio;
-        println!(
-            "| {name} | `{axes}` | {engine} | {:.0} ms | {:.0} ms | {ratio:.2} | {:.0} MB | {:.0} MB |",
-            ours.time, theirs.time, ours.memory, theirs.memory
-        );
-    }
-    if rows.len() > 1 {
-        println!("| geometric mean | | | | | {:.2} | | |", product.powf(1.0 / rows.len() as f64));
-    }
-    println!();
 }
 
 fn growth(rows: &[(&Work, usize, &str)]) {
@@ -195,18 +201,35 @@ fn main() {
         (&FIBONACCI_NIM, 1400),
         (&HALF, 60_000),
     ];
-    race(&memo.map(|(work, size)| (work, size, "memo")));
-    race(&[(&CHOMP, 10, "memo")]);
+    let others = [
+        (&RECTANGLES, 800),
+        (&CUBOIDS, 40),
+        (&CRAM, 6),
+        (&TRIPLES, 32),
+        (&WORDS, 18),
+        (&CHOMP, 10),
+    ];
+    if is_wanted("memo") {
+        for rows in [&memo[..], &others] {
+            race(
+                "tables",
+                &rows.iter().map(|&(work, size)| (work, size, "memo")).collect::<Vec<_>>(),
+            );
+        }
+    }
     let shapes = [
         (&WYTHOFF, 1536, "rays"),
         (&DIVIDE, 1600, "some-fields"),
         (&FIBONACCI_NIM, 2400, "growing"),
         (&HALF, 120_000, "window"),
     ];
-    race(&shapes);
-    // `cargo bench --bench tables -- race` stops here.
-    if !std::env::args().any(|argument| argument == "race") {
+    if is_wanted("shapes") {
+        race("tables", &shapes);
+    }
+    if is_wanted("growth") {
         growth(&shapes);
+    }
+    if is_wanted("memory") {
         memory();
         start_up();
     }

@@ -182,6 +182,16 @@ impl Audit {
         self.asked >= self.due && self.allowance == Some(0) && !game.is_canonical_proved()
     }
 
+    /// How many more questions make a spot check due.
+    pub fn questions_left(&self) -> u64 {
+        self.due.saturating_sub(self.asked).max(1)
+    }
+
+    /// Counts questions that no spot check follows.
+    pub fn hear(&mut self, questions: u64) {
+        self.asked += questions;
+    }
+
     /// Walks at random from `root`, through one position for each `share` that the engine has
     /// solved since the last time. A key that the engine lacks is solved on `spare`, for a while.
     pub fn spot_check<G: Game, V: Valuation>(

@@ -45,6 +45,11 @@ impl Outcome {
         if loses { Self::Loss } else { Self::Win }
     }
 
+    /// Who wins a game that lasts this many turns, or for ever, if who cannot move loses.
+    pub(crate) fn after(turns: Option<u64>) -> Self {
+        turns.map_or(Self::Draw, |turns| Self::losing_if(turns % 2 == 0))
+    }
+
     /// Who wins a scored game in which the player to move can force this lead.
     pub(crate) fn of_lead(lead: impl Into<i128>) -> Self {
         match lead.into() {

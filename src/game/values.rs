@@ -89,6 +89,11 @@ impl Values {
         with_values!(&self.0, items => items[range].iter().step_by(stride).copied().collect::<Vec<_>>().into())
     }
 
+    /// A 1 for each number but the zeros.
+    pub(crate) fn signs(&self) -> Values {
+        with_values!(&self.0, items => items.iter().map(|&item| u8::from(item != 0)).collect::<Vec<_>>().into())
+    }
+
     /// The bytes that one number takes.
     pub(crate) fn item_bytes(&self) -> usize {
         match self.0 {

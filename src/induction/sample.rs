@@ -6,9 +6,9 @@ use itertools::Itertools;
 use super::check::ClosedGame;
 use super::{Attempt, Obstacle};
 use crate::budget::{Budget, Reservation};
-use crate::engine::memo::PackedMemo;
+use crate::engine::memo::{Combiner, PackedMemo};
 use crate::error::{ErrorKind, Result};
-use crate::game::{Region, ValueBox};
+use crate::game::{Game, Play, Region, ValueBox};
 use crate::lang::Value;
 use crate::rules::Rules;
 
@@ -53,13 +53,16 @@ impl Sample {
 /// Solves positions for each choice of the open params, and keeps what it has computed.
 pub(super) struct Sampler<'a> {
     rules: &'a Rules,
+    combiner: Combiner,
     fill: BoxFiller,
     games: HashMap<Vec<i64>, (Rules, PackedMemo)>,
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(rules: &'a Rules, fill: BoxFiller) -> Self {
-        Self { rules, fill, games: HashMap::new() }
+    pub fn new(rules: &'a Rules, needs_values: bool, fill: BoxFiller) -> Self {
+        let has_values = rules.play() == Play::Normal && (needs_values || rules.splits());
+        let combiner = if has_values { Combiner::Mex } else { Combiner::Winner };
+        Self { rules, combiner, fill, games: HashMap::new() }
     }
 
     fn game(&mut self, params: &[i64], budget: &Budget) -> Attempt<&mut (Rules, PackedMemo)> {
@@ -71,7 +74,7 @@ impl<'a> Sampler<'a> {
             }
             budget.spend(STEPS_PER_GAME)?;
             let rules = self.rules.with_open_params(params)?;
-            let memo = PackedMemo::new(&rules, budget)?;
+            let memo = PackedMemo::new(self.combiner, &rules, budget)?;
             let memo = memo
                 .ok_or_else(|| Obstacle::unsupported("the prover does not cover misère splits"))?;
             self.games.insert(params.into(), (rules, memo));
@@ -135,9 +138,9 @@ impl<'a> Sampler<'a> {
             };
             values.push(
                 position
-                    .map(|position| memo.value(&position))
+                    .map(|position| memo.state(&position))
                     .transpose()?
-                    .map_or(0, |value| value.0),
+                    .map_or(0, |state| state as u64),
             );
         }
         Ok(Some(Sample { side, dimensions, points, values, _memory }))

@@ -76,7 +76,7 @@ impl<'a> ProofSearch<'a> {
             coordinates,
             objective,
             needs_values,
-            sampler: Sampler::new(rules, fill),
+            sampler: Sampler::new(rules, needs_values, fill),
             budget: budget.portion(MOST_MEMORY),
             numeration: None,
             extent: Extent::Whole,

@@ -9,6 +9,7 @@ mod file;
 pub(crate) mod linear;
 mod lower;
 mod octal;
+pub(crate) mod persistence;
 mod play;
 mod pool;
 mod position;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Field, FieldType};
 use crate::error::Result;
-use crate::lang::{Arena, Word, graph, len_of};
+use crate::lang::{Arena, Word, graph};
 
 /// A position of some [`Rules`](super::Rules), which alone can make one or tell its fields.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,14 +65,33 @@ impl Packer {
         Ok(true)
     }
 
+    /// The same for one field that [is naturals](FieldType::is_naturals).
+    #[cfg(feature = "jit")]
+    #[inline(always)]
+    pub fn append_naturals(&mut self, arena: &Arena, run: Word) -> Result<bool> {
+        let (start, items) = (self.bytes.len(), arena.items(run));
+        self.check_length(arena, items.len())?;
+        let is_packed = write_naturals(&mut self.bytes, items);
+        if !is_packed {
+            self.bytes.truncate(start);
+        }
+        Ok(is_packed)
+    }
+
+    #[inline(always)]
+    fn check_length(&self, arena: &Arena, items: usize) -> Result<()> {
+        if self.bytes.len() + items > LONG {
+            arena.budget().check()?;
+            arena.budget().reserve(3 * (self.bytes.len() + 8 * items) as u64)?;
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     fn pack_value(&mut self, arena: &Arena, kind: &FieldType, word: Word) -> Result<bool> {
         match kind {
             FieldType::Nat | FieldType::Bool => write_number(&mut self.bytes, word as u64),
             FieldType::Int => write_number(&mut self.bytes, ((word << 1) ^ (word >> 63)) as u64),
-            FieldType::List(item) if matches!(**item, FieldType::Nat) && len_of(word) < 0x80 => {
-                return Ok(write_naturals(&mut self.bytes, arena.items(word)));
-            }
             _ => return self.pack_run(arena, kind, word),
         }
         Ok(word >= 0 || matches!(kind, FieldType::Int))
@@ -80,10 +99,7 @@ impl Packer {
 
     fn pack_run(&mut self, arena: &Arena, kind: &FieldType, run: Word) -> Result<bool> {
         let items = arena.items(run);
-        if self.bytes.len() + items.len() > LONG {
-            arena.budget().check()?;
-            arena.budget().reserve(3 * (self.bytes.len() + 8 * items.len()) as u64)?;
-        }
+        self.check_length(arena, items.len())?;
         match kind {
             FieldType::Graph => graph::pack(arena, run, &mut self.bytes),
             FieldType::Multiset | FieldType::Set => {
@@ -146,10 +162,23 @@ fn write_naturals(bytes: &mut Vec<u8>, items: &[Word]) -> bool {
     write_number(bytes, items.len() as u64);
     // Most often each item takes one byte.
     let (start, mut bits) = (bytes.len(), 0);
-    bytes.extend(items.iter().map(|&item| {
-        bits |= item;
-        item as u8
-    }));
+    let mut eight = |items: &[Word; 8]| {
+        bits |= items.iter().fold(0, |all, item| all | item);
+        items.iter().rev().fold(0, |all, &item| all << 8 | item as u64)
+    };
+    if let Some(last) = items.last_chunk() {
+        let (chunks, rest) = items.as_chunks();
+        chunks.iter().for_each(|chunk| bytes.extend_from_slice(&eight(chunk).to_le_bytes()));
+        bytes.extend_from_slice(&(eight(last) >> 8 >> (56 - 8 * rest.len())).to_le_bytes());
+    } else {
+        let all = items
+            .iter()
+            .rev()
+            .inspect(|&item| bits |= item)
+            .fold(0, |all, &item| all << 8 | item as u64);
+        bytes.extend_from_slice(&all.to_le_bytes());
+    }
+    bytes.truncate(start + items.len());
     if bits >= 0x80 {
         bytes.truncate(start);
         items.iter().for_each(|&item| write_number(bytes, item as u64));
@@ -193,7 +222,18 @@ fn unpack_value(arena: &mut Arena, kind: &FieldType, bytes: &mut &[u8]) -> Resul
             arena.items_mut(run)[place] = unpack_value(arena, kind_at(place), bytes)?;
         }
     } else {
-        arena.items_mut(run).fill_with(|| read_number(bytes) as Word);
+        // Most often each item takes one byte.
+        match bytes.split_at_checked(len).filter(|(own, _)| own.is_ascii()) {
+            Some((own, rest)) => {
+                arena
+                    .items_mut(run)
+                    .iter_mut()
+                    .zip(own)
+                    .for_each(|(item, &byte)| *item = byte.into());
+                *bytes = rest;
+            }
+            None => arena.items_mut(run).fill_with(|| read_number(bytes) as Word),
+        }
     }
     Ok(run)
 }

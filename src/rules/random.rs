@@ -6,6 +6,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
+use crate::game::Play;
 use crate::lang::Value;
 
 pub(crate) struct RandomGame {
@@ -23,12 +24,26 @@ struct GameWriter {
     names: usize,
     /// Whether expressions may fault.
     is_risky: bool,
+    play: Play,
 }
 
+/// In normal or misère play.
 pub(crate) fn game(seed: u64) -> RandomGame {
+    game_in(seed, None)
+}
+
+/// If the kind of play is given, the game has no splits.
+pub(crate) fn game_in(seed: u64, play: Option<Play>) -> RandomGame {
     let mut random = Rng::with_seed(seed);
     let is_risky = random.u8(..3) == 0;
-    let mut writer = GameWriter { random, ints: Vec::new(), lists: Vec::new(), names: 0, is_risky };
+    let mut writer = GameWriter {
+        random,
+        ints: Vec::new(),
+        lists: Vec::new(),
+        names: 0,
+        is_risky,
+        play: Play::Normal,
+    };
     let state: &[_] = writer.pick(&[
         &["nat"][..],
         &["nat", "nat"],
@@ -47,8 +62,9 @@ pub(crate) fn game(seed: u64) -> RandomGame {
             _ => writer.ints.push(format!("f{place}")),
         }
     }
-    let misere = writer.one_in(5);
-    let rules = (0..writer.random.usize(1..4)).map(|_| writer.rule(state, misere)).join(", ");
+    writer.play = play.unwrap_or(if writer.one_in(5) { Play::Misere } else { Play::Normal });
+    let may_split = play.is_none() && writer.play == Play::Normal;
+    let rules = (0..writer.random.usize(1..4)).map(|_| writer.rule(state, may_split)).join(", ");
     let mut text = format!(
         "Game(state: {:?}, turn: None, define: {DEFINES}, moves: [{rules}]",
         state.iter().enumerate().map(|(place, kind)| format!("f{place}: {kind}")).collect_vec()
@@ -63,7 +79,10 @@ pub(crate) fn game(seed: u64) -> RandomGame {
         };
         text += &format!(", canonical: \"(f0, {second})\"");
     }
-    text += if misere { ", play: Misere)" } else { ")" };
+    if writer.play == Play::Scored && writer.one_in(2) {
+        text += &format!(", final: \"{}\"", writer.int(1));
+    }
+    text += &format!(", play: {:?})", writer.play);
     let points = (0..12).map(|_| state.iter().map(|kind| writer.value(kind)).collect()).collect();
     RandomGame { text, points }
 }
@@ -193,6 +212,9 @@ impl GameWriter {
 
     fn position(&mut self, state: &[&str]) -> String {
         let fields = state.iter().enumerate().map(|(place, &kind)| match (place, kind) {
+            (0, _) if self.play == Play::Loopy && self.one_in(2) => {
+                format!("min({}, 10)", self.int(1))
+            }
             (0, _) if self.is_risky && self.one_in(8) => format!("min({}, 10)", self.int(1)),
             (0, _) if self.one_in(2) => format!("f0 - max({}, 1)", self.int(1)),
             (0, _) => format!("min({}, f0 - 1)", self.int(2)),
@@ -205,7 +227,7 @@ impl GameWriter {
         format!("({})", fields.collect_vec().join(", "))
     }
 
-    fn rule(&mut self, state: &[&str], misere: bool) -> String {
+    fn rule(&mut self, state: &[&str], may_split: bool) -> String {
         let outer = self.ints.len();
         let mut clauses = Vec::new();
         for _ in 0..self.random.usize(..4) {
@@ -219,7 +241,11 @@ impl GameWriter {
             clauses.push(clause);
             self.ints.extend(binds.then_some(name));
         }
-        let target = match self.random.u8(..if misere { 5 } else { 9 }) {
+        let target = match self.random.u8(..if may_split { 9 } else { 5 }) {
+            _ if self.play == Play::Scored => {
+                let scale = self.pick(&["1", "1", "1000", "10000000000"]);
+                format!("to: \"{}\", score: \"{} * {scale}\"", self.position(state), self.int(1))
+            }
             0..5 => format!("to: \"{}\"", self.position(state)),
             5 | 6 => format!("split: \"[{}, {}]\"", self.position(state), self.position(state)),
             7 => format!("split: \"[{}] * {}\"", self.position(state), self.int(1)),

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::game::Game;
 
 /// How many moves `auto` lets the `graph` engine keep before it hands the job over.
-const SMALL_JOB: usize = 4000;
+pub(super) const SMALL_JOB: usize = 4000;
 
 /// The way that a [`Solver`](super::Solver) finds its answers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

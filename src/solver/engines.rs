@@ -5,9 +5,10 @@ use super::searching::Searching;
 use super::together::{FormSum, FormSums};
 use super::{Solver, refusal};
 use crate::budget::Budget;
+use crate::engine::memo::{Combiner, state};
 use crate::engine::search::Wanted;
 use crate::engine::valuation::{MISERE, Normal, Remoteness, Scored, Winner};
-use crate::engine::{Audit, Forms, Loopy, LoopyValue};
+use crate::engine::{Audit, Forms, Lookup, Loopy, LoopyValue};
 use crate::error::{Error, Result};
 use crate::game::{Game, Nimber, Outcome, Play};
 
@@ -46,14 +47,14 @@ impl std::fmt::Display for Question {
 pub(super) struct Engines<P> {
     pub mex: Normal,
     pub values: EngineChain<P, Normal>,
-    pub misere: EngineChain<P, Winner>,
-    scores: EngineChain<P, Scored>,
-    turns: EngineChain<P, Remoteness>,
+    pub outcomes: EngineChain<P, Winner>,
+    pub scores: EngineChain<P, Scored>,
+    pub turns: EngineChain<P, Remoteness>,
     forms: EngineChain<P, Forms>,
     together: FormSums,
     loopy: Loopy<P>,
     /// The test of a loopy game's `canonical`, and its small positions solved without that.
-    loopy_audit: (Audit, Option<Loopy<P>>),
+    pub loopy_audit: (Audit, Option<Loopy<P>>),
     pub search: Searching<P>,
 }
 
@@ -62,7 +63,7 @@ impl<P: Clone + Eq + std::hash::Hash + Sync> Engines<P> {
         Self {
             mex: Normal::default(),
             values: EngineChain::new(route, budget),
-            misere: EngineChain::new(route, budget),
+            outcomes: EngineChain::new(route, budget),
             scores: EngineChain::new(route, budget),
             turns: EngineChain::new(route, budget),
             forms: EngineChain::new(route, budget),
@@ -77,10 +78,10 @@ impl<P: Clone + Eq + std::hash::Hash + Sync> Engines<P> {
 impl<G: Game> Solver<G> {
     /// Tests `canonical` in every position, until this many moves have been made without it.
     pub(crate) fn auditing(mut self, moves: usize) -> Self {
-        let Engines { values, misere, scores, forms, loopy_audit, .. } = &mut self.engines;
+        let Engines { values, outcomes, scores, forms, loopy_audit, .. } = &mut self.engines;
         [
             &mut values.audit,
-            &mut misere.audit,
+            &mut outcomes.audit,
             &mut scores.audit,
             &mut forms.audit,
             &mut loopy_audit.0,
@@ -133,34 +134,29 @@ impl<G: Game> Solver<G> {
             values.spot_check(&self.game, mex, position, u64::MAX, &mut |_| Ok(None))?;
             return Ok(value);
         }
+        let combiner =
+            if wanted == Wanted::WINNER { self.combiner_for_outcomes() } else { Combiner::Mex };
         if self.game.play() == Play::Normal
-            && let Some(value) = self.large_job(position)?
+            && let Some(value) = self.compiled(combiner, position)?
         {
-            return Ok(value);
+            return Ok(Nimber(value as u64));
         }
         let Engines { values, mex, .. } = &mut self.engines;
         values.value(&self.game, mex, position, &mut self.used).map(certain)
     }
 
-    /// Answers a job that is not the `graph` engine's, if there is a faster way than the generic
-    /// `memo`. In misère play 0 stands for a loss, and any other value for a win.
-    fn large_job(&mut self, position: &G::Position) -> Result<Option<Nimber>> {
-        if !self.route.memo {
-            return Ok(None);
-        }
-        self.compiled_value(position)
-    }
-
     pub(super) fn misere_outcome(&mut self, parts: &[(G::Position, u64)]) -> Result<Outcome> {
         if let [(position, 1)] = parts {
             let (game, engines, used) = self.engines_for(Question::Outcome, [position])?;
-            if let Some(outcome) = engines.misere.on_graph(game, &mut { MISERE }, position, used)? {
+            if let Some(outcome) =
+                engines.outcomes.on_graph(game, &mut { MISERE }, position, used)?
+            {
                 return Ok(outcome);
             }
-            if let Some(value) = self.large_job(position)? {
-                return Ok(value.outcome());
+            if let Some(outcome) = self.compiled(Combiner::Winner, position)? {
+                return Ok(state::outcome(outcome));
             }
-            let (alone, used) = (&mut self.engines.misere, &mut self.used);
+            let (alone, used) = (&mut self.engines.outcomes, &mut self.used);
             if let Some(outcome) = alone.value(&self.game, &mut { MISERE }, position, used)? {
                 return Ok(outcome);
             }
@@ -179,10 +175,20 @@ impl<G: Game> Solver<G> {
         let (game, engines, used) =
             self.engines_for(Question::Remoteness, parts.iter().map(|part| &part.0))?;
         let mut kind = Remoteness { misere: game.play() == Play::Misere };
-        if let [(position, 1)] = parts
-            && let Some(turns) = engines.turns.value(game, &mut kind, position, used)?
-        {
-            return Ok(turns);
+        if let [(position, 1)] = parts {
+            if let Some(turns) = engines.turns.on_graph(game, &mut kind, position, used)? {
+                return Ok(turns);
+            }
+            if let Some(turns) =
+                self.compiled(Combiner::Remoteness, position)?.and_then(state::turns)
+            {
+                return Ok(turns);
+            }
+            if let Some(turns) =
+                self.engines.turns.value(&self.game, &mut kind, position, &mut self.used)?
+            {
+                return Ok(turns);
+            }
         }
         let sum = self.forms_of(parts)?;
         self.engines.together.remoteness(sum, kind, &mut self.used)
@@ -195,10 +201,41 @@ impl<G: Game> Solver<G> {
 
     pub(super) fn best_lead(&mut self, position: &G::Position) -> Result<i64> {
         let (game, engines, used) = self.engines_for(Question::Score, [position])?;
-        narrow_lead(engines.scores.value(game, &mut Scored, position, used)?.ok_or_else(no_split)?)
+        if let Some(lead) = engines.scores.on_graph(game, &mut Scored, position, used)? {
+            return narrow_lead(lead);
+        }
+        if let Some(lead) = self.compiled(Combiner::Lead, position)? {
+            return Ok(state::lead(lead));
+        }
+        let lead = self.engines.scores.value(&self.game, &mut Scored, position, &mut self.used)?;
+        narrow_lead(lead.ok_or_else(no_split)?)
     }
 
-    /// Asks the one engine for loopy play, which keeps the graph whatever engine is chosen.
+    pub(super) fn loopy_outcome(&mut self, position: &G::Position) -> Result<Outcome> {
+        self.engines_for(Question::Outcome, [position])?;
+        match self.compiled(Combiner::Winner, position)? {
+            Some(outcome) => Ok(state::outcome(outcome)),
+            None => self.on_loopy(Question::Outcome, &[position], |loopy, game| {
+                loopy.outcome(game, position)
+            }),
+        }
+    }
+
+    pub(super) fn loopy_remoteness(
+        &mut self,
+        parts: &[(&G::Position, u64)],
+    ) -> Result<Option<u64>> {
+        let roots: Vec<_> = parts.iter().map(|part| part.0).collect();
+        if let [(position, 1)] = *parts {
+            self.engines_for(Question::Remoteness, [position])?;
+            if let Some(turns) = self.compiled(Combiner::Remoteness, position)? {
+                return Ok(state::turns(turns));
+            }
+        }
+        self.on_loopy(Question::Remoteness, &roots, |loopy, game| loopy.remoteness(game, parts))
+    }
+
+    /// Asks the engine for any loopy game, which keeps the graph whatever engine is chosen.
     pub(super) fn on_loopy<T>(
         &mut self,
         question: Question,
@@ -209,7 +246,10 @@ impl<G: Game> Solver<G> {
         used.note("graph");
         let answer = ask(&mut engines.loopy, game).and_then(|answer| {
             let is_remoteness = question == Question::Remoteness;
-            roots.iter().try_for_each(|root| engines.audit_loopy(game, root, is_remoteness))?;
+            for root in roots {
+                engines.test_small_loopy(game, root, is_remoteness)?;
+                engines.spot_check_loopy(game, root, AUDIT_SHARE, None)?;
+            }
             Ok(answer)
         });
         answer.inspect_err(|_| self.engines.loopy = Loopy::new(&self.budget))
@@ -217,7 +257,7 @@ impl<G: Game> Solver<G> {
 }
 
 impl<P: Clone + Eq + std::hash::Hash + Sync> Engines<P> {
-    fn audit_loopy<G: Game<Position = P>>(
+    pub fn test_small_loopy<G: Game<Position = P>>(
         &mut self,
         game: &G,
         root: &P,
@@ -245,18 +285,27 @@ impl<P: Clone + Eq + std::hash::Hash + Sync> Engines<P> {
                 show,
             )?;
         }
+        Ok(())
+    }
+
+    /// `elsewhere` has the outcomes, if the graph has not.
+    pub fn spot_check_loopy<G: Game<Position = P>>(
+        &mut self,
+        game: &G,
+        root: &P,
+        share: u64,
+        elsewhere: Option<&mut Lookup<P, Outcome>>,
+    ) -> Result<()> {
+        let audit = &mut self.loopy_audit.0;
         if !audit.is_due(game) {
             return Ok(());
         }
-        let known = &mut |key: &P| self.loopy.known_outcome(key);
-        audit.spot_check(
-            game,
-            &mut Winner::<false> { misere: false },
-            root,
-            AUDIT_SHARE,
-            known,
-            None,
-        )
+        let (mut elsewhere, winner) = (elsewhere, &mut Winner::<false> { misere: false });
+        let known = &mut |key: &P| match &mut elsewhere {
+            Some(known) => known(key),
+            None => self.loopy.known_outcome(key),
+        };
+        audit.spot_check(game, winner, root, share, known, None)
     }
 }
 

@@ -1,15 +1,13 @@
-//! What a solver can do only for a game file: ask plugins, and run compiled rules.
+//! What a solver can do only for a game file: build positions from fields, and ask plugins.
 
 use std::borrow::Cow;
 
 use super::choice::{Plugins, Searches};
-use super::engines::{Engines, Question};
+use super::engines::Question;
 use super::{At, Engine, Solver};
 use crate::budget::Budget;
-use crate::engine::memo::PackedMemo;
-use crate::engine::valuation::MISERE;
 use crate::error::{Error, Result};
-use crate::game::{Game, Nimber, Outcome, Play, Region, ValueBox};
+use crate::game::{Game, Nimber, Outcome, Play};
 use crate::lang::Value;
 use crate::plugins::{FastPath, Query, Registry};
 use crate::rules::{AsRules, Position, Rules};
@@ -18,16 +16,11 @@ use crate::text::{did_you_mean, message};
 /// The most parts of a misère sum that are written out for a plugin.
 const MOST_PARTS: u64 = 1 << 16;
 
-/// For each so many positions that compiled code solves, one is spot-checked by the interpreter:
-/// if they are integers, and if not.
-const AUDIT_SHARES: [u64; 2] = [4096, 256];
-
 /// The plugins at work on a game. They are attached at the first question.
 #[derive(Default)]
 pub(super) struct FastPaths {
     pub last_resort: super::last_resort::LastResort,
     pub paths: Option<Vec<(&'static str, Box<dyn FastPath>)>>,
-    memo: Option<Box<PackedMemo>>,
     /// The moves of a misère game in normal play.
     normal: Option<Box<Solver<Rules>>>,
 }
@@ -49,39 +42,14 @@ impl<T, P: Clone> Asked<'_, T, P> {
 
 /// A game's rules and a position of it, if the game is from a file.
 #[inline]
-fn in_file<'a, G: Game>(game: &'a G, at: &'a G::Position) -> Option<(&'a Rules, &'a Position)> {
+pub(super) fn in_file<'a, G: Game>(
+    game: &'a G,
+    at: &'a G::Position,
+) -> Option<(&'a Rules, &'a Position)> {
     game.as_rules().map(|file| (file.rules, (file.as_position)(at)))
 }
 
 impl<G: Game> Solver<G> {
-    /// The value from the compiled `memo` engine, if that can run this game.
-    pub(super) fn compiled_value(&mut self, position: &G::Position) -> Result<Option<Nimber>> {
-        let Some(as_position) = self.game.as_rules().map(|file| file.as_position) else {
-            return Ok(None);
-        };
-        let Some(memo) = self.packed_memo()? else { return Ok(None) };
-        let value = memo.value(as_position(position))?;
-        self.used.note("memo");
-        self.spot_check_compiled(position).map(|()| Some(value))
-    }
-
-    #[inline]
-    fn spot_check_compiled(&mut self, root: &G::Position) -> Result<()> {
-        let is_scalar = self.rules().is_some_and(Rules::has_scalar_state);
-        let share = AUDIT_SHARES[usize::from(!is_scalar)];
-        let (game, Engines { values, mex, misere, .. }) = (&self.game, &mut self.engines);
-        let mut known = |key: &G::Position| match self.fast.memo.as_mut().zip(in_file(game, key)) {
-            Some((memo, (_, key))) => memo.known(key),
-            None => Ok(None),
-        };
-        if game.play() == Play::Normal {
-            return values.spot_check(game, mex, root, share, &mut known);
-        }
-        misere.spot_check(game, &mut { MISERE }, root, share, &mut |key| {
-            Ok(known(key)?.map(Nimber::outcome))
-        })
-    }
-
     /// The value in normal play, whatever the game's own convention, with the plugins for that.
     pub(super) fn value_in_normal_play(&mut self, position: &G::Position) -> Result<Nimber> {
         let (Some((rules, root)), Plugins::Any) =
@@ -112,21 +80,6 @@ impl<G: Game> Solver<G> {
             }
             _ => Ok(()),
         }
-    }
-
-    fn packed_memo(&mut self) -> Result<Option<&mut PackedMemo>> {
-        if self.fast.memo.is_none()
-            && let Some(rules) = self.rules()
-            && !rules.file().definition().splits_by_turns()
-        {
-            self.fast.memo = PackedMemo::new(rules, &self.budget)?.map(Box::new);
-        }
-        Ok(self.fast.memo.as_deref_mut())
-    }
-
-    /// Whether every value is sure to come from the `memo` engine.
-    fn runs_on_memo(&mut self) -> Result<bool> {
-        Ok(self.route.starts_at_memo() && !self.has_plugins()?)
     }
 
     pub(super) fn rules(&self) -> Option<&Rules> {
@@ -323,72 +276,4 @@ fn unknown_engine(name: &str, registry: &Registry) -> Error {
             Plugins,
             " lists the rest"
         ])
-}
-
-impl Solver<Rules> {
-    /// The values in a box that holds `region`, all found at once. `None` means that there is no
-    /// faster way than to ask position by position. The state must be of integers and bools.
-    pub(crate) fn fill(&mut self, region: &Region) -> Result<Option<ValueBox>> {
-        self.consider_last_resort_for(region)?;
-        if self.game.play() != Play::Normal {
-            return Ok(None);
-        }
-        if let Some(filled) = self.ask_plugins(|path, budget| path.fill(region, budget))? {
-            return Ok(Some(filled));
-        }
-        // A table whose own cells do not fit in an engine is refused before the work.
-        let cells = self.cells.min(region.volume());
-        if let Err(refusal) =
-            self.budget.reserve(cells.saturating_mul(Question::Value.least_bytes()))
-            && !self.plugin_reaches(region)?
-        {
-            return Err(refusal);
-        }
-        if self.runs_on_memo()?
-            && let Some(memo) = self.packed_memo()?
-        {
-            memo.expect(region, cells)?;
-        }
-        Ok(None)
-    }
-
-    /// Whether a plugin may answer for each cell, which is judged by the farthest corner.
-    fn plugin_reaches(&mut self, region: &Region) -> Result<bool> {
-        let corner: Vec<_> = region.sides().iter().map(|side| *side.end()).collect();
-        match self.game.position_at(&corner) {
-            Ok(Some(corner)) => {
-                Ok(matches!(self.plugin_value(At::Position(&corner))?, Asked::Answered(_)))
-            }
-            _ => self.has_plugins(),
-        }
-    }
-
-    /// The value in normal play of a state of integers and bools, or `None` where there is no
-    /// position. With `outcome_only`, any value but zero stands for a win.
-    pub(crate) fn value_at_point(
-        &mut self,
-        fields: &[i64],
-        outcome_only: bool,
-    ) -> Result<Option<Nimber>> {
-        // The long way refuses a huge position.
-        let is_direct = fields.iter().all(|field| field.unsigned_abs() >> 28 == 0)
-            && self.runs_on_memo()?
-            && self.packed_memo()?.is_some();
-        if is_direct
-            && let Some(memo) = self.fast.memo.as_mut().filter(|_| self.game.is_canonical_proved())
-        {
-            let value = memo.value_at(fields)?;
-            self.used.note("memo");
-            return Ok(value);
-        }
-        let Some(position) = self.game.position_at(fields)? else { return Ok(None) };
-        if is_direct {
-            self.engines.values.test_small(&self.game, &mut self.engines.mex, &position)?;
-            return self.compiled_value(&position);
-        }
-        match outcome_only {
-            true => Ok(Some(Nimber((self.outcome(&position)? != Outcome::Loss).into()))),
-            false => self.value(&position).map(Some),
-        }
-    }
 }

@@ -2,7 +2,9 @@
 
 #[cfg(feature = "plot")]
 mod appraisal;
+mod cells;
 mod choice;
+mod compiled;
 mod duel;
 mod engines;
 mod fast;
@@ -23,8 +25,10 @@ mod worth;
 
 #[cfg(feature = "plot")]
 pub(crate) use self::appraisal::Appraisal;
+pub(crate) use self::cells::FilledBox;
 pub use self::choice::Engine;
 use self::choice::{Route, Used};
+use self::compiled::PackedMemos;
 pub use self::duel::{Duel, DuelMove};
 use self::engines::{Engines, Question};
 use self::fast::FastPaths;
@@ -96,6 +100,7 @@ pub struct Solver<G: Game> {
     /// How many positions will be asked about.
     cells: u64,
     engines: Engines<G::Position>,
+    packed: PackedMemos,
     fast: FastPaths,
     invariants: Option<Box<Invariants<G::Position>>>,
     used: Used,
@@ -115,13 +120,14 @@ impl<G: Game> Solver<G> {
             registry: None,
             cells: 1,
             engines,
+            packed: PackedMemos::default(),
             fast,
             invariants: None,
             used: Used::default(),
         }
     }
 
-    /// Chooses the engine. Loopy play needs every move, and so always runs on `graph`.
+    /// Chooses the engine. In loopy play, values and sums always run on `graph`.
     #[must_use]
     pub fn with_engine(self, engine: Engine) -> Self {
         Self { engine, ..self }.afresh()
@@ -150,6 +156,7 @@ impl<G: Game> Solver<G> {
         Self {
             engines: Engines::new(&route, &self.budget),
             route,
+            packed: PackedMemos::default(),
             fast: FastPaths::default(),
             invariants: None,
             ..self
@@ -198,9 +205,7 @@ impl<G: Game> Solver<G> {
         self.plugin_outcome(at.into())?.or_on_engine(|position| match self.game.play() {
             Play::Normal => self.normal_answer(position, Wanted::WINNER).map(Nimber::outcome),
             Play::Misere => self.misere_outcome(&[(position.clone(), 1)]),
-            Play::Loopy => self.on_loopy(Question::Outcome, &[position], |loopy, game| {
-                loopy.outcome(game, position)
-            }),
+            Play::Loopy => self.loopy_outcome(position),
             Play::Scored => self.best_lead(position).map(Outcome::of_lead),
         })
     }
@@ -265,10 +270,7 @@ impl<G: Game> Solver<G> {
                 if parts.len() > 1 && self.is_partisan(&parts)? {
                     return Err(refusal::partisan_sum("in loopy play"));
                 }
-                let roots: Vec<_> = parts.iter().map(|part| part.0).collect();
-                self.on_loopy(Question::Remoteness, &roots, |loopy, game| {
-                    loopy.remoteness(game, &parts)
-                })
+                self.loopy_remoteness(&parts)
             }
             Play::Scored => Err(refusal::no_remoteness()),
         }

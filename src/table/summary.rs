@@ -8,7 +8,6 @@ use std::ops::Range;
 use num_bigint::BigInt;
 use serde_json::json;
 
-use super::cells::decode;
 use super::{Entry, Format, Quantity, Table, defused, json_cell};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Values, Width};
@@ -67,38 +66,55 @@ impl Summary {
 
     /// Adds cells given by their codes, as `TableBuilder::push_run` takes them.
     pub(crate) fn add_run(&mut self, codes: &Values, range: Range<usize>) {
-        let quantity = self.quantity;
-        if matches!(quantity, Quantity::Outcome | Quantity::Value) {
-            let codes = range.filter_map(|place| codes.get(place));
-            return codes.for_each(|code| self.add(&decode(quantity, code)));
-        }
         // Each sum is taken in the narrowest type that a chunk cannot overflow, so that the
         // loops become vector code.
+        macro_rules! figures {
+            ($numbers:expr, $number:ty, $sum:ty) => {{
+                let (mut low, mut high, mut sum) = (<$number>::MAX, <$number>::MIN, 0);
+                for number in $numbers {
+                    (low, high) = (low.min(number), number.max(high));
+                    sum = <$sum>::from(number).wrapping_add(sum);
+                }
+                (i128::from(low), i128::from(high), i128::from(sum))
+            }};
+        }
         macro_rules! add_chunks {
-            ($items:expr, $item:ty, $sum:ty, $chunk:expr) => {
+            ($items:expr, $item:ty, $signed:ty, $sum:ty, $chunk:expr) => {
                 pulp::Arch::new().dispatch(
                     #[inline(always)]
                     || {
                         for chunk in $items[range].chunks($chunk) {
-                            let (mut low, mut high, mut sum, mut zeros) = (<$item>::MAX, 0, 0, 0);
-                            for &item in chunk {
-                                (low, high) = (low.min(item), item.max(high));
-                                sum = <$sum>::from(item).wrapping_add(sum);
-                                zeros = <$sum>::from(item == 0).wrapping_add(zeros);
-                            }
+                            let count = |code| {
+                                chunk.iter().fold(0, |count: $item, &item| {
+                                    count.wrapping_add((item == code).into())
+                                }) as u64
+                            };
                             self.cells += chunk.len() as u64;
-                            self.zeros += zeros as u64;
-                            self.include(low.into(), high.into(), sum as i128);
+                            self.zeros += count(0);
+                            let (low, high, sum) = match self.quantity {
+                                Quantity::Outcome => {
+                                    self.unending += count(Outcome::Draw as $item);
+                                    continue;
+                                }
+                                Quantity::Value => {
+                                    let lead = |&code: &$item| {
+                                        (code >> 1) as $signed ^ -((code & 1) as $signed)
+                                    };
+                                    figures!(chunk.iter().map(lead), $signed, $sum)
+                                }
+                                _ => figures!(chunk.iter().copied(), $item, $sum),
+                            };
+                            self.include(low, high, sum);
                         }
                     },
                 )
             };
         }
         match &codes.0 {
-            Width::U8(items) => add_chunks!(items, u8, u16, 1 << 8),
-            Width::U16(items) => add_chunks!(items, u16, u32, 1 << 16),
-            Width::U32(items) => add_chunks!(items, u32, u64, 1 << 16),
-            Width::U64(items) => add_chunks!(items, u64, u128, 1 << 16),
+            Width::U8(items) => add_chunks!(items, u8, i8, i16, 1 << 7),
+            Width::U16(items) => add_chunks!(items, u16, i16, i32, 1 << 15),
+            Width::U32(items) => add_chunks!(items, u32, i32, i64, 1 << 16),
+            Width::U64(items) => add_chunks!(items, u64, i64, i128, 1 << 16),
         }
     }
 

@@ -90,8 +90,15 @@ impl Emitter<'_> {
             }
         };
         if op == Arith::Remainder {
-            let whole = self.builder.ins().imul(quotient, y);
-            let rest = self.builder.ins().isub(x, whole);
+            let rest = match right.as_constant() {
+                Some(divisor @ 1..) if divisor.count_ones() == 1 => {
+                    self.builder.ins().band_imm_s(x, divisor - 1)
+                }
+                _ => {
+                    let whole = self.builder.ins().imul(quotient, y);
+                    self.builder.ins().isub(x, whole)
+                }
+            };
             let rest = self.symbol(rest, Interval::new(0, divisor.high - 1));
             self.facts.assume(1, &rest, 1, right);
             return rest;
@@ -145,10 +152,30 @@ impl Emitter<'_> {
                 .collect_tuple()
                 .map(|(x, y)| (x.max(y) as u128 + 1).next_power_of_two() as i128 - 1),
         };
-        self.symbol(value, high.map_or(Interval::WORD, |high| Interval::new(0, high)))
+        let result = self.symbol(value, high.map_or(Interval::WORD, |high| Interval::new(0, high)));
+        for (operand, span) in [(left, first), (right, second)] {
+            if op == Arith::And && span.low >= 0 {
+                self.facts.assume(1, &result, 0, operand);
+            }
+        }
+        result
+    }
+
+    /// The number of a mask's ones, or else the lowest of them.
+    pub fn bits_of(&mut self, mask: &Linear, counts: bool) -> Linear {
+        self.require_order(Order::AtLeast, mask, &Linear::constant(0), self.exit(Exit::GaveUp));
+        let (x, span) = self.operand(mask);
+        let (value, high) = if counts {
+            (self.builder.ins().popcnt(x), 63)
+        } else {
+            let opposite = self.builder.ins().ineg(x);
+            (self.builder.ins().band(x, opposite), span.high.max(0))
+        };
+        self.symbol(value, Interval::new(0, high))
     }
 
     fn extreme(&mut self, op: Arith, left: &Linear, right: &Linear) -> Linear {
+        self.trace.gaps.extend(left.plus(-1, right));
         let ((x, first), (y, second)) = (self.operand(left), self.operand(right));
         let (value, pick): (_, fn(i128, i128) -> i128) = match op {
             Arith::Min => (self.builder.ins().smin(x, y), i128::min),

@@ -6,10 +6,13 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, SigRef, Signature, Value};
 use cranelift_frontend::{FunctionBuilder, Variable};
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::Variant;
+use super::combine::Registers;
+use super::counting::TurnTrace;
 use super::facts::{Inequalities, Interval};
+use super::lists::KnownRun;
 use super::runtime::{self, Callback, Exit, Frame};
 use crate::engine::memo::GridLayout;
 use crate::host::with_stack;
@@ -18,26 +21,42 @@ use crate::lang::{Arith, Linear, Type};
 use crate::rules::Rules;
 
 pub(super) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
+pub(super) const UNALIGNED: MemFlagsData = MemFlagsData::new().with_notrap();
 const STEPS_PER_CALLBACK: usize = 30;
+
+/// How many operations of the functions that are called may be written out in all.
+const MOST_INLINED: usize = 4000;
 
 /// A word of the compiled code is a [`Linear`] form, and takes instructions only when it is used.
 pub(super) struct Emitter<'a> {
     pub builder: FunctionBuilder<'a>,
     pub rules: &'a Rules,
+    /// `None` if the code does not read the grid.
     pub layout: Option<&'a GridLayout>,
-    pub variant: Variant,
+    /// What the moves of a cell are combined in.
+    pub registers: Option<Registers>,
     pub facts: Inequalities,
     /// The value of each symbol.
     symbols: Vec<Value>,
     /// The word of each variable that is in scope.
     pub variables: Vec<(Slot, Linear)>,
+    /// What is known of lists, by their handles.
+    pub runs: HashMap<Linear, KnownRun>,
+    pub trace: TurnTrace,
+    /// How many times the code in hand may still be written out.
+    pub copies: usize,
+    /// The functions that are being written out, and the operations that more may have.
+    inlined: (Vec<usize>, usize),
     pub frame: Value,
-    /// The arena's top.
+    /// The arena's top, and that of the items which wait for their list.
     pub top: Variable,
+    pub item_top: Variable,
     /// The steps taken so far, if they are counted.
     pub steps: Option<Variable>,
     /// The block that returns each [`Exit`].
-    exits: [Block; 4],
+    exits: [Block; 3],
+    /// The blocks that some branch leads to.
+    targets: HashSet<Block>,
     callback: SigRef,
     word_count: usize,
 }
@@ -47,36 +66,41 @@ impl<'a> Emitter<'a> {
         mut builder: FunctionBuilder<'a>,
         rules: &'a Rules,
         layout: Option<&'a GridLayout>,
-        variant: Variant,
         is_counted: bool,
         word_count: usize,
     ) -> Self {
         let entry = builder.create_block();
         builder.append_block_params_for_function_params(entry);
         builder.switch_to_block(entry);
+        builder.seal_block(entry);
         let mut callback = Signature::new(builder.func.signature.call_conv);
         callback.params.extend([AbiParam::new(I64); 2]);
         callback.returns.push(AbiParam::new(I64));
         let mut emitter = Self {
             frame: builder.block_params(entry)[0],
             top: builder.declare_var(I64),
+            item_top: builder.declare_var(I64),
             steps: is_counted.then(|| builder.declare_var(I64)),
-            exits: [(); 4].map(|()| builder.create_block()),
+            exits: [(); 3].map(|()| builder.create_block()),
             callback: builder.import_signature(callback),
             builder,
             rules,
             layout,
-            variant,
+            registers: None,
             facts: Inequalities::default(),
             symbols: Vec::new(),
             variables: Vec::new(),
+            runs: HashMap::new(),
+            trace: TurnTrace::default(),
+            copies: 1,
+            inlined: (Vec::new(), MOST_INLINED),
+            targets: HashSet::new(),
             word_count,
         };
-        let top = emitter.read_frame(offset_of!(Frame, top));
+        let (top, zero) = (emitter.read_frame(offset_of!(Frame, top)), emitter.number(0));
         emitter.builder.def_var(emitter.top, top);
-        if let Some(steps) = emitter.steps {
-            let none = emitter.number(0);
-            emitter.builder.def_var(steps, none);
+        for variable in emitter.steps.into_iter().chain([emitter.item_top]) {
+            emitter.builder.def_var(variable, zero);
         }
         emitter
     }
@@ -102,9 +126,7 @@ impl<'a> Emitter<'a> {
     /// Adds to the steps taken, if they are counted.
     pub fn charge(&mut self, more: usize) {
         if let Some(steps) = self.steps {
-            let before = self.builder.use_var(steps);
-            let after = self.builder.ins().iadd_imm_s(before, more as i64);
-            self.builder.def_var(steps, after);
+            self.update(steps, |builder, steps| builder.ins().iadd_imm_s(steps, more as i64));
         }
     }
 
@@ -113,6 +135,7 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn jump(&mut self, block: Block) {
+        self.targets.insert(block);
         self.builder.ins().jump(block, []);
     }
 
@@ -122,11 +145,45 @@ impl<'a> Emitter<'a> {
         self.builder.switch_to_block(block);
     }
 
-    /// Goes to `away` if the value is not zero.
+    /// Goes on in `block`, together with the branches that have left for it. No later one may.
+    pub fn rejoin(&mut self, block: Block) {
+        if self.targets.contains(&block) {
+            self.enter(block);
+            self.builder.seal_block(block);
+        }
+    }
+
+    /// Goes to `away` if the value is not zero, as the rules say.
     pub fn leave_if(&mut self, value: Value, away: Block) {
+        self.trace.branches += 1;
+        self.branch_if(value, away);
+    }
+
+    /// The same where the states of the options say so.
+    pub fn branch_if(&mut self, value: Value, away: Block) {
         let next = self.builder.create_block();
+        self.targets.insert(away);
         self.builder.ins().brif(value, away, [], next, []);
         self.builder.switch_to_block(next);
+        self.builder.seal_block(next);
+    }
+
+    /// A new variable with this number.
+    pub fn register(&mut self, number: i64) -> Variable {
+        let (variable, number) = (self.builder.declare_var(I64), self.number(number));
+        self.builder.def_var(variable, number);
+        variable
+    }
+
+    /// Gives a variable the value that `change` makes of its present one.
+    pub fn update(
+        &mut self,
+        variable: Variable,
+        change: impl FnOnce(&mut FunctionBuilder, Value) -> Value,
+    ) {
+        let before = self.builder.use_var(variable);
+        let after = change(&mut self.builder, before);
+        self.builder.def_var(variable, after);
     }
 
     pub fn number(&mut self, number: i64) -> Value {
@@ -148,7 +205,11 @@ impl<'a> Emitter<'a> {
 
     /// A symbol for a word of which only the type is known.
     pub fn opaque(&mut self, value: Value, of: &Type) -> Linear {
-        self.symbol(value, if *of == Type::Bool { Interval::BOOL } else { Interval::WORD })
+        let word = self.symbol(value, Interval::of(of));
+        if !of.is_scalar() {
+            self.take_apart(&word);
+        }
+        word
     }
 
     /// The instructions for a word. Early symbols are added first, so loops can hoist their sum.
@@ -202,9 +263,16 @@ impl<'a> Emitter<'a> {
         match &expr.kind {
             Kind::Constant(word) => Linear::constant(*word),
             Kind::Variable(slot) => self.variable(*slot),
-            Kind::Arith(Arith::Power, base, exponent) if exponent.as_constant() == Some(2) => {
+            Kind::Arith(Arith::Power, base, exponent) if base.as_constant() == Some(2) => {
+                let exponent = self.expr(exponent);
+                self.arith(Arith::ShiftLeft, &Linear::constant(1), &exponent)
+            }
+            Kind::Arith(Arith::Power, base, exponent)
+                if let Some(exponent @ 1..=8) = exponent.as_constant() =>
+            {
                 let base = self.expr(base);
-                self.arith(Arith::Multiply, &base, &base)
+                (1..exponent)
+                    .fold(base.clone(), |power, _| self.arith(Arith::Multiply, &power, &base))
             }
             Kind::Arith(op, left, right) if *op != Arith::Power => {
                 let (left, right) = (self.expr(left), self.expr(right));
@@ -212,6 +280,9 @@ impl<'a> Emitter<'a> {
             }
             Kind::Compare(order, left, right) if left.ty.is_scalar() => {
                 let (left, right) = (self.expr(left), self.expr(right));
+                if let Some((left, right)) = left.as_constant().zip(right.as_constant()) {
+                    return Linear::constant(order.holds(left.cmp(&right)).into());
+                }
                 let truth = self.compare(*order, &left, &right);
                 let truth = self.builder.ins().uextend(I64, truth);
                 self.symbol(truth, Interval::BOOL)
@@ -236,12 +307,23 @@ impl<'a> Emitter<'a> {
             Kind::Index { list, index, from_end } => self.index(list, index, *from_end, &expr.ty),
             Kind::Slice(list, start, end) => self.slice(list, start, end),
             Kind::Tuple(items) => self.tuple(items),
-            Kind::List(segments) if self.can_build(segments) => self.list(segments),
+            Kind::List(segments) => self.list(segments),
             Kind::Fold(fold, clauses, item) => self.fold(*fold, clauses, item),
-            Kind::List(_) | Kind::Ask(..) => {
-                let variables = self.variables.clone();
-                let word = self.call(runtime::interpret, Some(expr), &variables);
-                self.opaque(word, &expr.ty)
+            Kind::Ask(..) => unreachable!("rules ask no question"),
+            Kind::Call(function, args) if self.may_inline(*function) => {
+                let args = args.iter().map(|arg| self.expr(arg)).enumerate().collect();
+                let outer = std::mem::replace(&mut self.variables, args);
+                self.inlined.0.push(*function);
+                let word = self.expr(&self.rules.checked().program.functions[*function].body);
+                self.inlined.0.pop();
+                self.variables = outer;
+                word
+            }
+            Kind::Native(native, args)
+                if let ("popcount" | "lowbit", [mask]) = (native.name, &args[..]) =>
+            {
+                let mask = self.expr(mask);
+                self.bits_of(&mask, native.name == "popcount")
             }
             Kind::Arith(..) | Kind::Compare(..) | Kind::Call(..) | Kind::Native(..) => {
                 let operands = expr.operands().into_iter().map(|operand| self.expr(operand));
@@ -250,6 +332,17 @@ impl<'a> Emitter<'a> {
                 self.opaque(word, &expr.ty)
             }
         }
+    }
+
+    /// Whether a call is to be written out, which is then paid for.
+    fn may_inline(&mut self, function: usize) -> bool {
+        let (mut operations, mut recurs) = (0, self.inlined.0.contains(&function));
+        self.rules.checked().program.functions[function].body.walk(&mut |part| {
+            operations += 1;
+            recurs |= matches!(part.kind, Kind::Call(called, _) if called == function);
+        });
+        let left = self.inlined.1.checked_sub(operations).filter(|_| !recurs);
+        left.inspect(|&left| self.inlined.1 = left).is_some()
     }
 
     /// Whether the arena may be higher after it than before.
@@ -271,28 +364,31 @@ impl<'a> Emitter<'a> {
         expr: Option<&'a Expr>,
         words: &[(usize, Linear)],
     ) -> Value {
-        self.charge(STEPS_PER_CALLBACK);
         let buffer = self.read_frame(offset_of!(Frame, words));
         for (place, word) in words {
-            assert!(
-                *place < self.word_count,
-                "the buffer has a word for each variable and operand"
-            );
+            assert!(*place < self.word_count, "the buffer has a word for each field and operand");
             let value = self.value(word);
             self.builder.ins().store(TRUSTED, value, buffer, 8 * *place as i32);
         }
         let top = self.builder.use_var(self.top);
         self.write_frame(offset_of!(Frame, top), top);
-        let callback = self.number(callback as usize as i64);
-        let expr =
-            self.number(expr.map_or(0, |expr| std::ptr::from_ref(expr).expose_provenance() as i64));
-        let call = self.builder.ins().call_indirect(self.callback, callback, &[self.frame, expr]);
-        let result = self.builder.inst_results(call)[0];
-        let failed = self.read_frame(offset_of!(Frame, failed));
-        self.leave_if(failed, self.exit(Exit::GaveUp));
+        let expr = expr.map_or(0, |expr| std::ptr::from_ref(expr).expose_provenance() as i64);
+        let result = self.call_with(callback, &Linear::constant(expr));
         let top = self.read_frame(offset_of!(Frame, top));
         self.builder.def_var(self.top, top);
         result
+    }
+
+    /// Calls back a function that takes one word and makes no list, and gives up if that fails.
+    pub fn call_with(&mut self, callback: Callback, argument: &Linear) -> Value {
+        self.charge(STEPS_PER_CALLBACK);
+        self.trace.long_steps += 1;
+        let (callback, argument) = (self.number(callback as usize as i64), self.value(argument));
+        let call =
+            self.builder.ins().call_indirect(self.callback, callback, &[self.frame, argument]);
+        let failed = self.read_frame(offset_of!(Frame, failed));
+        self.leave_if(failed, self.exit(Exit::GaveUp));
+        self.builder.inst_results(call)[0]
     }
 
     pub fn compare(&mut self, order: Order, left: &Linear, right: &Linear) -> Value {
@@ -310,6 +406,10 @@ impl<'a> Emitter<'a> {
 
     /// Goes to `away` unless `left` and `right` are in this order, which is a fact from then on.
     pub fn require_order(&mut self, order: Order, left: &Linear, right: &Linear, away: Block) {
+        let constants = left.as_constant().zip(right.as_constant());
+        if constants.is_some_and(|(left, right)| order.holds(left.cmp(&right))) {
+            return;
+        }
         let gap = match order {
             Order::Less => Some((left, 1, right)),
             Order::AtMost => Some((left, 0, right)),
@@ -323,6 +423,10 @@ impl<'a> Emitter<'a> {
         let fails = self.compare(order.negated(), left, right);
         self.leave_if(fails, away);
         gap.into_iter().for_each(|(small, gap, big)| self.facts.assume(1, small, gap, big));
+        if order == Order::Equal {
+            self.facts.assume(1, left, 0, right);
+            self.facts.assume(1, right, 0, left);
+        }
     }
 
     /// Goes to `away` unless the condition holds.
@@ -343,7 +447,25 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// The truth of a condition, if constants decide it, as they may in a loop that is written out.
+    pub fn decided(&self, condition: &Expr) -> Option<bool> {
+        let constant = |slot| {
+            let variable = self.variables.iter().rfind(|variable| variable.0 == slot)?;
+            variable.1.as_constant().map(Linear::constant)
+        };
+        let value = |expr: &Expr| Linear::of(expr, &constant)?.as_constant();
+        match &condition.kind {
+            Kind::Compare(order, left, right) => {
+                Some(order.holds(value(left)?.cmp(&value(right)?)))
+            }
+            _ => value(condition).map(|truth| truth != 0),
+        }
+    }
+
     fn choice(&mut self, condition: &'a Expr, then: &'a Expr, otherwise: &'a Expr) -> Linear {
+        if let Some(truth) = self.decided(condition) {
+            return self.expr(if truth { then } else { otherwise });
+        }
         let (other, joined) = (self.builder.create_block(), self.builder.create_block());
         let result = self.builder.append_block_param(joined, I64);
         let branch = |emitter: &mut Self, branch: &'a Expr| {

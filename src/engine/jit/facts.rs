@@ -4,7 +4,7 @@
 //! and the results of operations that are not linear. A form's bounds come from eliminating its
 //! latest symbol with a known inequality, and then the next.
 
-use crate::lang::Linear;
+use crate::lang::{Linear, Type};
 
 /// How many inequalities one question may try.
 const EFFORT: u32 = 200;
@@ -24,6 +24,11 @@ impl Interval {
 
     pub const fn new(low: i128, high: i128) -> Self {
         Self { low, high }
+    }
+
+    /// That of the words of a type.
+    pub fn of(ty: &Type) -> Self {
+        if *ty == Type::Bool { Self::BOOL } else { Self::WORD }
     }
 
     pub fn is_within(self, other: Interval) -> bool {
@@ -58,7 +63,23 @@ impl Inequalities {
 
     /// Records that `factor * small + gap <= big`.
     pub fn assume(&mut self, factor: i64, small: &Linear, gap: i64, big: &Linear) {
-        self.known.extend(big.plus(-factor, small).and_then(|form| form.offset(-gap)));
+        let Some(fact) = big.plus(-factor, small).and_then(|form| form.offset(-gap)) else {
+            return;
+        };
+        // What bounds a symbol from the other side then bounds the earlier ones: `1 <= x & y <= x`.
+        if let &[(symbol, weight @ (1 | -1))] = fact.terms() {
+            let is_opposite = |known: &&Linear| known.terms().last() == Some(&(symbol, -weight));
+            let derived = self
+                .known
+                .iter()
+                .rev()
+                .filter(is_opposite)
+                .filter_map(|known| known.plus(1, &fact));
+            let derived: Vec<_> =
+                derived.filter(|form| form.as_constant().is_none()).take(2).collect();
+            self.known.extend(derived);
+        }
+        self.known.push(fact);
     }
 
     /// A mark to give to [`forget`](Self::forget) where the present branch or loop ends.

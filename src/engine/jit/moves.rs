@@ -1,158 +1,97 @@
-//! The code for one position: each move, the look-up of what it leaves, and the mark.
+//! The loop over a position's moves, and the code that lists them.
 
 use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, InstBuilder, Value};
+use cranelift_codegen::ir::{Block, InstBuilder};
 use cranelift_frontend::FunctionBuilder;
 use itertools::Itertools;
 
-use super::Variant;
 use super::emitter::{Emitter, TRUSTED};
 use super::facts::Interval;
-use super::loops::{Nest, is_cheap};
-use super::runtime::{self, Exit, Frame, NO_POSITION};
-use crate::engine::memo::GridLayout;
+use super::runtime::{self, Exit, Frame};
+use crate::engine::memo::END_OF_MOVE;
 use crate::lang::ir::{Expr, Kind, Order};
 use crate::lang::{Arith, Linear, Turns};
-use crate::rules::{FieldType, Part, Rule};
+use crate::rules::{Field, FieldType, Rule};
 
-/// The most operations in a rule whose innermost loop is unrolled.
-const MOST_PLAIN: usize = 80;
+/// However their loops are written out, the rules are emitted at most this often.
+const MOST_COPIES: usize = 256;
 
-/// What stays the same all through a position.
-#[derive(Clone)]
-struct Fixed {
-    /// The address of the grid's first cell.
-    cells: Linear,
-    marks: Value,
-    stamp: Value,
-}
+/// Emits what is done with a part. It gets its key, and the parity of its copies.
+type EmitPart<'b, 'a> = &'b mut dyn FnMut(&mut Emitter<'a>, &[Linear], Linear);
 
 impl<'a> Emitter<'a> {
-    pub fn position(mut self) -> FunctionBuilder<'a> {
-        let [cells, marks, stamp, words] = [
-            offset_of!(Frame, cells),
-            offset_of!(Frame, marks),
-            offset_of!(Frame, stamp),
-            offset_of!(Frame, words),
-        ]
-        .map(|offset| self.read_frame(offset));
-        let fixed = Fixed { cells: self.symbol(cells, Interval::WORD), marks, stamp };
-        let sides = self
-            .layout
-            .filter(|_| self.variant == Variant::Quick)
-            .map(|layout| layout.region.sides());
-        for (slot, field) in self.rules.fields().iter().enumerate() {
-            let value = self.builder.ins().load(I64, TRUSTED, words, 8 * slot as i32);
-            let word = match (sides.map(|sides| &sides[slot]), &field.kind) {
+    /// The fields of the position in hand, which lies in the grid if the code has one.
+    pub fn load_point(&mut self) -> Vec<Linear> {
+        let (point, fields) = (self.read_frame(offset_of!(Frame, point)), self.rules.fields());
+        let load = |(slot, field): (usize, &Field)| {
+            let value = self.builder.ins().load(I64, TRUSTED, point, 8 * slot as i32);
+            match (self.layout.map(|layout| &layout.region.sides()[slot]), &field.kind) {
                 (Some(side), _) => {
                     self.symbol(value, Interval::new((*side.start()).into(), (*side.end()).into()))
                 }
                 (None, FieldType::Nat) => self.symbol(value, Interval::new(0, Interval::WORD.high)),
                 (None, _) => self.opaque(value, &field.ty),
-            };
-            self.variables.push((slot, word));
-        }
-        for rule in &self.rules.checked().rules {
-            let nest = Nest { turns: Turns::Free, is_plain: self.is_plain(rule) };
-            self.each(&rule.clauses, nest, &mut |emitter, end| emitter.one_move(rule, &fixed, end));
-        }
-        self.finish()
-    }
-
-    fn is_plain(&self, rule: &Rule) -> bool {
-        let (mut operations, mut simple) = (0, true);
-        let mut visit = |expr: &Expr| {
-            operations += 1;
-            simple &= is_cheap(expr);
+            }
         };
-        let inner = rule.clauses.iter().rev().take_while(|clause| !clause.is_loop());
-        inner.for_each(|clause| clause.walk(&mut visit));
-        rule.parts.iter().for_each(|part| part.walk(&mut visit));
-        let checked = self.rules.checked();
-        checked
-            .valid
-            .iter()
-            .chain(&checked.canonical)
-            .for_each(|function| function.body.walk(&mut visit));
-        let has_loop =
-            rule.parts.iter().flat_map(|part| &part.clauses).any(|clause| clause.is_loop());
-        self.variant == Variant::Quick && simple && !has_loop && operations <= MOST_PLAIN
+        fields.iter().enumerate().map(load).collect()
     }
 
-    fn one_move(&mut self, rule: &'a Rule, fixed: &Fixed, end: Block) {
-        let is_thorough = self.variant == Variant::Thorough;
-        // The parts stacked so far are forgotten if a later one is no position.
-        let undo = (is_thorough && rule.splits)
-            .then(|| (self.builder.create_block(), self.read_frame(offset_of!(Frame, height))));
-        let unavailable = undo.map_or(end, |undo| undo.0);
-        // `signs` is negative if any part is unsolved.
-        let [sum, signs] = [(); 2].map(|()| {
-            let (variable, zero) = (self.builder.declare_var(I64), self.number(0));
-            self.builder.def_var(variable, zero);
-            variable
-        });
+    /// Runs `body` for each binding of each rule's clauses. It gets the block that ends the move.
+    pub fn each_move(
+        &mut self,
+        fields: Vec<Linear>,
+        body: &mut dyn FnMut(&mut Self, &'a Rule, Block),
+    ) {
+        self.variables = fields.into_iter().enumerate().collect();
+        let mut operations = 16;
+        self.rules.walk(&mut |_| operations += 1);
+        self.copies = (super::MOST_OPERATIONS / operations).clamp(1, MOST_COPIES);
+        for rule in &self.rules.checked().rules {
+            self.each(&rule.clauses, Turns::Free, &mut |emitter, end| body(emitter, rule, end));
+        }
+    }
+
+    /// Goes through what a move leaves, and to `unavailable` at a part that is no position.
+    pub fn each_part(&mut self, rule: &'a Rule, unavailable: Block, body: EmitPart<'_, 'a>) {
         for part in &rule.parts {
-            let nest = Nest { turns: Turns::Free, is_plain: false };
-            self.each(&part.clauses, nest, &mut |emitter, next| {
-                let (state, counted) = emitter.part(part, fixed, next, unavailable);
-                let [before, old_signs] =
-                    [sum, signs].map(|variable| emitter.builder.use_var(variable));
-                let (after, new_signs) = (
-                    emitter.builder.ins().bxor(before, counted),
-                    emitter.builder.ins().bor(old_signs, state),
-                );
-                emitter.builder.def_var(sum, after);
-                emitter.builder.def_var(signs, new_signs);
+            self.each(&part.clauses, Turns::Free, &mut |emitter, absent| {
+                let fields = part.fields.iter().map(|field| emitter.expr(field)).collect_vec();
+                let copies =
+                    part.copies.as_ref().map_or(Linear::constant(1), |copies| emitter.expr(copies));
+                emitter.require_order(Order::NotEqual, &copies, &Linear::constant(0), absent);
+                let key = emitter.key(fields, unavailable);
+                let parity = emitter.arith(Arith::And, &copies, &Linear::constant(1));
+                body(emitter, &key, parity);
             });
         }
-        let [sum, signs] = [sum, signs].map(|variable| self.builder.use_var(variable));
-        let unsolved = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, signs, 0);
-        self.leave_if(unsolved, if is_thorough { end } else { self.exit(Exit::Unsolved) });
-        let mark = self.builder.ins().iadd(fixed.marks, sum);
-        self.builder.ins().istore8(TRUSTED, fixed.stamp, mark, 0);
-        if let Some((unavailable, height)) = undo {
-            self.jump(end);
-            self.builder.switch_to_block(unavailable);
-            self.write_frame(offset_of!(Frame, height), height);
-        }
     }
 
-    /// The state of a part, and what its copies add to the move's value.
-    fn part(
-        &mut self,
-        part: &'a Part,
-        fixed: &Fixed,
-        absent: Block,
-        unavailable: Block,
-    ) -> (Value, Value) {
-        let fields = part.fields.iter().map(|field| self.expr(field)).collect_vec();
-        let copies = part.copies.as_ref().map(|copies| self.expr(copies));
-        if let Some(copies) = &copies {
-            self.require_order(Order::NotEqual, copies, &Linear::constant(0), absent);
-        }
-        let state = if self.rules.has_scalar_state() {
-            let key = self.key(fields, unavailable);
-            self.state_of_point(&key, fixed)
-        } else {
-            let state =
-                self.call(runtime::look_up, None, &fields.into_iter().enumerate().collect_vec());
-            let is_none = self.builder.ins().icmp_imm_s(IntCC::Equal, state, NO_POSITION);
-            self.leave_if(is_none, unavailable);
-            state
-        };
-        let Some(copies) = copies else { return (state, state) };
-        let parity = self.arith(Arith::And, &copies, &Linear::constant(1));
-        let parity = self.value(&parity);
-        (state, self.builder.ins().imul(state, parity))
+    pub fn score(&mut self, rule: &'a Rule) -> Linear {
+        rule.score.as_ref().map_or(Linear::constant(0), |score| self.expr(score))
     }
 
-    /// Tests that integer fields make a position, and gives its `canonical` form.
-    fn key(&mut self, fields: Vec<Linear>, unavailable: Block) -> Vec<Linear> {
-        self.require_naturals(&fields, unavailable);
+    /// Tests that fields make a position, and gives its key.
+    pub fn key(&mut self, fields: Vec<Linear>, unavailable: Block) -> Vec<Linear> {
         let checked = self.rules.checked();
+        if !self.rules.has_scalar_state() {
+            let number = match self.rules.fields() {
+                [field]
+                    if field.kind.is_naturals()
+                        && checked.valid.is_none()
+                        && checked.canonical.is_none() =>
+                {
+                    self.call_with(runtime::pack_naturals, &fields[0])
+                }
+                _ => self.call(runtime::pack, None, &fields.into_iter().enumerate().collect_vec()),
+            };
+            let number = self.symbol(number, Interval::WORD);
+            self.require_order(Order::AtLeast, &number, &Linear::constant(0), unavailable);
+            return vec![number];
+        }
+        self.require_naturals(&fields, unavailable);
         let outer =
             std::mem::replace(&mut self.variables, fields.iter().cloned().enumerate().collect());
         if let Some(valid) = &checked.valid {
@@ -183,62 +122,65 @@ impl<'a> Emitter<'a> {
                 let tuple = self.expr(position);
                 let typed = (0..).map(Linear::constant).zip(fields);
                 typed
-                    .map(|(place, field)| self.item(&tuple, &place, &position.ty, &field.ty))
+                    .map(|(place, field)| {
+                        self.item(&tuple, &place, &position.ty, Interval::of(&field.ty))
+                    })
                     .collect()
             }
         }
     }
 
-    fn state_of_point(&mut self, point: &[Linear], fixed: &Fixed) -> Value {
-        if let (Variant::Quick, Some(layout)) = (self.variant, self.layout) {
-            return self.cell(point, layout, fixed, self.exit(Exit::Unsolved));
-        }
-        let (elsewhere, joined) = (self.builder.create_block(), self.builder.create_block());
-        let state = self.builder.append_block_param(joined, I64);
-        if let Some(layout) = self.layout {
-            let cell = self.scoped(|emitter| emitter.cell(point, layout, fixed, elsewhere));
-            let solved = self.builder.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, cell, 0);
-            self.builder.ins().brif(solved, joined, &[cell.into()], elsewhere, []);
-            self.builder.switch_to_block(elsewhere);
-        }
-        let found =
-            self.call(runtime::look_up, None, &point.iter().cloned().enumerate().collect_vec());
-        self.builder.ins().jump(joined, &[found.into()]);
-        self.builder.switch_to_block(joined);
-        state
+    /// The code that writes the entries of a position's moves.
+    pub fn listing(mut self) -> FunctionBuilder<'a> {
+        let (fields, splits) = (self.load_point(), self.rules.splits());
+        let width = if self.rules.has_scalar_state() { fields.len() } else { 1 };
+        self.each_move(fields, &mut |emitter, rule, end| {
+            // The parts listed so far are forgotten if a later one is no position.
+            let undo = rule.splits.then(|| {
+                (emitter.builder.create_block(), emitter.read_frame(offset_of!(Frame, next)))
+            });
+            emitter.each_part(
+                rule,
+                undo.map_or(end, |undo| undo.0),
+                &mut |emitter, key, parity| {
+                    let note = if splits { parity } else { emitter.score(rule) };
+                    emitter.add_entry(key, &note);
+                },
+            );
+            if splits {
+                emitter
+                    .add_entry(&vec![Linear::constant(0); width], &Linear::constant(END_OF_MOVE));
+            }
+            let [next, enough] = [offset_of!(Frame, next), offset_of!(Frame, enough)]
+                .map(|at| emitter.read_frame(at));
+            let has_room = emitter.builder.ins().icmp(IntCC::UnsignedLessThan, next, enough);
+            emitter.leave_if(has_room, end);
+            emitter
+                .builder
+                .set_cold_block(emitter.builder.current_block().expect("it was just entered"));
+            let is_decided = emitter.call(runtime::take_listing, None, &[]);
+            // The call is rare, and looks whether time is up.
+            emitter.trace.long_steps -= 1;
+            emitter.leave_if(is_decided, emitter.exit(Exit::Done));
+            if let Some((unavailable, first)) = undo {
+                emitter.jump(end);
+                emitter.builder.switch_to_block(unavailable);
+                emitter.write_frame(offset_of!(Frame, next), first);
+            }
+        });
+        self.finish()
     }
 
-    /// Reads a point's cell, or goes to `outside`.
-    fn cell(
-        &mut self,
-        point: &[Linear],
-        layout: &GridLayout,
-        fixed: &Fixed,
-        outside: Block,
-    ) -> Value {
-        // Wrapping arithmetic gives the right address in the end, so no step needs a check.
-        let mut address = fixed.cells.clone();
-        for ((field, side), stride) in point.iter().zip(layout.region.sides()).zip(&layout.strides)
-        {
-            self.require_order(Order::AtLeast, field, &Linear::constant(*side.start()), outside);
-            self.require_order(Order::AtMost, field, &Linear::constant(*side.end()), outside);
-            let bytes = (stride * layout.cell_bytes) as i64;
-            let within = field.plus(-1, &Linear::constant(*side.start()));
-            address = within.and_then(|within| address.plus(bytes, &within)).unwrap_or_else(|| {
-                let [address, field] = [&address, field].map(|word| self.value(word));
-                let within = self.builder.ins().iadd_imm_s(field, side.start().wrapping_neg());
-                let step = self.builder.ins().imul_imm_s(within, bytes);
-                let sum = self.builder.ins().iadd(address, step);
-                self.symbol(sum, Interval::WORD)
-            });
+    fn add_entry(&mut self, key: &[Linear], note: &Linear) {
+        let [entry, end] =
+            [offset_of!(Frame, next), offset_of!(Frame, end)].map(|at| self.read_frame(at));
+        let next = self.builder.ins().iadd_imm_s(entry, 8 * (key.len() as i64 + 1));
+        let is_full = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, next, end);
+        self.leave_if(is_full, self.exit(Exit::NoRoom));
+        for (word, offset) in key.iter().chain([note]).zip((0..).step_by(8)) {
+            let value = self.value(word);
+            self.builder.ins().store(TRUSTED, value, entry, offset);
         }
-        // The turns of an unrolled loop then differ only in the load's own offset.
-        let offset = i32::try_from(address.constant).unwrap_or(0);
-        address.constant -= i64::from(offset);
-        let address = self.value(&address);
-        match layout.cell_bytes {
-            2 => self.builder.ins().sload16(I64, TRUSTED, address, offset),
-            _ => self.builder.ins().sload32(TRUSTED, address, offset),
-        }
+        self.write_frame(offset_of!(Frame, next), next);
     }
 }

@@ -9,9 +9,9 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::Variant;
 use super::emitter::Emitter;
-use crate::engine::memo::{GridCells, ValueStore};
+use super::{GridRun, Variant};
+use crate::engine::memo::{Combiner, State, ValueStore, state};
 use crate::error::Result;
 use crate::host::with_stack;
 use crate::lang::ir::{Expr, Kind};
@@ -22,57 +22,82 @@ use crate::rules::Rules;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exit {
     Done,
-    /// The quick variant met an option with no value in the grid.
-    Unsolved,
-    /// The arena is full.
+    /// The arena, the items or the listing are full.
     NoRoom,
     GaveUp,
 }
 
-/// What [`look_up`] gives for fields that make no position. Unsolved options are above it.
-pub(super) const NO_POSITION: Word = -100;
-
 /// All that compiled code can reach. Each field is one word.
 #[repr(C)]
 pub(super) struct Frame {
-    pub cells: *const u8,
-    pub marks: *mut u8,
-    pub stamp: usize,
     pub halt: *const AtomicU8,
     /// For code that counts them, the steps that it may take, and in the end those that it took.
     pub steps: u64,
-    /// The position's fields at first, and later the arguments of each callback.
+    /// The fields of the position in hand.
+    pub point: *mut Word,
+    /// The arguments of a callback.
     pub words: *mut Word,
+    word_count: usize,
+    /// Set by a callback that failed.
+    pub failed: usize,
+    known: *mut ValueStore,
+
     pub arena: *mut Word,
     pub capacity: usize,
     /// The arena's top, around a callback.
     pub top: usize,
-    /// The stack's height. Compiled code lowers it to forget the parts of a move that is none.
-    pub height: usize,
-    /// Set by a callback that failed.
-    pub failed: usize,
-    word_count: usize,
-    known: *mut ValueStore,
+    /// Where the items of a list wait while other lists are made.
+    pub items: *mut Word,
+    pub item_capacity: usize,
+
+    /// Where the next state of a sweep goes, or the next entry of a listing, and where those end.
+    pub next: *mut Word,
+    pub end: *mut Word,
+    /// From here on, the listing is to be looked up.
+    pub enough: *mut Word,
+
+    /// The field of the point that a sweep adds `step` to.
+    pub moving: *mut Word,
+    pub step: i64,
+    pub mode: usize,
+    pub cells: *mut u8,
+    /// The largest state that may be stored.
+    pub largest: State,
+    pub solved: u64,
+    pub marks: *mut u8,
+    pub stamp: usize,
+}
+
+/// The memory that a [`Frame`] lends, beside that of the engine.
+pub(super) struct Buffers {
+    pub point: Vec<Word>,
+    words: Vec<Word>,
+    pub items: Vec<Word>,
+}
+
+impl Buffers {
+    pub fn new(fields: usize, words: usize) -> Self {
+        Self { point: vec![0; fields], words: vec![0; words], items: Vec::new() }
+    }
 }
 
 type EntryPoint = unsafe extern "C" fn(*mut Frame) -> Word;
-pub(super) type Callback = unsafe extern "C" fn(*mut Frame, *const Expr) -> Word;
+pub(super) type Callback = unsafe extern "C" fn(*mut Frame, Word) -> Word;
 
 pub(super) struct Code {
     entry: EntryPoint,
     module: Option<JITModule>,
+    variant: Variant,
+    /// That of the grid's layout, if the code reads the grid.
+    version: Option<u32>,
+    is_counted: bool,
     /// The code holds the addresses of their expressions.
     _rules: Rules,
 }
 
 impl Code {
-    /// Code for the present grid of `known`, to be run with this many words.
-    pub fn compile(
-        known: &ValueStore,
-        variant: Variant,
-        is_counted: bool,
-        word_count: usize,
-    ) -> Option<Self> {
+    /// Code for the present grid of `known`, to be run with these buffers.
+    pub fn compile(known: &ValueStore, variant: Variant, buffers: &Buffers) -> Option<Self> {
         let mut flags = settings::builder();
         flags.set("opt_level", "speed").ok()?;
         // Without probes, a frame of over a page could step across the stack's guard.
@@ -89,9 +114,15 @@ impl Code {
         context.func.signature.returns.push(AbiParam::new(I64));
         let mut scratch = FunctionBuilderContext::new();
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
-        let layout = known.grid().map(|grid| &grid.layout);
-        let emitter = Emitter::new(builder, &known.rules, layout, variant, is_counted, word_count);
-        with_stack(|| emitter.position()).finalize(module.target_config());
+        let layout = known.grid().map(|grid| &grid.layout).filter(|_| variant != Variant::List);
+        let is_counted = known.budget.is_counting();
+        let emitter = Emitter::new(builder, &known.rules, layout, is_counted, buffers.words.len());
+        let emit = || match variant {
+            Variant::Sweep => emitter.sweep(known.accumulator.combiner),
+            Variant::Marks => emitter.marks(),
+            Variant::List => emitter.listing(),
+        };
+        with_stack(emit).finalize(module.target_config());
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         let defined = module.define_function(id, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
@@ -101,40 +132,77 @@ impl Code {
         let entry = unsafe {
             std::mem::transmute::<*const u8, EntryPoint>(module.get_finalized_function(id))
         };
-        Some(Self { entry, module: Some(module), _rules: known.rules.clone() })
+        let (version, _rules) = (layout.map(|layout| layout.version), known.rules.clone());
+        Some(Self { entry, module: Some(module), variant, version, is_counted, _rules })
     }
 
-    /// Runs on the position whose fields begin `words`. The grid and the number of words must be
-    /// those that the code was compiled for, and for the quick variant the grid must hold it.
-    /// Code that counts its steps also tells how many it took.
+    /// Whether it was compiled for the present grid and kind of work.
     #[inline]
-    pub fn run(&self, known: &mut ValueStore, words: &mut [Word]) -> (Exit, u64) {
+    pub fn suits(&self, known: &ValueStore) -> bool {
+        let has_grid = |version| known.grid().is_some_and(|grid| grid.layout.version == version);
+        self.is_counted == known.budget.is_counting() && self.version.is_none_or(has_grid)
+    }
+
+    /// Runs from the point in the buffers, and tells how many states or words it wrote. The code
+    /// must [suit](Self::suits) the engine. If it reads the grid, that must hold the point, and one
+    /// more along the run for each state after the first. A sweep needs at least one state.
+    #[inline]
+    pub fn run(
+        &self,
+        known: &mut ValueStore,
+        buffers: &mut Buffers,
+        run: GridRun,
+        states: &mut [State],
+    ) -> Result<(Exit, usize)> {
+        let at_once = known.words_at_once();
+        let output = match self.variant {
+            Variant::List => known.listing.as_mut_ptr_range(),
+            _ => states.as_mut_ptr_range(),
+        };
+        let (cells, mut largest) = known.grid_mut().map_or((std::ptr::null_mut(), 0), |grid| {
+            (grid.bytes.as_mut_ptr(), State::MAX >> (64 - 8 * grid.layout.cell_bytes))
+        });
+        if known.accumulator.combiner == Combiner::Mex {
+            largest = largest.min(known.marks.limit() as State - 1);
+        }
+        let point = buffers.point.as_mut_ptr();
         let mut frame = Frame {
-            cells: match known.grid().map(|grid| &grid.cells) {
-                Some(GridCells::Narrow(cells)) => cells.as_ptr().cast(),
-                Some(GridCells::Wide(cells)) => cells.as_ptr().cast(),
-                None => std::ptr::null(),
-            },
-            marks: known.marks.bytes.as_mut_ptr(),
-            stamp: known.marks.stamp.into(),
             halt: known.space.arena.budget().halt_flag(),
             steps: known.space.arena.budget().steps_left(),
-            words: words.as_mut_ptr(),
+            point,
+            words: buffers.words.as_mut_ptr(),
+            word_count: buffers.words.len(),
+            failed: 0,
             arena: known.space.arena.as_mut_ptr(),
             capacity: known.space.arena.capacity(),
             top: known.space.arena.top(),
-            height: known.stack.len(),
-            failed: 0,
-            word_count: words.len(),
+            items: buffers.items.as_mut_ptr(),
+            item_capacity: buffers.items.len(),
+            next: output.start,
+            end: output.end,
+            enough: output.start.wrapping_add(at_once),
+            moving: point.wrapping_add(run.along),
+            step: run.step,
+            mode: run.mode as usize,
+            cells,
+            largest,
+            solved: 0,
+            marks: known.marks.origin(),
+            stamp: known.marks.stamp.into(),
             known,
         };
-        // SAFETY: the code reads a cell only at a point that is proved or checked to be in the
-        // grid, and a word of the arena only within a handle; it writes to the arena only below
-        // its capacity. `ValueStore::set` keeps the marks longer than any XOR of stored values. No
-        // callback moves the grid or the marks, and each tells the frame where the arena is.
+        // SAFETY: the code touches a cell only at a point that is proved or checked to be in the
+        // grid, and reads a word of the arena only within a handle or below its capacity. It writes
+        // to the arena, the items and the output only below their ends. No value above `largest` is
+        // stored, so the marks reach from the negative states to any XOR of values. No callback moves
+        // anything but the arena, and each tells the frame where that is.
         let status = unsafe { (self.entry)(&raw mut frame) };
-        known.stack.truncate(frame.height);
-        ([Exit::Done, Exit::Unsolved, Exit::NoRoom, Exit::GaveUp][status as usize], frame.steps)
+        known.solved += frame.solved;
+        if self.is_counted {
+            known.budget.spend(frame.steps)?;
+        }
+        let written = (frame.next.addr() - output.start.addr()) / size_of::<Word>();
+        Ok(([Exit::Done, Exit::NoRoom, Exit::GaveUp][status as usize], written))
     }
 }
 
@@ -144,6 +212,17 @@ impl Drop for Code {
             // SAFETY: the only pointer into the module is `entry`, which is not running.
             unsafe { module.free_memory() };
         }
+    }
+}
+
+/// Asks the processor to fetch an item into its cache, if there is one at that place.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], place: usize) {
+    let _address = items.as_ptr().wrapping_add(place);
+    // SAFETY: every such processor has the instruction, which is harmless at any address.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
     }
 }
 
@@ -163,29 +242,60 @@ unsafe fn call_back(
         (&mut *frame.known, std::slice::from_raw_parts(frame.words, frame.word_count), frame)
     };
     known.space.arena.reset(frame.top);
-    known.stack.truncate(frame.height);
     let result = body(known, words);
     let arena = &mut known.space.arena;
     (frame.arena, frame.capacity, frame.top) = (arena.as_mut_ptr(), arena.capacity(), arena.top());
-    frame.height = known.stack.len();
     frame.failed = result.is_err().into();
     result.unwrap_or(0)
 }
 
-/// Gives the state of the option whose fields are in the words, or [`NO_POSITION`].
-pub(super) unsafe extern "C" fn look_up(frame: *mut Frame, _: *const Expr) -> Word {
+/// Packs the option whose fields are in the words. It gives a number for it, which is negative if
+/// that is no position.
+pub(super) unsafe extern "C" fn pack(frame: *mut Frame, _: Word) -> Word {
     let body = |known: &mut ValueStore, words: &[Word]| {
-        let count = known.rules.fields().len();
-        Ok(known.look_up(&words[..count])?.map_or(NO_POSITION, Word::from))
+        Ok(known.pack(words)?.map_or(-1, |number| number as Word))
     };
     // SAFETY: compiled code passes its own frame.
     unsafe { call_back(frame, body) }
 }
 
+/// The same for a state that is one list of naturals, whose handle it gets.
+pub(super) unsafe extern "C" fn pack_naturals(frame: *mut Frame, list: Word) -> Word {
+    // SAFETY: compiled code passes its own frame, and waits for this call.
+    let (known, frame) = unsafe { (&mut *(*frame).known, &mut *frame) };
+    let packed = known.pack_naturals(list);
+    frame.failed = packed.is_err().into();
+    packed.ok().flatten().map_or(-1, |number| number as Word)
+}
+
+/// Looks up and empties the listing, and tells whether that has decided the position.
+pub(super) unsafe extern "C" fn take_listing(frame: *mut Frame, _: Word) -> Word {
+    // SAFETY: compiled code passes its own frame, and waits for this call.
+    let end = unsafe {
+        std::ptr::replace(&raw mut (*frame).next, (*(*frame).known).listing.as_mut_ptr())
+    };
+    let body = |known: &mut ValueStore, _: &[Word]| {
+        known.take_listing((end.addr() - known.listing.as_ptr().addr()) / size_of::<Word>())?;
+        Ok(known.is_decided().into())
+    };
+    // SAFETY: as above.
+    unsafe { call_back(frame, body) }
+}
+
+/// Gives the mex of the marks, or a negative number if an option is unsolved, and clears them.
+pub(super) unsafe extern "C" fn take_mex(frame: *mut Frame, _: Word) -> Word {
+    // SAFETY: compiled code passes its own frame, and waits for this call.
+    let (marks, frame) = unsafe { (&mut (*(*frame).known).marks, &mut *frame) };
+    let mex = if marks.has_unsolved() { state::WAITING } else { marks.mex() as Word };
+    marks.clear();
+    frame.stamp = marks.stamp.into();
+    mex
+}
+
 /// Applies the outermost operation of an expression to the operands in the words.
-pub(super) unsafe extern "C" fn operate(frame: *mut Frame, expr: *const Expr) -> Word {
+pub(super) unsafe extern "C" fn operate(frame: *mut Frame, expr: Word) -> Word {
     // SAFETY: it is an expression of the rules that the `Code` keeps.
-    let expr = unsafe { &*expr };
+    let expr = unsafe { &*std::ptr::with_exposed_provenance::<Expr>(expr as usize) };
     let body = |ValueStore { rules, space, .. }: &mut ValueStore, words: &[Word]| match &expr.kind {
         Kind::Native(native, args) => native.call(&mut space.arena, &words[..args.len()], &expr.ty),
         Kind::Call(function, args) => {
@@ -198,20 +308,7 @@ pub(super) unsafe extern "C" fn operate(frame: *mut Frame, expr: *const Expr) ->
         Kind::Compare(order, left, _) => {
             Ok(order.holds(compare(&space.arena, &left.ty, words[0], words[1])).into())
         }
-        _ => unreachable!("other operations are compiled or interpreted whole"),
-    };
-    // SAFETY: compiled code passes its own frame.
-    unsafe { call_back(frame, body) }
-}
-
-/// Evaluates an expression whose variables are in the words.
-pub(super) unsafe extern "C" fn interpret(frame: *mut Frame, expr: *const Expr) -> Word {
-    // SAFETY: it is an expression of the rules that the `Code` keeps.
-    let expr = unsafe { &*expr };
-    let body = |ValueStore { rules, space, .. }: &mut ValueStore, words: &[Word]| {
-        let mut machine = Machine::new(space, &rules.checked().program.functions, words.len());
-        machine.space.variables.copy_from_slice(words);
-        machine.eval(expr)
+        _ => unreachable!("other operations are compiled"),
     };
     // SAFETY: compiled code passes its own frame.
     unsafe { call_back(frame, body) }

@@ -51,14 +51,14 @@ impl<P: Clone + Eq + Hash + Sync> Loopy<P> {
         if self.splits {
             return Ok(self.value(game, root)?.outcome());
         }
-        self.remoteness(game, &[(root, 1)]).map(outcome_after)
+        self.remoteness(game, &[(root, 1)]).map(Outcome::after)
     }
 
     /// The outcome of a key, if it has been reached.
     pub fn known_outcome(&mut self, key: &P) -> Result<Option<Outcome>> {
         let Some(node) = self.moves.node(key).filter(|_| !self.splits) else { return Ok(None) };
         self.turns.extend(self.moves.graph())?;
-        Ok(Some(outcome_after(self.turns.of(node))))
+        Ok(Some(Outcome::after(self.turns.of(node))))
     }
 
     /// The remoteness of a sum of positions, each with its number of copies. A draw has none.
@@ -88,10 +88,6 @@ impl<P: Clone + Eq + Hash + Sync> Loopy<P> {
         self.splits |= new.iter().any(|node| node.weight == Node::Split);
         Ok(node)
     }
-}
-
-fn outcome_after(turns: Option<u64>) -> Outcome {
-    turns.map_or(Outcome::Draw, |turns| Outcome::losing_if(turns % 2 == 0))
 }
 
 /// A graph's positions in sums, each sum played as one position.

@@ -1,9 +1,11 @@
-//! The `memo` engine: values without edges, so that memory follows positions and not moves.
+//! The `memo` engine: answers without edges, so that memory follows positions and not moves.
 
 mod generic;
 mod packed;
+mod sieve;
 
 pub(crate) use generic::Memo;
-pub(crate) use packed::PackedMemo;
+pub(crate) use packed::{Combiner, PackedMemo, State, state};
 #[cfg(feature = "jit")]
-pub(super) use packed::{GridCells, GridLayout, ValueStore};
+pub(super) use packed::{END_OF_MOVE, GridLayout, RANK_OF_DRAW, ValueStore};
+pub(crate) use sieve::{Shifts, Sieve};

@@ -49,7 +49,7 @@ impl Checker<'_> {
         Ok(variable)
     }
 
-    /// Counts the turns of `range(a, b, step)` with a positive literal step, so that it builds no
+    /// Counts the turns of a `range` whose step, if any, is a positive literal, so that it builds no
     /// list and its items have a linear form.
     fn stepped_range(
         &mut self,
@@ -58,8 +58,13 @@ impl Checker<'_> {
     ) -> Result<Option<Expr>> {
         use crate::lang::Arith::{Add, Divide, Multiply, Subtract};
         let Form::Call(name, args) = &written.form else { return Ok(None) };
-        let [start, end, Syntax { form: Form::Int(step @ 1..=0xffff), .. }] = &args[..] else {
-            return Ok(None);
+        let (start, end, step) = match &args[..] {
+            [end] => (None, end, &1),
+            [start, end] => (Some(start), end, &1),
+            [start, end, Syntax { form: Form::Int(step @ 1..=0xffff), .. }] => {
+                (Some(start), end, step)
+            }
+            _ => return Ok(None),
         };
         if name.text != "range" || self.globals.defines.function("range").is_some() {
             return Ok(None);
@@ -67,7 +72,18 @@ impl Checker<'_> {
         let place = &written.place;
         let arith = |op, left, right| Expr::arith(op, left, right, place);
         let int = |number| Expr::int(number, place);
-        let start = self.integer(start)?;
+        let start = start.map_or(Ok(int(0)), |start| self.integer(start))?;
+        if *step == 1 {
+            let (end, (slot, item)) = (self.integer(end)?, self.variable(&Type::Int, place));
+            clauses.push(Clause::Range(RangeLoop {
+                slot,
+                start,
+                end,
+                inclusive: false,
+                limits: Vec::new(),
+            }));
+            return Ok(Some(item));
+        }
         let start = self.hold(start, clauses);
         let gap = arith(Subtract, self.integer(end)?, start.clone());
         let end = arith(Divide, arith(Subtract, gap, int(1)), int(*step));

@@ -12,7 +12,7 @@ use super::sets::Sets;
 use super::source::OptionSource;
 use super::steady::{self, Cursor, Line};
 use crate::budget::Budget;
-use crate::engine::memo::PackedMemo;
+use crate::engine::memo::{Combiner, PackedMemo};
 use crate::error::Result;
 use crate::game::{Region, ValueBox, Values};
 use crate::lang::Linear;
@@ -116,7 +116,7 @@ where
     }
     let mut rest = None;
     if !plan.rest.is_empty() {
-        rest = PackedMemo::new(&plan.rules.only(&plan.rest)?, budget)?;
+        rest = PackedMemo::new(Combiner::Mex, &plan.rules.only(&plan.rest)?, budget)?;
         rest.iter_mut().try_for_each(|rest| rest.expect(region, region.volume()))?;
     }
     let mut sweep = BoxSweep {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 pub(crate) use self::open::{OpenAxes, OpenName, Supply};
-pub(crate) use self::survey::Survey;
+pub(crate) use self::survey::{CellBox, Survey};
 use self::value::Origin;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -84,6 +84,15 @@ impl Axes {
         let place =
             |argument| self.variables.iter().position(|v| v.role == Role::Argument(argument));
         (0..).map_while(place).map(|place| &values[place])
+    }
+
+    /// The arguments, from the outermost axis in.
+    pub fn nesting(&self) -> Vec<usize> {
+        let argument = |variable: &BoundName| match variable.role {
+            Role::Argument(argument) => Some(argument),
+            Role::Param => None,
+        };
+        self.variables.iter().filter_map(argument).collect()
     }
 
     pub fn choice(&self, values: &[Value]) -> Choice {

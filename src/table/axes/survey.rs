@@ -11,14 +11,17 @@ use crate::lang::{Items, Value};
 /// The most cells that a table may have, stored or not.
 const MOST_CELLS: u64 = 1_000_000_000_000;
 
-/// The most choices of the params whose cells are recorded apart.
+/// The most choices of the params whose cells are recorded apart, and the most boxes in all.
 const MOST_CHOICES: usize = 100_000;
+const MOST_PARTS: usize = 200_000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Survey {
     /// The points of the axes, of which some may be no positions.
     pub cells: u64,
     pub choices: HashMap<Choice, CellBox>,
+    /// How many parts those have in all.
+    parts: usize,
 }
 
 /// The cells of one choice of the params.
@@ -27,6 +30,17 @@ pub(crate) struct CellBox {
     pub cells: u64,
     /// The box around their arguments, in which those that are no integers count as 0.
     pub region: Region,
+    /// Boxes that hold the first of them, and perhaps other points.
+    parts: Vec<Region>,
+}
+
+impl CellBox {
+    /// Boxes that hold just the cells. It gives them once, and none if they are not known.
+    pub fn take_parts(&mut self) -> Vec<Region> {
+        let parts = std::mem::take(&mut self.parts);
+        let volume = parts.iter().map(Region::volume).fold(0, u64::saturating_add);
+        if volume == self.cells { parts } else { Vec::new() }
+    }
 }
 
 /// Where the survey stands. An axis that nothing depends on is at both its ends at once.
@@ -76,11 +90,20 @@ impl Survey {
             let corner =
                 |values| axes.arguments(values).map(|v| v.as_int().unwrap_or(0)).collect_vec();
             let (low, high) = (corner(&spot.low), corner(&spot.high));
-            let extent = (self.choices.entry(axes.choice(&spot.low)))
-                .or_insert_with(|| CellBox { cells: 0, region: Region::around(&low) });
+            let extent = (self.choices.entry(axes.choice(&spot.low))).or_insert_with(|| CellBox {
+                cells: 0,
+                region: Region::around(&low),
+                parts: Vec::new(),
+            });
             extent.cells += cells;
             extent.region.include(&low);
             extent.region.include(&high);
+            if self.parts < MOST_PARTS {
+                self.parts += 1;
+                extent
+                    .parts
+                    .push(Region::new(low.iter().zip(&high).map(|(&low, &high)| low..=high)));
+            }
         }
         Ok(())
     }

@@ -1,30 +1,28 @@
-//! The cells of a game file: one solver for each choice of the params, and whole runs at once.
+//! The cells of a game file: one solver for each choice of the params.
 
 use hashbrown::HashMap;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+use super::bound::{BoundGame, Cells};
+#[cfg(feature = "plot")]
 use super::options::{Listing, listing};
 use super::subject::{TabulatedGame, entry_of};
 use super::{Collector, Step};
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::game::{Game, Nimber, Play, Region, ValueBox, Values};
-use crate::lang::{Linear, Value};
+use crate::error::{ErrorKind, Result};
+use crate::game::{Play, Region};
+use crate::lang::Value;
 #[cfg(feature = "plot")]
 use crate::ordering::Ordered;
 use crate::plugins::Registry;
-use crate::rules::linear::position_bounds;
 use crate::rules::{FieldType, GameFile, Position, Rules};
 use crate::solver::{At, Engine, Solver};
-use crate::table::axes::{Axes, Choice, Role, Survey};
+use crate::table::axes::{Axes, CellBox, Choice, Role, Survey};
 use crate::table::{Entry, Quantity};
 
 /// A box is filled whole only if it has at most this many points for each cell of the table.
 const MOST_WASTE: u64 = 64;
-
-/// How many cells of a run are solved before they are handed on.
-const CHUNK: u64 = 1 << 14;
 
 pub(super) struct FileSubject {
     pub file: GameFile,
@@ -38,18 +36,6 @@ pub(super) struct FileSubject {
     /// The engines of the scenes that were dropped.
     retired: Vec<&'static str>,
 }
-
-/// One choice of the params.
-struct BoundGame {
-    solver: Solver<Rules>,
-    /// The box around the table's cells, until a plugin has been asked to fill it.
-    wanted: Option<Region>,
-    filled: Option<ValueBox>,
-    /// Bounds that hold at exactly the positions, once there is a box and if they are linear.
-    positions: Option<Vec<Linear>>,
-}
-
-type Fields = SmallVec<[i64; 4]>;
 
 impl FileSubject {
     pub fn new(file: &GameFile, budget: &Budget) -> Self {
@@ -110,16 +96,13 @@ impl FileSubject {
             if let Some(registry) = &self.registry {
                 solver = solver.with_registry(registry.clone());
             }
-            self.scenes.insert(
-                choice.clone(),
-                BoundGame { solver, wanted, filled: None, positions: None },
-            );
+            self.scenes.insert(choice.clone(), BoundGame::new(solver, wanted));
         }
         Ok(self.scenes.get_mut(&choice).expect("it was just made"))
     }
 
-    /// Solves `count` cells along the last axis, if their fields are integers and they show no
-    /// more than a value tells.
+    /// Solves `count` cells along the last axis, if their fields are integers and the `memo` engine
+    /// takes the question.
     pub fn run(
         &mut self,
         axes: &mut Axes,
@@ -131,60 +114,31 @@ impl FileSubject {
         let Some(&Role::Argument(field)) = axes.variables.last().map(|last| &last.role) else {
             return Ok(Step::ByCells);
         };
-        let budget = self.budget.clone();
+        let Some(mut fields) = fields_of(axes, values) else { return Ok(Step::ByCells) };
+        let extent = self.survey.choices.get_mut(&axes.choice(values));
+        let boxes = extent.map(CellBox::take_parts).unwrap_or_default();
         let scene = self.scene(axes, values)?;
-        let Some(mut fields) = scene.point(axes, values, quantity)? else {
-            return Ok(Step::ByCells);
-        };
-        let (mut point, first) = (axes.point(values), fields[field]);
-        let mut emit = |from: u64, codes: &Values, range| {
-            *point.last_mut().expect("a run has an axis") =
-                Value::Int(first.wrapping_add_unsigned(from));
-            collector.run(&point, codes, range)
-        };
-        if let (Some(filled), Some(bounds), Quantity::Sg) =
-            (&scene.filled, &scene.positions, quantity)
-        {
-            let mut ends = (first.into(), i128::from(first) + i128::from(count - 1));
-            bounds.iter().for_each(|bound| bound.narrow(field, |slot| fields[slot], &mut ends));
-            if ends.0 > ends.1 {
-                return Ok(Step::Done);
-            }
-            let [start, end] = [ends.0, ends.1].map(|at| {
-                fields[field] = at as i64;
-                filled.region().index_of(&fields)
-            });
-            if let Some((start, end)) = start.zip(end) {
-                let (skipped, length) =
-                    ((ends.0 - i128::from(first)) as u64, (ends.1 - ends.0) as usize + 1);
-                match (end - start).checked_div(length - 1) {
-                    Some(stride @ 2..) => {
-                        emit(skipped, &filled.values().every(stride, start..end + 1), 0..length)
-                    }
-                    _ => emit(skipped, filled.values(), start..end + 1),
-                }?;
-                return Ok(Step::Done);
-            }
+        let Some(reading) = scene.reading(quantity)? else { return Ok(Step::ByCells) };
+        if !boxes.is_empty() && scene.filled(reading).is_none() {
+            let boxes = boxes.iter().map(|part| naturals_of(part, scene.solver.game()));
+            let boxes = boxes.filter(|part| part.volume() > 0).collect_vec();
+            scene.solver.solve_ahead(reading.combiner, &boxes, &axes.nesting())?;
         }
-        let mut codes: Vec<u64> = Vec::new();
-        for step in 0..count {
-            fields[field] = first.wrapping_add_unsigned(step);
-            let value = scene.value(&fields, quantity)?;
-            codes.extend(
-                value.map(
-                    |Nimber(value)| if quantity == Quantity::Sg { value } else { value.min(1) },
-                ),
-            );
-            if !codes.is_empty()
-                && (value.is_none() || step + 1 == count || codes.len() as u64 == CHUNK)
-            {
-                budget.check()?;
-                let (length, end) = (codes.len(), step + u64::from(value.is_some()));
-                emit(end - length as u64, &std::mem::take(&mut codes).into(), 0..length)?;
+        let mut point = axes.point(values);
+        scene.run(reading, &mut fields, field, count, &mut |first, cells| {
+            *point.last_mut().expect("a run has an axis") = Value::Int(first);
+            match cells {
+                Cells::Coded(codes, range) => collector.run(&point, codes, range),
+                Cells::One(entry) => collector.cell(&point, entry),
             }
-        }
+        })?;
         Ok(Step::Done)
     }
+}
+
+/// The fields of a cell, if the axes give them as integers.
+fn fields_of(axes: &Axes, values: &[Value]) -> Option<SmallVec<[i64; 4]>> {
+    axes.arguments(values).map(Value::as_int).collect::<Option<_>>().filter(|_| !axes.uses_start)
 }
 
 /// The part of a box in which no `nat` is negative.
@@ -193,46 +147,6 @@ fn naturals_of(region: &Region, rules: &Rules) -> Region {
         FieldType::Int => side.clone(),
         _ => (*side.start()).max(0)..=*side.end(),
     }))
-}
-
-impl BoundGame {
-    /// The fields of a cell, if it can go the short way of [`value`](Self::value).
-    fn point(
-        &mut self,
-        axes: &Axes,
-        values: &[Value],
-        quantity: Quantity,
-    ) -> Result<Option<Fields>> {
-        let rules = self.solver.game();
-        let by_value =
-            matches!(quantity, Quantity::Sg | Quantity::Outcome) && rules.play() == Play::Normal;
-        if axes.uses_start || !by_value || !rules.has_scalar_state() {
-            return Ok(None);
-        }
-        if let Some(region) = self.wanted.take() {
-            self.positions = position_bounds(rules);
-            self.filled = match self.solver.fill(&region) {
-                // A plugin that knows only outcomes may still do without the box.
-                Err(error) if quantity == Quantity::Outcome && is_memory(&error) => None,
-                filled => filled?,
-            };
-        }
-        Ok(axes.arguments(values).map(Value::as_int).collect())
-    }
-
-    /// The value, or `None` where there is no position. If only the outcome is wanted, any
-    /// value but zero stands for a win.
-    #[inline]
-    fn value(&mut self, fields: &[i64], quantity: Quantity) -> Result<Option<Nimber>> {
-        match self.filled.as_ref().and_then(|filled| filled.get(fields)) {
-            Some(value) => Ok(self.solver.game().has_point(fields)?.then_some(value)),
-            None => self.solver.value_at_point(fields, quantity == Quantity::Outcome),
-        }
-    }
-}
-
-fn is_memory(error: &Error) -> bool {
-    error.kind() == ErrorKind::Limit(Limit::Memory)
 }
 
 impl TabulatedGame for FileSubject {
@@ -269,11 +183,10 @@ impl TabulatedGame for FileSubject {
         quantity: Quantity,
     ) -> Result<Option<Entry>> {
         let scene = self.scene(axes, values)?;
-        if let Some(fields) = scene.point(axes, values, quantity)? {
-            return Ok(scene.value(&fields, quantity)?.map(|value| match quantity {
-                Quantity::Outcome => Entry::Outcome(value.outcome()),
-                _ => value.into(),
-            }));
+        if let Some(fields) = fields_of(axes, values)
+            && let Some(reading) = scene.reading(quantity)?
+        {
+            return scene.entry(reading, &fields);
         }
         let arguments = axes.arguments(values).cloned().collect_vec();
         let solver = &mut scene.solver;

@@ -1,5 +1,6 @@
 //! From a game and its axes to a table, a summary or a verdict on a claim.
 
+mod bound;
 mod claim;
 mod file;
 mod inspect;

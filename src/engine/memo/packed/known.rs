@@ -1,68 +1,99 @@
-//! What is known of each position, and the stack of those that wait to be solved.
+//! What is known of each position, and the look-up of the moves of the one in hand.
 
 use smallvec::smallvec;
 
 #[cfg(feature = "jit")]
+use super::batch::Batch;
+use super::combine::{Accumulator, Combiner};
 use super::grid::Grid;
-use super::kept::Kept;
 use super::keyed::{Keyed, Record};
 use super::marks::Marks;
 use super::points::Points;
-use super::{Key, State, WAITING};
+use super::{Key, State};
 use crate::budget::{Budget, Reservation};
-use crate::error::Result;
-use crate::game::Region;
+use crate::error::{Error, Limit, Result};
+use crate::game::{Game, Region};
 use crate::lang::{Word, Workspace};
-#[cfg(feature = "jit")]
-use crate::rules::Packer;
-use crate::rules::{Position, Rules};
+use crate::rules::{Packer, Position, Rules};
+
+/// A move is listed as an *entry*: the key of what it leaves, and its score. In a game that splits,
+/// each part is an entry with the parity of its copies. A last entry follows, with any key, and with
+/// this number plus the XOR of the parts that are left out.
+pub(crate) const END_OF_MOVE: Word = 2;
+
+/// So many entries are looked up together, and fewer where one of them may spare the rest.
+const ENTRIES_AT_ONCE: usize = 128;
+const ENTRIES_IN_HASTE: usize = 16;
+
+/// The price in counted work of looking up an entry.
+const STEPS_PER_ENTRY: u64 = 20;
 
 pub(crate) struct ValueStore {
     pub rules: Rules,
+    pub accumulator: Accumulator,
     pub marks: Marks,
     pub space: Workspace,
-    /// The keys of the positions that wait, one after another.
-    pub stack: Vec<Word>,
+    /// Room for the entries that are not looked up yet.
+    pub listing: Vec<Word>,
+    /// The moves that lack an answer: of the position in hand, and below it of those on the path.
+    pub(super) pending: Vec<Word>,
+    /// Whether a move that wins spares the others.
+    pub(super) is_hasty: bool,
+    /// The words of a key.
+    pub(super) width: usize,
+    splits: bool,
     store: Storage,
-    /// How many positions have been solved.
-    pub(super) solved: u64,
+    packer: Packer,
+    /// How many positions have been solved, and how many wait on the stack.
+    pub solved: u64,
+    pub(super) stacked: u64,
     pub budget: Budget,
-    memory: Reservation,
+    pub memory: Reservation,
 }
 
 /// Where the states are, which also decides what a key is.
 enum Storage {
     Points(Points),
-    Records(Records),
-}
-
-/// For positions that are not made of integers. A key is one word: the position's record.
-struct Records {
-    keyed: Keyed,
-    /// `None` if a move may split.
-    kept: Option<Kept>,
-    #[cfg(feature = "jit")]
-    packer: Packer,
+    /// For positions that are not made of integers. A key is one word: the position's record.
+    Records {
+        keyed: Keyed,
+        #[cfg(feature = "jit")]
+        batch: Batch,
+    },
 }
 
 impl ValueStore {
-    pub(super) fn new(rules: &Rules, budget: &Budget) -> Result<Self> {
-        let store = match rules.has_scalar_state() {
-            true => Storage::Points(Points::new(rules, budget)),
-            false => Storage::Records(Records {
-                keyed: Keyed::new(budget),
-                kept: (!rules.splits()).then(|| Kept::new(budget)),
-                #[cfg(feature = "jit")]
-                packer: Packer::default(),
-            }),
+    pub(super) fn new(combiner: Combiner, rules: &Rules, budget: &Budget) -> Result<Self> {
+        let (cell_bytes, record_bytes) = match combiner {
+            Combiner::Lead => (2, 8),
+            Combiner::Remoteness => (2, 4),
+            _ => (1, 4),
+        };
+        let (store, width) = match rules.has_scalar_state() {
+            true => (Storage::Points(Points::new(rules, cell_bytes, budget)), rules.fields().len()),
+            false => {
+                let records = Storage::Records {
+                    keyed: Keyed::new(record_bytes, budget),
+                    #[cfg(feature = "jit")]
+                    batch: Batch::new(budget),
+                };
+                (records, 1)
+            }
         };
         Ok(Self {
             rules: rules.clone(),
+            accumulator: Accumulator::new(combiner, rules.play()),
             marks: Marks::new(budget),
             space: Workspace::new(&rules.checked().program.constants, budget)?,
-            stack: Vec::new(),
+            listing: vec![0; 2 * ENTRIES_AT_ONCE * (width + 1)],
+            pending: Vec::new(),
+            is_hasty: false,
+            width,
+            splits: rules.splits(),
             store,
+            packer: Packer::default(),
             solved: 0,
+            stacked: 0,
             budget: budget.clone(),
             memory: budget.empty_reservation(),
         })
@@ -70,40 +101,43 @@ impl ValueStore {
 
     /// The key of a position that is in its `canonical` form.
     pub(super) fn key(&mut self, position: &Position) -> Result<Key> {
+        let (mut key, bytes) = (smallvec![0; self.width], position.bytes());
         match &mut self.store {
-            Storage::Points(points) => points.key(&mut self.space.arena, position.bytes()),
-            Storage::Records(records) => {
-                Ok(smallvec![records.keyed.intern(position.bytes())?.into()])
+            Storage::Points(_) => {
+                Packer::unpack(&mut self.space.arena, self.rules.fields(), bytes, &mut key)?;
+            }
+            Storage::Records { keyed, .. } => {
+                key[0] = keyed.intern(bytes, keyed.hash(bytes))?.into()
             }
         }
+        Ok(key)
     }
 
     pub(super) fn position(&mut self, key: &[Word]) -> Result<Position> {
-        match &mut self.store {
-            Storage::Points(points) => points.position(&self.space.arena, key),
-            Storage::Records(records) => Ok(Position::from_bytes(records.keyed.key(record(key)))),
+        if let Storage::Records { keyed, .. } = &self.store {
+            return Ok(Position::from_bytes(keyed.key(record(key))));
         }
+        self.packer.pack(&self.space.arena, self.rules.fields(), key)?;
+        Ok(Position::from_bytes(&self.packer.bytes))
     }
 
     #[inline]
-    pub(super) fn state(&mut self, key: &[Word]) -> Result<State> {
-        match &mut self.store {
-            Storage::Points(points) => points.state(&self.space.arena, key),
-            Storage::Records(records) => Ok(records.keyed.get(record(key))),
+    pub(super) fn state(&self, key: &[Word]) -> State {
+        match &self.store {
+            Storage::Points(points) => points.state(key),
+            Storage::Records { keyed, .. } => keyed.get(record(key)),
         }
     }
 
     #[inline]
     pub(super) fn set(&mut self, key: &[Word], state: State) -> Result<()> {
-        if let Ok(value) = usize::try_from(state) {
-            self.marks.admit(value)?;
+        if self.accumulator.combiner == Combiner::Mex && state >= 0 {
+            let too_large = |_| Error::limit(Limit::Size, "a value is over 2^31");
+            self.marks.admit(i32::try_from(state).map_err(too_large)? as usize)?;
         }
         match &mut self.store {
-            Storage::Points(points) => {
-                let in_use = || self.solved + (self.stack.len() / key.len()) as u64;
-                points.set(&mut self.space.arena, key, state, in_use)?;
-            }
-            Storage::Records(records) => records.keyed.set(record(key), state),
+            Storage::Points(points) => points.set(key, state, self.solved + self.stacked)?,
+            Storage::Records { keyed, .. } => keyed.set(record(key), state),
         }
         Ok(())
     }
@@ -111,7 +145,24 @@ impl ValueStore {
     /// Lays out a grid for about `cells` points of a box, if that is worth it.
     pub(super) fn expect(&mut self, region: &Region, cells: u64) -> Result<()> {
         let Storage::Points(points) = &mut self.store else { return Ok(()) };
-        points.cover(&mut self.space.arena, region.clone(), cells, false)
+        points.cover(region.clone(), cells, false)
+    }
+
+    #[inline]
+    pub fn grid(&self) -> Option<&Grid> {
+        let Storage::Points(points) = &self.store else { return None };
+        points.grid.as_ref()
+    }
+
+    #[inline]
+    pub fn grid_mut(&mut self) -> Option<&mut Grid> {
+        let Storage::Points(points) = &mut self.store else { return None };
+        points.grid.as_mut()
+    }
+
+    #[inline]
+    pub fn is_in_grid(&self, key: &[Word]) -> bool {
+        self.grid().is_some_and(|grid| grid.offset_of(key).is_some())
     }
 
     /// How soon to solve an option. The farthest point, or the lightest structure, tends to be
@@ -122,67 +173,99 @@ impl ValueStore {
                 let distances = option.iter().zip(from).map(|(to, from)| to.abs_diff(*from));
                 distances.fold(0, u64::saturating_add)
             }
-            Storage::Records(records) => {
-                let bytes = records.keyed.key(record(option));
-                !bytes.iter().map(|&byte| 1 + u64::from(byte)).sum::<u64>()
+            Storage::Records { keyed, .. } => {
+                !keyed.key(record(option)).iter().map(|&byte| 1 + u64::from(byte)).sum::<u64>()
             }
         }
     }
 
+    /// Forgets the moves that were listed for the position in hand, whose entries began at `start`.
     #[inline]
-    pub(super) fn push(&mut self, key: &[Word]) -> Result<()> {
-        self.memory.grow(&mut self.stack, key.len())?;
-        self.stack.extend(key.iter().copied());
+    pub fn restart(&mut self, start: usize) {
+        self.accumulator.clear();
+        self.pending.truncate(start);
+        #[cfg(feature = "jit")]
+        if let Storage::Records { batch, .. } = &mut self.store {
+            batch.clear();
+        }
+    }
+
+    /// The listing is looked up once it has this many words.
+    #[inline]
+    pub fn words_at_once(&self) -> usize {
+        (self.width + 1) * if self.is_hasty { ENTRIES_IN_HASTE } else { ENTRIES_AT_ONCE }
+    }
+
+    /// Makes the listing at least so many words long.
+    #[inline]
+    pub fn widen_listing(&mut self, words: usize) -> Result<()> {
+        if let Some(more @ 1..) = words.checked_sub(self.listing.len()) {
+            self.memory.grow(&mut self.listing, more)?;
+            self.listing.resize(words, 0);
+        }
         Ok(())
     }
 
-    /// Gets ready for the options of an unsolved position in this state, and tells whether it
-    /// must run to list them.
+    /// Whether the position in hand needs no more of its moves.
     #[inline]
-    pub(super) fn open(&mut self, state: State) -> Result<bool> {
-        match self.store.kept() {
-            Some((kept, _)) if state == WAITING => kept.open().map(|()| true),
-            kept => Ok(kept.is_none()),
-        }
+    pub fn is_decided(&self) -> bool {
+        self.is_hasty && self.accumulator.wins()
     }
 
-    /// The state of an option, which is stacked if it has no value yet. One that is kept counts
-    /// as waiting, since [`close`](Self::close) marks it.
-    #[inline]
-    pub(super) fn option(&mut self, key: &[Word]) -> Result<State> {
-        let state = self.state(key)?;
-        if state < 0 {
-            self.push(key)?;
-        }
-        match self.store.kept() {
-            Some((kept, _)) => kept.push(record(key)).map(|()| WAITING),
-            None => Ok(state),
-        }
+    /// The keys of the entries that are pending from `start` on.
+    pub(super) fn pending_keys(&self, start: usize) -> impl DoubleEndedIterator<Item = &[Word]> {
+        let entries = self.pending[start..].chunks_exact(self.width + 1);
+        let parts = entries.filter(|entry| !self.splits || entry[self.width] < END_OF_MOVE);
+        parts.map(|entry| &entry[..self.width])
     }
 
-    /// Completes the marks of the position opened last, all of whose options are solved.
-    #[inline]
-    pub(super) fn close(&mut self) {
-        if let Some((kept, keyed)) = self.store.kept() {
-            kept.close(keyed, &mut self.marks);
+    /// Looks up the moves in the first `length` words of the listing. Those with an answer go to the
+    /// accumulator, and the others are left pending.
+    pub(super) fn digest(&mut self, length: usize) -> Result<()> {
+        let Self { listing, pending, accumulator, store, splits, .. } = self;
+        let (listed, width) = (&listing[..length], self.width);
+        self.budget.spend((length / (width + 1)) as u64 * STEPS_PER_ENTRY)?;
+        self.memory.grow(pending, length)?;
+        match store {
+            Storage::Points(points) => {
+                let entries = listed.chunks_exact(width + 1);
+                points.strays.warm(entries.clone().map(|entry| &entry[..width]));
+                sort_out(entries, *splits, accumulator, pending, |point| points.state(point));
+            }
+            Storage::Records { keyed, .. } => {
+                let entries = listed.as_chunks::<2>().0.iter().map(|entry| &entry[..]);
+                sort_out(entries, *splits, accumulator, pending, |key| keyed.get(record(key)));
+            }
         }
-    }
-
-    /// Gives up on all that waits, and hands over its keys.
-    pub(super) fn abandon(&mut self) -> Vec<Word> {
-        if let Some((kept, _)) = self.store.kept() {
-            kept.clear();
-        }
-        std::mem::take(&mut self.stack)
+        Ok(())
     }
 }
 
-impl Storage {
-    #[inline]
-    fn kept(&mut self) -> Option<(&mut Kept, &mut Keyed)> {
-        match self {
-            Self::Records(Records { kept: Some(kept), keyed, .. }) => Some((kept, keyed)),
-            _ => None,
+#[inline(always)]
+fn sort_out<'a>(
+    entries: impl Iterator<Item = &'a [Word]>,
+    splits: bool,
+    accumulator: &mut Accumulator,
+    pending: &mut Vec<Word>,
+    state_of: impl Fn(&[Word]) -> State,
+) {
+    let (mut sum, mut height) = (0, pending.len());
+    for entry in entries {
+        let (&note, key) = entry.split_last().expect("an entry has a note");
+        if splits && note >= END_OF_MOVE {
+            sum ^= note - END_OF_MOVE;
+            if pending.len() == height {
+                accumulator.add(sum, 0);
+            } else {
+                pending.extend(key.iter().copied().chain([END_OF_MOVE + sum]));
+            }
+            (sum, height) = (0, pending.len());
+            continue;
+        }
+        match state_of(key) {
+            ..0 => entry.iter().for_each(|&word| pending.push(word)),
+            state if splits => sum ^= state * note,
+            state => accumulator.add(state, note),
         }
     }
 }
@@ -195,42 +278,26 @@ fn record(key: &[Word]) -> Record {
 /// What compiled code needs.
 #[cfg(feature = "jit")]
 impl ValueStore {
-    #[inline]
-    pub fn grid(&self) -> Option<&Grid> {
-        match &self.store {
-            Storage::Points(points) => points.grid.as_ref(),
-            Storage::Records(_) => None,
-        }
-    }
-
     /// Puts the fields of a position into `words`, and what they point to into an empty arena.
     #[inline]
     pub fn load_fields(&mut self, key: &[Word], words: &mut [Word]) -> Result<()> {
         self.space.arena.reset(self.rules.checked().program.constants.len());
-        let Storage::Records(records) = &self.store else {
+        let Storage::Records { keyed, .. } = &self.store else {
             words.iter_mut().zip(key).for_each(|(word, field)| *word = *field);
             return Ok(());
         };
-        let packed = records.keyed.key(record(key));
-        Packer::unpack(&mut self.space.arena, self.rules.fields(), packed, words)
+        Packer::unpack(&mut self.space.arena, self.rules.fields(), keyed.key(record(key)), words)
     }
 
-    /// The state of an option by its fields, or `None` if they make no position. Integer fields
-    /// must be a position's and in their `canonical` form already.
+    /// Packs an option that is not made of integers, unless its fields make no position. It gives
+    /// a number, which stands for its key until [`take_listing`](Self::take_listing).
     #[inline]
-    pub fn look_up(&mut self, fields: &[Word]) -> Result<Option<State>> {
-        let Self { rules, space, store: Storage::Records(Records { keyed, kept, packer }), .. } =
-            self
+    pub fn pack(&mut self, fields: &[Word]) -> Result<Option<usize>> {
+        let Self { rules, space, packer, store: Storage::Records { keyed, batch }, .. } = self
         else {
-            return self.option(fields).map(Some);
+            unreachable!("integers are their own key")
         };
-        let Some(Kept { batch, .. }) = kept else {
-            if !rules.pack_key(space, packer, fields)? {
-                return Ok(None);
-            }
-            let record = keyed.intern(&packer.bytes)?;
-            return self.option(&[record.into()]).map(Some);
-        };
+        let fields = &fields[..rules.fields().len()];
         if rules.checked().valid.is_none() && rules.checked().canonical.is_none() {
             if !batch.packer.append(&space.arena, rules.fields(), fields)? {
                 return Ok(None);
@@ -240,21 +307,28 @@ impl ValueStore {
         } else {
             return Ok(None);
         }
-        batch.end_key();
-        if batch.is_full() {
-            self.settle_batch()?;
-        }
-        Ok(Some(WAITING))
+        batch.end_key(keyed).map(Some)
     }
 
-    /// Looks up the kept options that compiled code has listed, and stacks those without a value.
-    #[inline]
-    pub(super) fn settle_batch(&mut self) -> Result<()> {
-        let Some((kept, keyed)) = self.store.kept() else { return Ok(()) };
-        let options = kept.push_batch(keyed)?;
-        self.memory.grow(&mut self.stack, options.len())?;
-        let unsolved = options.iter().filter(|&&record| keyed.get(record) < 0);
-        self.stack.extend(unsolved.map(|&record| Word::from(record)));
-        Ok(())
+    /// The same for a state that is one list of naturals, with no `valid` and no `canonical`.
+    #[inline(always)]
+    pub fn pack_naturals(&mut self, list: Word) -> Result<Option<usize>> {
+        let Storage::Records { keyed, batch } = &mut self.store else {
+            unreachable!("it is a list")
+        };
+        let is_packed = batch.packer.append_naturals(&self.space.arena, list)?;
+        is_packed.then(|| batch.end_key(keyed)).transpose()
+    }
+
+    /// Looks up the `length` words that compiled code has listed.
+    pub fn take_listing(&mut self, length: usize) -> Result<()> {
+        if let Storage::Records { keyed, batch } = &mut self.store {
+            let records = batch.look_up(keyed)?;
+            for [key, _] in self.listing[..length].as_chunks_mut().0 {
+                *key = records.get(*key as usize).map_or(0, |&record| record.into());
+            }
+            batch.clear();
+        }
+        self.digest(length)
     }
 }

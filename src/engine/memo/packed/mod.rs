@@ -1,89 +1,90 @@
 //! The `memo` engine for game files: packed positions, a dense grid, and compiled rules.
 //!
-//! A position is run to stack its unsolved options. When those are solved it is run again, unless
-//! its options were kept. The interpreter runs the first moves, all that compiled code hands back,
-//! and the search for a fault.
+//! One engine answers one question, which its [`Combiner`] names. Compiled code sweeps the cells of
+//! the grid for as long as their options are solved. A depth-first walk solves all else. The
+//! interpreter runs the first moves, all that compiled code hands back, and the search for a fault.
 
+mod ahead;
 #[cfg(feature = "jit")]
 mod batch;
+mod combine;
+mod cycles;
 mod grid;
-mod kept;
 mod keyed;
 mod known;
 mod marks;
 mod points;
+mod scattered;
+pub(crate) mod state;
 #[cfg(test)]
 mod tests;
+mod walk;
 
-use std::cmp::Reverse;
-
-use itertools::Itertools;
 use smallvec::SmallVec;
 
+pub(crate) use self::combine::Combiner;
 #[cfg(feature = "jit")]
-pub(crate) use self::grid::{GridCells, GridLayout};
+pub(crate) use self::combine::RANK_OF_DRAW;
+use self::cycles::OpenPositions;
+#[cfg(feature = "jit")]
+pub(crate) use self::grid::GridLayout;
+#[cfg(feature = "jit")]
+pub(crate) use self::known::END_OF_MOVE;
 pub(crate) use self::known::ValueStore;
 use self::marks::Marks;
+pub(crate) use self::state::State;
+use self::state::{WAITING, WIN};
+use self::walk::{TaskStage, VisitOrder};
 use crate::budget::{Budget, Reservation};
-use crate::engine::cycle_error;
 #[cfg(feature = "jit")]
-use crate::engine::jit::Compiler;
-use crate::error::{Error, ErrorKind, Limit, Result};
-use crate::game::{Game, Nimber, Play, Region, Stop, for_each_move, key_of};
+use crate::engine::jit::{Compiler, GridRun, RunMode};
+use crate::error::Result;
+use crate::game::{Game, Play, Region, key_of};
 use crate::lang::Word;
 use crate::rules::{Position, Rules};
 
 /// A position under its `canonical` form: its fields if they are integers, else its record.
 type Key = SmallVec<[Word; 4]>;
 
-/// A value, or one of the two negative constants.
-pub(crate) type State = i32;
-const WAITING: State = -1;
-const ON_PATH: State = -2;
-
-/// Compiling takes about as long as interpreting this many moves.
+/// Compiling takes about as long as interpreting this many moves. None of those is spared for a
+/// move that wins, so a mistake in the rules that shows in small positions is always reported.
 const MOVES_BEFORE_COMPILING: u64 = 20_000;
 
-/// The price in counted work of an option that has to wait on the stack.
-const STEPS_PER_STACKED: u64 = 100;
+/// The most cells that are handed over together.
+const CELLS_AT_ONCE: usize = 2048;
 
 pub(crate) struct PackedMemo {
     known: ValueStore,
-    /// For each position on the stack, whether it has run. Those are the path from the root.
-    entered: Vec<bool>,
-    /// How many more moves are interpreted, or `None` if all are.
-    patience: Option<u64>,
+    /// The keys of the positions that wait, one after another, and how far each has come.
+    stack: Vec<Word>,
+    progress: Vec<TaskStage>,
+    /// `None` unless play is loopy.
+    open: Option<OpenPositions>,
+    /// How many more moves are interpreted.
+    patience: u64,
     #[cfg(feature = "jit")]
     compiler: Compiler,
-    misere: bool,
+    has_overflowed: bool,
     /// How many solved positions the budget has been told of.
     reported: u64,
     memory: Reservation,
 }
 
-/// The order in which the unsolved options of a position are solved.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum VisitOrder {
-    /// Those first that likely need the fewest others.
-    Quickest,
-    /// That of the moves, which meets the same fault or cycle as the `graph` engine.
-    Moves,
-}
-
 impl PackedMemo {
-    /// An engine for normal play, or for misère play without splits; else `None`.
-    pub fn new(rules: &Rules, budget: &Budget) -> Result<Option<Self>> {
-        let misere = rules.play() == Play::Misere;
-        if !(rules.play() == Play::Normal || misere && !rules.splits()) {
+    /// An engine for one question, unless the combiner does not suit the rules.
+    pub fn new(combiner: Combiner, rules: &Rules, budget: &Budget) -> Result<Option<Self>> {
+        if !combiner.suits(rules) {
             return Ok(None);
         }
         Ok(Some(Self {
-            known: ValueStore::new(rules, budget)?,
-            entered: Vec::new(),
-            patience: cfg!(feature = "jit").then_some(MOVES_BEFORE_COMPILING),
+            known: ValueStore::new(combiner, rules, budget)?,
+            stack: Vec::new(),
+            progress: Vec::new(),
+            open: (rules.play() == Play::Loopy).then(|| OpenPositions::new(budget)),
+            patience: MOVES_BEFORE_COMPILING,
             #[cfg(feature = "jit")]
             compiler: Compiler::new(rules),
-            misere,
+            has_overflowed: false,
             reported: 0,
             memory: budget.empty_reservation(),
         }))
@@ -94,205 +95,105 @@ impl PackedMemo {
         self.known.expect(region, cells)
     }
 
-    /// The value of a position. In misère play it is 0 for a loss and 1 for a win.
-    pub fn value(&mut self, position: &Position) -> Result<Nimber> {
-        let rules = self.known.rules.clone();
-        let key = self.known.key(&*key_of(&rules, position)?)?;
-        self.value_by_key(&key)
+    /// Whether a grid has been laid out for this point.
+    pub fn expects(&self, point: &[i64]) -> bool {
+        self.known.is_in_grid(point)
     }
 
-    /// The value of a key, if it has been solved.
-    pub fn known(&mut self, key: &Position) -> Result<Option<Nimber>> {
+    /// Whether it has failed at a lead that is too large for its cells, and not for the game.
+    pub fn has_overflowed(&self) -> bool {
+        self.has_overflowed
+    }
+
+    pub fn state(&mut self, position: &Position) -> Result<State> {
+        let key = self.known.key(&*key_of(&self.known.rules, position)?)?;
+        self.state_of_key(&key)
+    }
+
+    /// The state of a key, if it has been solved.
+    pub fn known(&mut self, key: &Position) -> Result<Option<State>> {
         let key = self.known.key(key)?;
-        Ok(self.known.state(&key)?.try_into().ok().map(Nimber))
+        Ok(Some(self.known.state(&key)).filter(|&state| state >= 0))
     }
 
-    /// The value of a state of integers with no `canonical`, or `None` if it is no position.
+    /// The state of a point of integers, which is negative if that is no position.
     #[inline]
-    pub fn value_at(&mut self, fields: &[i64]) -> Result<Option<Nimber>> {
+    pub fn state_at(&mut self, point: &[i64]) -> Result<State> {
         let rules = &self.known.rules;
-        rules.has_point(fields)?.then(|| self.value_by_key(fields)).transpose()
+        if rules.is_canonical_proved() {
+            return if rules.has_point(point)? { self.state_of_key(point) } else { Ok(WAITING) };
+        }
+        rules.position_at(point)?.map_or(Ok(WAITING), |position| self.state(&position))
+    }
+
+    /// The same for the first few of `count` points, between which the field `along` grows by `step`.
+    pub fn states_along(
+        &mut self,
+        first: &[i64],
+        along: usize,
+        step: i64,
+        count: u64,
+        states: &mut Vec<State>,
+    ) -> Result<()> {
+        let count = count.min(CELLS_AT_ONCE as u64) as usize;
+        states.resize(count, WAITING);
+        let (mut point, mut done) = (Key::from_slice(first), 0);
+        while done < count {
+            self.known.budget.check()?;
+            #[cfg(feature = "jit")]
+            if self.patience == 0 {
+                point[along] = first[along] + step * done as i64;
+                let run = GridRun { first: &point, along, step, mode: RunMode::Cells };
+                done += self.compiler.sweep(&mut self.known, run, &mut states[done..])?;
+                self.report();
+            }
+            if done < count {
+                point[along] = first[along] + step * done as i64;
+                states[done] = self.state_at(&point)?;
+                done += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a caller's word that `count` points along the last field are won, if they are in the grid.
+    pub(super) fn record_wins(&mut self, first: &[i64], count: usize) {
+        let mut last = Key::from_slice(first);
+        last[first.len() - 1] += count as i64 - 1;
+        if let Some(grid) = self.known.grid_mut()
+            && let Some((offset, _)) = grid.offset_of(first).zip(grid.offset_of(&last))
+        {
+            grid.settle(offset, count, WIN);
+        }
     }
 
     /// The values of the options of a position of integers, unless one has none yet. With
     /// [`record`](Self::record) it serves a caller who works out the values, in an order of its own.
     #[inline]
     pub fn options_at(&mut self, fields: &[i64]) -> Result<Option<&Marks>> {
-        self.run(fields, VisitOrder::Quickest)?;
-        let solved = self.known.stack.is_empty();
-        self.known.stack.clear();
-        Ok(solved.then_some(&self.known.marks))
+        #[cfg(feature = "jit")]
+        if self.patience == 0 && self.compiler.mark(&mut self.known, fields)? {
+            return Ok(Some(&self.known.marks).filter(|marks| !marks.has_unsolved()));
+        }
+        self.known.restart(0);
+        self.list(fields, VisitOrder::Quickest)?;
+        let ValueStore { accumulator, marks, pending, .. } = &mut self.known;
+        marks.clear();
+        accumulator.values().for_each(|value| marks.insert(value));
+        Ok(pending.is_empty().then_some(marks))
     }
 
     #[inline]
     pub fn record(&mut self, fields: &[i64], value: usize) -> Result<()> {
-        self.known.set(fields, narrow(value)?)
+        self.known.set(fields, value as State)
     }
 
     #[inline]
-    fn value_by_key(&mut self, root: &[Word]) -> Result<Nimber> {
-        let mut state = self.known.state(root)?;
-        if state < 0 {
-            state = match self.solve(root, VisitOrder::Quickest) {
-                Err(error) if is_of_the_game(&error) => self.solve(root, VisitOrder::Moves),
-                solved => solved,
-            }?;
-        }
-        Ok(Nimber(state as u64))
-    }
-
-    fn solve(&mut self, root: &[Word], order: VisitOrder) -> Result<State> {
-        let solved = self.known.push(root).and_then(|()| self.work_off(root.len(), order));
-        if solved.is_err() {
-            let (stack, entered) = (self.known.abandon(), std::mem::take(&mut self.entered));
-            for (key, _) in stack.chunks(root.len()).zip(entered).filter(|task| task.1) {
-                self.known.set(key, WAITING)?;
-            }
-        }
-        solved
-    }
-
-    /// Solves the stack, whose keys have `width` words, and gives the value of the lowest.
-    fn work_off(&mut self, width: usize, order: VisitOrder) -> Result<State> {
-        let mut state = WAITING;
-        loop {
-            let height = self.known.stack.len();
-            if height == 0 {
-                return Ok(state);
-            }
-            let added = height / width - self.entered.len();
-            self.memory.grow(&mut self.entered, added)?;
-            self.entered.resize(height / width, false);
-            self.known.budget.check()?;
-            let key: Key = self.known.stack[height - width..].iter().copied().collect();
-            state = self.known.state(&key)?;
-            if state == ON_PATH && self.entered.last() == Some(&false) {
-                return Err(self.cycle(&key)?);
-            }
-            if state < 0 {
-                if self.known.open(state)? {
-                    self.run(&key, order)?;
-                }
-                if self.known.stack.len() > height {
-                    self.known.set(&key, ON_PATH)?;
-                    *self.entered.last_mut().expect("the stack is not empty") = true;
-                    self.arrange(height, &key, order)?;
-                    continue;
-                }
-                self.known.close();
-                state = self.value_from_marks()?;
-                self.known.set(&key, state)?;
-                self.count_solved();
-            }
-            self.known.stack.truncate(height - width);
-            self.entered.pop();
-        }
-    }
-
-    #[inline]
-    fn value_from_marks(&self) -> Result<State> {
-        let marks = &self.known.marks;
-        if self.misere {
-            return Ok((marks.contains(0) || !marks.contains(1)).into());
-        }
-        narrow(marks.mex())
-    }
-
-    #[inline]
-    fn count_solved(&mut self) {
-        self.known.solved += 1;
+    fn report(&mut self) {
         // The count is shared between threads, which makes it dear.
         if self.known.solved - self.reported > self.reported.min(1 << 16) >> 8 {
             self.known.budget.advance(self.known.solved - self.reported);
             self.reported = self.known.solved;
         }
     }
-
-    /// Marks the values of a position's options, and stacks those that have none.
-    #[inline]
-    fn run(&mut self, key: &[Word], order: VisitOrder) -> Result<()> {
-        let height = self.known.stack.len();
-        if order == VisitOrder::Quickest && self.patience.is_some() {
-            if self.patience > Some(0) && self.interpret(key, true)? {
-                return Ok(());
-            }
-            self.known.stack.truncate(height);
-            #[cfg(feature = "jit")]
-            {
-                let ran = self.compiler.run(&mut self.known, key);
-                self.known.settle_batch()?;
-                if ran? {
-                    return Ok(());
-                }
-            }
-            self.known.stack.truncate(height);
-        }
-        self.interpret(key, false).map(drop)
-    }
-
-    /// Tells whether it went through all the moves, which it does unless it is `impatient`.
-    fn interpret(&mut self, key: &[Word], impatient: bool) -> Result<bool> {
-        let Self { known, patience, .. } = self;
-        let (rules, position) = (known.rules.clone(), known.position(key)?);
-        let mut left = patience.filter(|_| impatient).unwrap_or(u64::MAX).saturating_sub(1);
-        known.marks.clear();
-        for_each_move(&rules, &position, |next| {
-            let (mut sum, mut solved) = (0, true);
-            for (part, copies) in next.parts() {
-                let key = known.key(&*key_of(&rules, part)?)?;
-                let state = known.option(&key)?;
-                solved &= state >= 0;
-                sum ^= state * (copies % 2) as State;
-            }
-            if solved {
-                known.marks.insert(sum as usize);
-            }
-            left = left.saturating_sub(1);
-            if left > 0 { Ok(()) } else { Err(Stop::Enough) }
-        })?;
-        if impatient {
-            *patience = Some(left);
-        }
-        Ok(left > 0)
-    }
-
-    /// Orders the options stacked above `height`, with the one to solve first on top.
-    fn arrange(&mut self, height: usize, from: &[Word], order: VisitOrder) -> Result<()> {
-        let (known, width) = (&mut self.known, from.len());
-        if known.stack.len() == height + width {
-            return Ok(());
-        }
-        let _memory = known.budget.reserve(3 * size_of_val(&known.stack[height..]) as u64)?;
-        known.budget.spend(((known.stack.len() - height) / width) as u64 * STEPS_PER_STACKED)?;
-        let options = known.stack.split_off(height);
-        let urgency = |key: &[Word]| match order {
-            VisitOrder::Moves => 0,
-            VisitOrder::Quickest => known.urgency(key, from),
-        };
-        let ranks =
-            options.chunks(width).enumerate().map(|(place, key)| (urgency(key), Reverse(place)));
-        for (_, Reverse(place)) in ranks.sorted_unstable() {
-            known.stack.extend_from_slice(&options[place * width..][..width]);
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn cycle(&mut self, again: &[Word]) -> Result<Error> {
-        let tasks = self.known.stack.chunks(again.len()).zip(&self.entered);
-        let path = tasks.filter(|task| *task.1).map(|task| Key::from_slice(task.0));
-        let keys = path.skip_while(|key| key[..] != *again).collect_vec();
-        let cycle: Vec<_> = keys.iter().map(|key| self.known.position(key)).try_collect()?;
-        Ok(cycle_error(&self.known.rules, &cycle.iter().collect_vec()))
-    }
-}
-
-/// Whether the rules are to blame, so that which fault is met depends on the order of the work.
-fn is_of_the_game(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::BadInput | ErrorKind::Limit(Limit::Recursion | Limit::Size))
-}
-
-#[inline]
-fn narrow(value: usize) -> Result<State> {
-    State::try_from(value).map_err(|_| Error::limit(Limit::Size, "a value is over 2^31"))
 }

@@ -1,15 +1,13 @@
 //! The states of positions that are made of integers.
 
-use smallvec::smallvec;
-
-use super::grid::{Grid, GridCells};
-use super::keyed::Keyed;
-use super::{Key, State, WAITING};
+use super::grid::Grid;
+use super::scattered::Scattered;
+use super::state::{self, State};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Region;
-use crate::lang::{Arena, Word};
-use crate::rules::{FieldType, Packer, Position, Rules};
+use crate::lang::Word;
+use crate::rules::{FieldType, Rules};
 
 /// A box may always have this many points, and else so many for each position that it serves.
 const FREE_VOLUME: u64 = 1 << 22;
@@ -19,97 +17,77 @@ const POINTS_PER_POSITION: u64 = 16;
 /// until they are worth a larger grid.
 pub(super) struct Points {
     pub grid: Option<Grid>,
-    strays: Keyed,
+    pub strays: Scattered,
     /// The box around the strays.
     extent: Option<Region>,
     /// At this number of strays, a larger grid is next considered.
     next_review: usize,
-    packer: Packer,
+    /// What the widest state so far needs.
+    cell_bytes: usize,
     rules: Rules,
     budget: Budget,
 }
 
 impl Points {
-    pub fn new(rules: &Rules, budget: &Budget) -> Self {
+    pub fn new(rules: &Rules, cell_bytes: usize, budget: &Budget) -> Self {
         Self {
             grid: None,
-            strays: Keyed::new(budget),
+            strays: Scattered::new(rules.fields().len(), budget),
             extent: None,
             next_review: 0,
-            packer: Packer::default(),
+            cell_bytes,
             rules: rules.clone(),
             budget: budget.clone(),
         }
     }
 
-    pub fn key(&self, arena: &mut Arena, packed: &[u8]) -> Result<Key> {
-        let mut point = smallvec![0; self.rules.fields().len()];
-        Packer::unpack(arena, self.rules.fields(), packed, &mut point)?;
-        Ok(point)
-    }
-
-    pub fn position(&mut self, arena: &Arena, point: &[Word]) -> Result<Position> {
-        self.packer.pack(arena, self.rules.fields(), point)?;
-        Ok(Position::from_bytes(&self.packer.bytes))
-    }
-
-    #[inline]
-    pub fn state(&mut self, arena: &Arena, point: &[Word]) -> Result<State> {
+    #[inline(always)]
+    pub fn state(&self, point: &[Word]) -> State {
         if let Some(grid) = &self.grid
-            && let Some(index) = grid.index_of(point)
+            && let Some(offset) = grid.offset_of(point)
         {
-            return Ok(grid.get(index));
+            return grid.get(offset);
         }
-        self.packer.pack(arena, self.rules.fields(), point)?;
-        Ok(self.strays.find(&self.packer.bytes).map_or(WAITING, |record| self.strays.get(record)))
+        self.strays.get(point)
     }
 
     /// `in_use` counts the positions that are solved or wait, which decides how large a grid pays.
     #[inline]
-    pub fn set(
-        &mut self,
-        arena: &mut Arena,
-        point: &[Word],
-        state: State,
-        in_use: impl FnOnce() -> u64,
-    ) -> Result<()> {
-        if let Some(grid) = &mut self.grid
-            && let Some(index) = grid.index_of(point)
-        {
-            return grid.set(index, state);
+    pub fn set(&mut self, point: &[Word], state: State, in_use: u64) -> Result<()> {
+        if state::bytes_for(state) > self.cell_bytes {
+            self.widen(state::bytes_for(state))?;
         }
-        self.set_stray(arena, point, state, in_use())
-    }
-
-    fn set_stray(
-        &mut self,
-        arena: &mut Arena,
-        point: &[Word],
-        state: State,
-        in_use: u64,
-    ) -> Result<()> {
-        self.packer.pack(arena, self.rules.fields(), point)?;
-        let record = self.strays.intern(&self.packer.bytes)?;
-        self.strays.set(record, state);
+        if let Some(grid) = &mut self.grid
+            && let Some(offset) = grid.offset_of(point)
+        {
+            grid.set(offset, state);
+            return Ok(());
+        }
+        if !self.strays.set(point, state, &self.budget)? {
+            return Ok(());
+        }
         let extent = self.extent.get_or_insert_with(|| Region::around(point));
         extent.include(point);
         if self.strays.len() >= self.next_review {
             let wanted = extent.clone();
-            self.cover(arena, wanted, in_use, true)?;
+            self.cover(wanted, in_use, true)?;
             // Each review takes time in proportion to all that is known.
             self.next_review = 2 * self.strays.len() + (in_use / 256) as usize;
         }
         Ok(())
     }
 
+    #[cold]
+    fn widen(&mut self, cell_bytes: usize) -> Result<()> {
+        if let Some(old) = &self.grid {
+            self.grid = Some(self.copied(old.layout.region.clone(), cell_bytes)?);
+        }
+        self.cell_bytes = cell_bytes;
+        Ok(())
+    }
+
     /// Makes the grid hold `wanted` as well, if so many positions are worth it.
-    pub fn cover(
-        &mut self,
-        arena: &mut Arena,
-        mut wanted: Region,
-        positions: u64,
-        may_grow: bool,
-    ) -> Result<()> {
+    pub fn cover(&mut self, mut wanted: Region, positions: u64, may_grow: bool) -> Result<()> {
         let old = self.grid.as_ref().map(|grid| &grid.layout.region);
         for other in old.into_iter().chain(&self.extent) {
             wanted.include_all(other);
@@ -118,7 +96,7 @@ impl Points {
             return Ok(());
         }
         let most = FREE_VOLUME.max(positions.saturating_mul(POINTS_PER_POSITION));
-        let most = most.min(self.budget.free_memory() / 5);
+        let most = most.min(self.budget.free_memory() / (2 * self.cell_bytes as u64 + 1));
         // A side that has had to grow is likely to again. Play mostly runs down to zero.
         let widened = |to_zero: bool| {
             Region::new(wanted.sides().iter().zip(self.rules.fields()).enumerate().map(
@@ -144,22 +122,25 @@ impl Points {
             .into_iter()
             .find(|region| (1..=most).contains(&region.volume()))
         {
-            Some(region) => self.regrid(arena, region),
+            Some(region) => self.regrid(region),
             None => Ok(()),
         }
     }
 
-    fn regrid(&mut self, arena: &mut Arena, region: Region) -> Result<()> {
-        let is_wide = self.grid.as_ref().is_some_and(|old| matches!(old.cells, GridCells::Wide(_)));
-        let mut grid = Grid::new(region, is_wide, &self.budget)?;
-        self.grid.iter().try_for_each(|old| grid.copy_from(old, &self.budget))?;
-        for record in self.strays.records() {
+    fn regrid(&mut self, region: Region) -> Result<()> {
+        let mut grid = self.copied(region, self.cell_bytes)?;
+        for (point, state) in self.strays.entries() {
             self.budget.check()?;
-            let point = self.key(arena, self.strays.key(record))?;
-            let index = grid.index_of(&point).expect("the box holds the strays");
-            grid.set(index, self.strays.get(record))?;
+            grid.set(grid.offset_of(point).expect("the box holds the strays"), state);
         }
-        (self.grid, self.strays, self.extent) = (Some(grid), Keyed::new(&self.budget), None);
+        self.strays = Scattered::new(self.rules.fields().len(), &self.budget);
+        (self.grid, self.extent) = (Some(grid), None);
         Ok(())
+    }
+
+    fn copied(&self, region: Region, cell_bytes: usize) -> Result<Grid> {
+        let mut grid = Grid::new(region, cell_bytes, &self.budget)?;
+        self.grid.iter().try_for_each(|old| grid.copy_from(old, &self.budget))?;
+        Ok(grid)
     }
 }

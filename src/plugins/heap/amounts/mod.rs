@@ -5,7 +5,6 @@
 
 mod draw;
 mod listing;
-mod slopes;
 
 use self::listing::{Amounts, Lister};
 use super::kernel::{HeapValues, Pause, Resources, subtract};
