@@ -21,15 +21,10 @@ pub(crate) fn looks_like_code(text: &str) -> bool {
         && before.chars().all(|c| c.is_ascii_digit() || c == 'C')
         && after.starts_with(|c: char| c.is_ascii_hexdigit() || c == '[' || c == '(')
         && !after.contains(['.', '/', '\\']);
-    let belongs = |c: char| digit_value(c).is_some() || MARKS.contains(c);
+    let belongs = |c: char| c.is_ascii_hexdigit() || MARKS.contains(c);
     is_plain
         || before.chars().chain(after.chars()).all(belongs)
             && text.contains(|c: char| c.is_ascii_digit() || c == '*')
-}
-
-/// Digits past F are capitals, or `4.ron` would be a code.
-fn digit_value(c: char) -> Option<u32> {
-    c.to_digit(if c.is_ascii_lowercase() { 16 } else { 32 })
 }
 
 /// What the heaps that a move leaves must be like.
@@ -111,10 +106,18 @@ impl CodeReader<'_> {
             ),
             '&' => (
                 self.number().filter(|_| self.takes(';')).map(of_bits),
-                "a digit past V is a number between `&` and `;`, as in `&32;`".into(),
+                "a digit past F is a number between `&` and `;`, as in `&16;`".into(),
+            ),
+            // CGSuite has these, but here one is more likely a slip.
+            'G'..='V' => (
+                None,
+                format!(
+                    "`{first}` is not a digit of a take-and-break code: for CGSuite's, write `&{};`",
+                    first.to_digit(32).unwrap_or_default()
+                ),
             ),
             _ => (
-                digit_value(first).map(|bits| of_bits(bits.into())),
+                first.to_digit(16).map(|bits| of_bits(bits.into())),
                 format!("`{}` is not a digit of a take-and-break code", first.escape_debug()),
             ),
         };
@@ -278,7 +281,7 @@ mod tests {
             ("4=.0", 6, "33"),
             ("8!.0", 6, "123"),
             ("8?.0", 6, "114 123"),
-            ("0.G", 7, "1113 1122"),
+            ("0.&16;", 7, "1113 1122"),
             ("0.&18;", 6, "1112 5"),
             ("{2+}=.0", 6, "111111 222 33"),
             ("{2=,3!}.0", 6, "123 33"),
@@ -300,6 +303,7 @@ mod tests {
             ("0.{2", "ascending order"),
             ("0.{2!}=", "not both"),
             ("0.&32", "between `&` and `;`"),
+            ("0.7G", "write `&16;`"),
             ("4!!.0", "`!` is not a digit"),
             ("0.[3]3", "at the end"),
         ] {
