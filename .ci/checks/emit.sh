@@ -11,13 +11,17 @@ tools=target/python-tools
 "$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
 
 helpers=src/pattern/emit/helpers
-"$tools/bin/ruff" check --no-cache --line-length 100 "$helpers" tests/laws
-"$tools/bin/ruff" format --no-cache --line-length 100 --check "$helpers" tests/laws
-"$tools/bin/mypy" --strict --cache-dir target/mypy "$helpers/python.py"
-g++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only "$helpers/cpp.cpp"
-rustfmt --check "$helpers/rust.rs"
-clippy-driver --edition 2021 --crate-type lib --emit metadata --out-dir target/tmp \
-    -D warnings -A dead_code "$helpers/rust.rs"
+runtime=src/pattern/emit/strategy/runtime
+"$tools/bin/ruff" check --no-cache --line-length 100 "$helpers" "$runtime" tests/laws
+"$tools/bin/ruff" format --no-cache --line-length 100 --check "$helpers" "$runtime" tests/laws
+for folder in "$helpers" "$runtime"; do
+    "$tools/bin/mypy" --strict --cache-dir target/mypy "$folder/python.py"
+    g++ -std=c++17 -Wall -Wextra -Werror -fsyntax-only "$folder/cpp.cpp"
+    rustfmt --check "$folder/rust.rs"
+    clippy-driver --edition 2021 --crate-type lib --emit metadata --out-dir target/tmp \
+        -D warnings -A dead_code "$folder/rust.rs"
+done
 
 cargo test --locked --quiet --test suite --no-run
 python3 -B tests/laws/check_emitted.py target/debug/grundy python,cpp,rust
+python3 -B tests/laws/check_strategies.py target/debug/grundy python,cpp,rust

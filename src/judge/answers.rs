@@ -14,7 +14,7 @@ pub(super) struct AnswerWords(Vec<Vec<String>>);
 
 /// How one answer compares with its cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum AnswerMark {
     RightOutcome,
     RightValue,
     /// It names this outcome.
@@ -71,21 +71,21 @@ impl AnswerWords {
             .ok_or(found)
     }
 
-    pub fn mark(&self, answer: &str, cell: &CellReading) -> Mark {
+    pub fn mark(&self, answer: &str, cell: &CellReading) -> AnswerMark {
         let is_outcome = matches!(cell.entry, Entry::Outcome(_));
         let said = self
             .outcome(answer)
             .or_else(|| as_bit(answer).filter(|_| is_outcome && self.0.is_empty()));
         let number = answer.parse::<i128>().ok().map(|number| number.to_string());
         match said {
-            Some(said) if said == cell.outcome => Mark::RightOutcome,
-            Some(said) => Mark::WrongOutcome(said),
-            None if is_outcome => Mark::Unreadable,
+            Some(said) if said == cell.outcome => AnswerMark::RightOutcome,
+            Some(said) => AnswerMark::WrongOutcome(said),
+            None if is_outcome => AnswerMark::Unreadable,
             None if number.as_deref().unwrap_or(answer) == cell.entry.to_string() => {
-                Mark::RightValue
+                AnswerMark::RightValue
             }
-            None if number.is_some() => Mark::WrongValue,
-            None => Mark::Unreadable,
+            None if number.is_some() => AnswerMark::WrongValue,
+            None => AnswerMark::Unreadable,
         }
     }
 }

@@ -26,7 +26,7 @@ use std::time::Duration;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use self::answers::{AnswerWords, Mark};
+use self::answers::{AnswerMark, AnswerWords};
 pub use self::report::{Judgement, Rejection, RejectionCause};
 use self::template::InputTemplate;
 use crate::budget::{Budget, Reservation};
@@ -69,7 +69,7 @@ impl Execution {
 }
 
 /// Runs the program on an input.
-type Program<'a> = dyn FnMut(&str) -> Result<Execution> + 'a;
+type ProgramRunner<'a> = dyn FnMut(&str) -> Result<Execution> + 'a;
 
 /// The tests that a table gives, from the smallest.
 pub struct Judge {
@@ -138,7 +138,7 @@ impl Judge {
         self.budget.set_detail(String::new());
         for batch in (0..self.tests.len()).collect_vec().chunks(self.batch.map_or(1, usize::from)) {
             match self.attempt(batch, program)? {
-                Ok(marks) if marks.contains(&Mark::RightValue) => {
+                Ok(marks) if marks.contains(&AnswerMark::RightValue) => {
                     judgement.compared = self.quantity.name();
                 }
                 Ok(_) => {}
@@ -158,7 +158,7 @@ impl Judge {
         &self,
         mut batch: Vec<usize>,
         mut rejection: Rejection,
-        program: &mut Program,
+        program: &mut ProgramRunner,
     ) -> Result<Rejection> {
         // Halving needs two for each bit. The rest are for faults that take several tests.
         let mut runs_left = 200;
@@ -189,8 +189,8 @@ impl Judge {
     fn attempt(
         &self,
         batch: &[usize],
-        program: &mut Program,
-    ) -> Result<Result<Vec<Mark>, Rejection>> {
+        program: &mut ProgramRunner,
+    ) -> Result<Result<Vec<AnswerMark>, Rejection>> {
         self.budget.check()?;
         let cells = batch.iter().map(|&place| &self.tests[place].cell).collect_vec();
         let mut input = self.batch.map(|_| format!("{}\n", batch.len())).unwrap_or_default();
@@ -221,7 +221,11 @@ impl Judge {
         }))
     }
 
-    fn marks(&self, cells: &[&CellReading], execution: &Execution) -> Result<Vec<Mark>, Objection> {
+    fn marks(
+        &self,
+        cells: &[&CellReading],
+        execution: &Execution,
+    ) -> Result<Vec<AnswerMark>, Objection> {
         use RejectionCause::{OutputLimit, RuntimeError, TimeLimit, UnreadableAnswer};
         let (cause, reason) = match &execution.termination {
             Termination::Crashed(how) => (RuntimeError, format!("The program ended with {how}.")),
@@ -252,20 +256,20 @@ impl Judge {
         Err(Objection { cause, reason, test: None, advice: None })
     }
 
-    fn mark(&self, test: usize, answer: &str, cell: &CellReading) -> Result<Mark, Objection> {
+    fn mark(&self, test: usize, answer: &str, cell: &CellReading) -> Result<AnswerMark, Objection> {
         use RejectionCause::{UnreadableAnswer, WrongAnswer};
         let (name, entry) = (self.quantity.name(), &cell.entry);
         let said = answer.chars().take(60).collect::<String>();
         let (cause, reason, advice) = match self.words.mark(answer, cell) {
-            right @ (Mark::RightOutcome | Mark::RightValue) => return Ok(right),
-            Mark::WrongOutcome(meant) => {
+            right @ (AnswerMark::RightOutcome | AnswerMark::RightValue) => return Ok(right),
+            AnswerMark::WrongOutcome(meant) => {
                 let (truth, meant) = (fate(cell.outcome), fate(meant));
                 let reason = format!(
                     "The player to move {truth}, but `{said}` says that this player {meant}."
                 );
                 (WrongAnswer, reason, None)
             }
-            Mark::WrongValue => {
+            AnswerMark::WrongValue => {
                 let advice = (answers::as_bit(answer) == Some(cell.outcome))
                     .then(|| message!["if the number says who wins, set ", Show, " to `outcome`"]);
                 (
@@ -274,7 +278,7 @@ impl Judge {
                     advice,
                 )
             }
-            Mark::Unreadable => {
+            AnswerMark::Unreadable => {
                 let wanted =
                     if matches!(entry, Entry::Outcome(_)) { "" } else { "no number, and " };
                 let advice =

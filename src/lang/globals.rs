@@ -18,7 +18,7 @@ const MOST_INLINED: usize = 150;
 pub(crate) struct Globals {
     pub params: Vec<Param>,
     pub defines: Arc<Defines>,
-    /// The params that a proof leaves open. An expression asks for each, as it does for `sg`.
+    /// The params that a proof or a strategy leaves open. An expression asks for each, as it does for `sg`.
     pub open: Vec<String>,
 }
 

@@ -47,6 +47,7 @@ pub use claim::{Claim, Status};
 pub(crate) use data::outcome_at_start;
 pub use data::{Data, DataOptions};
 pub use emit::Language;
+pub use emit::strategy::WinningStrategy;
 pub use finder::Finder;
 pub use findings::{Conclusion, Findings};
 pub use law::{Kind, Law, Periodicity};

@@ -53,7 +53,7 @@ fn state_text(fields: &[Field]) -> String {
 }
 
 /// Checks an expression that must give a position.
-pub(super) fn position(checker: &mut Checker, syntax: &Syntax, fields: &[Field]) -> Result<Expr> {
+pub(crate) fn position(checker: &mut Checker, syntax: &Syntax, fields: &[Field]) -> Result<Expr> {
     let (expr, wanted) = (checker.expr(syntax)?, position_type(fields));
     if expr.ty.fits(&wanted) {
         return Ok(Expr { ty: wanted, ..expr });
@@ -80,7 +80,7 @@ pub(super) fn position(checker: &mut Checker, syntax: &Syntax, fields: &[Field])
 }
 
 /// Checks a rule in a scope where the fields are declared.
-pub(super) fn rule(
+pub(crate) fn rule(
     checker: &mut Checker,
     written: &RuleSyntax,
     fields: &[Field],

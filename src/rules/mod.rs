@@ -30,7 +30,7 @@ pub(crate) use checked::assignments;
 pub(crate) use definition::{Definition, Moves, RuleSyntax, Target};
 pub use equivalence::Likeness;
 pub use file::GameFile;
-pub(crate) use lower::{Part, Rule};
+pub(crate) use lower::{Part, Rule, position as check_position, rule as check_rule};
 pub(crate) use octal::looks_like_code;
 pub(crate) use play::AsRules;
 pub(crate) use position::Packer;

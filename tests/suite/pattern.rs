@@ -168,3 +168,24 @@ fn work_that_is_cut_short_ends_at_the_same_point_on_any_threads_and_vectors() {
         assert_eq!(report(4, ""), alone);
     }
 }
+
+#[test]
+fn a_strategy_that_cannot_be_written_is_refused_with_the_cause() {
+    let folder = crate::program::Folder::new();
+    let rule = r#"(for: "k in 1..=diameter(path(n + 1))", to: "n - k")"#;
+    folder.write("path.ron", format!(r#"Game(state: ["n"], moves: [{rule}])"#));
+    folder.write("loopy.ron", r#"Game(state: ["n"], play: Loopy, moves: [(to: "n / 2")])"#);
+    let cases = [
+        ("fibonacci-nim", "make each field an axis: `n`, `cap`"),
+        ("wythoff a=0..=20 b=3", "needs `b` to be an axis"),
+        ("bash n=1..=20 m=n+1", "needs `m` to be an axis"),
+        ("kayles --misere n=0..20", "splits needs Sprague-Grundy values"),
+        ("green-hackenbush g=rooted_trees(4)", "cannot take `g`"),
+        ("nim --show remoteness", "--show asks for another"),
+        ("path.ron n=0..20", "cannot hold a graph"),
+        ("loopy.ron n=0..20", "loopy play"),
+    ];
+    for (table, says) in cases {
+        folder.run(&format!("pattern {table} --emit rust --strategy")).fails(2, &[says]);
+    }
+}

@@ -7,7 +7,7 @@ use clap::builder::{BoolishValueParser, PossibleValue, PossibleValuesParser, Typ
 
 use super::{GameArgs, Session, Status, TableArgs, spelling};
 use grundy::Result;
-use grundy::pattern::{Data, DataOptions, Finder, Findings, Language};
+use grundy::pattern::{Data, DataOptions, Finder, Findings, Language, WinningStrategy};
 use grundy::{Format, Quantity};
 
 /// Find the law of a table, and write it as a claim or as code
@@ -40,6 +40,9 @@ pub struct Args {
     /// Print the law as a function
     #[arg(long, value_name = "LANGUAGE", value_parser = languages(), ignore_case = true, conflicts_with = "format")]
     emit: Option<Language>,
+    /// Add to the code a function that finds a winning move
+    #[arg(long, requires = "emit", conflicts_with = "data")]
+    strategy: bool,
     /// How much to search once the table is made, in seconds of a typical core [default: 5s]
     #[arg(long, value_name = "DURATION", value_parser = super::session::duration)]
     effort: Option<Duration>,
@@ -55,7 +58,7 @@ fn languages() -> impl TypedValueParser<Value = Language> {
 
 impl Args {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let findings = self.find(session)?;
+        let (findings, strategy) = self.find(session)?;
         let text = match (self.emit, self.format) {
             (Some(_), _) if findings.best().is_none() => {
                 findings
@@ -66,7 +69,10 @@ impl Args {
                     .for_each(|line| session.note(line));
                 return Ok(Status::Failed);
             }
-            (Some(language), _) => findings.code(language)?,
+            (Some(language), _) => match strategy {
+                Some(strategy) => strategy.code(&findings)?,
+                None => findings.code(language)?,
+            },
             (None, Format::Json) => findings.to_json() + "\n",
             (None, _) => findings.report().worded(&spelling),
         };
@@ -74,7 +80,7 @@ impl Args {
         Ok(Status::Done)
     }
 
-    fn find(&self, session: &Session) -> Result<Findings> {
+    fn find(&self, session: &Session) -> Result<(Findings, Option<WinningStrategy>)> {
         let finder = Finder::new().with_effort(self.effort.unwrap_or(Finder::DEFAULT_EFFORT));
         if let Some(path) = &self.data {
             let mut options = DataOptions::default();
@@ -82,7 +88,8 @@ impl Args {
                 (self.first, self.grid, self.how.rules.file.options());
             let data = Data::open(path, options, &session.budget)?;
             session.note(&data.note().worded(&spelling));
-            return session.working(|| finder.with_budget(&session.budget).in_table(data.table()));
+            let finder = finder.with_budget(&session.budget);
+            return Ok((session.working(|| finder.in_table(data.table()))?, None));
         }
         let game = self.game.clone().unwrap_or_default();
         let table = TableArgs { game, settings: self.settings.clone(), how: self.how.clone() };
@@ -90,6 +97,8 @@ impl Args {
         if let Some(quantity) = self.show {
             tabulator = tabulator.showing(quantity);
         }
-        session.working(|| finder.in_game(&mut tabulator))
+        let language = self.emit.filter(|_| self.strategy);
+        let strategy = language.map(|it| WinningStrategy::new(&mut tabulator, it)).transpose()?;
+        Ok((session.working(|| finder.in_game(&mut tabulator))?, strategy))
     }
 }

@@ -205,7 +205,8 @@ impl<'a> Checker<'a> {
             return Ok(Expr { place: place.clone(), ..local.clone() });
         }
         if let Some(asked) = self.globals.question_for(name) {
-            return Ok(Expr::new(Kind::Ask(asked, Vec::new()), Type::Int, place));
+            let ty = self.globals.param(name).map_or(Type::Int, |param| param.ty.clone());
+            return Ok(Expr::new(Kind::Ask(asked, Vec::new()), ty, place));
         }
         if let Some((word, ty)) = self.constants.get(name) {
             return Ok(Expr::new(Kind::Constant(*word), ty.clone(), place));

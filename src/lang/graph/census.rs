@@ -74,12 +74,12 @@ fn census(
 
 /// A rooted tree: the depths of its vertices in preorder, four bits each.
 #[derive(Clone, Copy)]
-struct Branch {
+struct PackedTree {
     depths: u64,
     size: usize,
 }
 
-impl Branch {
+impl PackedTree {
     /// Adds the depths of its vertices to a tree's, with its root at depth `top`.
     fn hang(self, top: u8, depths: &mut Vec<u8>) {
         depths.extend((0..self.size).map(|place| top + (self.depths >> (4 * place) & 15) as u8));
@@ -91,7 +91,7 @@ impl Branch {
 fn grow(
     depths: &mut Vec<u8>,
     size: usize,
-    branches: &[Branch],
+    branches: &[PackedTree],
     visit: &mut dyn FnMut(&[u8]) -> Result<()>,
 ) -> Result<()> {
     let len = depths.len();
@@ -107,13 +107,13 @@ fn grow(
 }
 
 /// The rooted trees of up to `most <= 16` vertices, in order of size.
-fn branches(most: usize) -> Result<Vec<Branch>> {
+fn branches(most: usize) -> Result<Vec<PackedTree>> {
     let mut all = Vec::new();
     for size in 1..=most {
         let smaller = all.clone();
         grow(&mut vec![0], size, &smaller, &mut |depths| {
             let depths = depths.iter().rfold(0, |packed, &depth| packed << 4 | u64::from(depth));
-            all.push(Branch { depths, size });
+            all.push(PackedTree { depths, size });
             Ok(())
         })?;
     }

@@ -5,6 +5,7 @@ mod helpers;
 mod names;
 mod part;
 mod reach;
+pub(super) mod strategy;
 
 use std::str::FromStr;
 

@@ -171,6 +171,10 @@ impl Tabulator {
         &self.budget
     }
 
+    pub(crate) fn file_and_axes(&mut self) -> Option<(GameFile, &mut Axes)> {
+        Some((self.subject.as_file()?.file.clone(), &mut self.axes))
+    }
+
     /// Whether the one axis is the first field of the state, with no filter on the cells.
     pub(crate) fn is_by_heap(&self) -> bool {
         let roles = self.axes.axes().map(|axis| axis.role);
