@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use hashbrown::HashMap;
 use itertools::Itertools;
 
-use super::formula::{Arg, AxisRange, Evaluator, Expr, Point, Ty};
+use super::formula::{Arg, ArgKind, AxisRange, Evaluator, Expr, Point, Ty};
 
 pub(super) struct Cells {
     pub domains: Vec<AxisRange>,
@@ -19,35 +19,34 @@ pub(super) struct Cells {
 
 /// Widens the domains, which may be empty so far, to hold a point.
 pub(super) fn widen(domains: &mut Vec<AxisRange>, point: &[Arg]) {
-    domains.resize(point.len(), AxisRange { low: i64::MAX, high: i64::MIN, lengths: None });
+    domains.resize(point.len(), AxisRange::of_numbers(i64::MAX, i64::MIN));
     for (domain, arg) in domains.iter_mut().zip(point) {
         for &item in arg.items() {
             (domain.low, domain.high) = (domain.low.min(item), domain.high.max(item));
         }
-        if let Arg::List(items) = arg {
+        domain.kind = arg.kind();
+        if let Some(length) = arg.length() {
             let (least, most) = domain.lengths.unwrap_or((usize::MAX, 0));
-            domain.lengths = Some((least.min(items.len()), most.max(items.len())));
+            domain.lengths = Some((least.min(length), most.max(length)));
         }
     }
 }
 
-/// How far out a point lies, from 0 to about 1: chiefly by the axis on which it goes farthest.
+/// How far out a point lies: chiefly by the axis on which it goes farthest, or by its lengths if it
+/// has any.
 pub(super) fn distance(domains: &[AxisRange], point: &[Arg]) -> f64 {
-    let share =
-        |at: f64, low: f64, high: f64| if high > low { (at - low) / (high - low) } else { 0.0 };
-    let (mut farthest, mut total) = (0.0f64, 0.0);
+    let (mut farthest, mut total, mut length) = (0.0f64, 0.0, None);
     for (domain, arg) in domains.iter().zip(point) {
         // Subtracting first keeps apart the numbers that are too large for a float to tell.
-        let span = domain.high.abs_diff(domain.low) as f64;
-        let items =
-            arg.items().iter().map(|item| share(item.abs_diff(domain.low) as f64, 0.0, span));
-        let length = (domain.lengths)
-            .map(|(least, most)| share(arg.items().len() as f64, least as f64, most as f64));
-        for part in items.chain(length) {
+        let span = domain.high.abs_diff(domain.low).max(1) as f64;
+        for part in arg.items().iter().map(|item| item.abs_diff(domain.low) as f64 / span) {
             (farthest, total) = (farthest.max(part), total + part);
         }
+        if let Some(own) = arg.length() {
+            *length.get_or_insert(0) += if domain.kind.is_grid() { arg.items().len() } else { own };
+        }
     }
-    farthest + total * 1e-9
+    length.map_or(farthest, |length| length as f64) + total * 1e-9
 }
 
 /// The length of some values in a code that knows only how often each occurs, in bits.
@@ -115,9 +114,10 @@ impl Cells {
 
     /// The axes of integers.
     pub fn number_axes(&self) -> Vec<usize> {
-        self.domains.iter().positions(|domain| domain.lengths.is_none()).collect()
+        self.domains.iter().positions(|domain| domain.kind == ArgKind::Number).collect()
     }
 
+    /// Whether an axis holds lists, words, grids or graphs.
     pub fn has_lists(&self) -> bool {
         self.domains.iter().any(|domain| domain.lengths.is_some())
     }
@@ -134,7 +134,7 @@ impl Cells {
     /// The first coordinate, if the cells are consecutive integers on one axis.
     pub fn sequence_start(&self) -> Option<i64> {
         match self.domains[..] {
-            [AxisRange { low, high, lengths: None }] => {
+            [AxisRange { low, high, lengths: None, .. }] => {
                 (high.abs_diff(low) == self.len() as u64 - 1).then_some(low)
             }
             _ => None,
@@ -160,7 +160,14 @@ impl Cells {
         self.evaluate_at(law, self.point(place), place)
     }
 
-    /// The same at any point, with the first `trusted` cells standing in.
+    /// Up to `count` cells where a law is wrong, from the first to the last.
+    pub fn misses(&self, law: &Expr, count: usize) -> Vec<usize> {
+        let is_wrong = |&place: &usize| self.evaluate(law, place) != Some(self.values[place]);
+        let all = (0..self.len()).filter(is_wrong).collect_vec();
+        all.iter().copied().step_by(all.len().div_ceil(count).max(1)).collect()
+    }
+
+    /// What a law says at any point, with the first `trusted` cells standing in.
     pub fn evaluate_at(&self, law: &Expr, point: &[Arg], trusted: usize) -> Option<i64> {
         let known = |target: &[Arg]| {
             let is_inside =

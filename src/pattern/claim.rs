@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Periodicity;
 use super::emit::calls;
-use super::formula::{Bounds, Dialect, Expr, Ty, Writer};
+use super::formula::{Bounds, Dialect, Expr, Op, Ty, Writer};
 use super::scope::Scope;
 use super::variable::Variable;
 use super::wording::bracketed;
@@ -101,11 +101,46 @@ impl Claim {
 
     /// Whether it needs the built-in function of this name.
     pub(super) fn calls(&self, name: &str) -> bool {
-        let Statement::Equals(formula) = &self.statement else { return false };
-        formula.has(&|node| match *node {
-            Expr::Axis(axis) | Expr::ListAxis(axis) => calls(&self.axes[axis].in_claim(), name),
-            _ => node.is_call_of(name),
-        })
+        matches!(self.statement, Statement::Equals(_)) && calls(&self.to_string(), name)
+    }
+
+    /// The language of claims has no folds, so one is written as a recursion on the game.
+    fn unrolled(&self, formula: &Expr, writer: &mut Writer) -> Expr {
+        let Some((op, args)) = formula.own_fold() else { return formula.clone() };
+        let axis =
+            self.scope.domains.iter().position(|domain| domain.lengths.is_some()).unwrap_or(0);
+        let own = |part: Expr| {
+            let arg = |other| if other == axis { part.clone() } else { Expr::Axis(other) };
+            Expr::Own((0..self.axes.len()).map(arg).collect())
+        };
+        let step = match args {
+            [list, first, step] => {
+                let (list, item, rest) = parted(list);
+                let state = Op::Len.of(list).equals(1).choose(first, own(rest));
+                let step = step.with_item(&item).with(&Expr::Other, &state);
+                match self.scope.domains[axis].lengths {
+                    Some((0, _)) => Op::Len.of(list).equals(0).choose(first, step),
+                    _ => step,
+                }
+            }
+            _ => {
+                let value = writer.write(&own(Expr::Item));
+                let value =
+                    if self.subject.ty() == Ty::Bool { format!("int({value})") } else { value };
+                let (branch, tree) = (writer.variable(&Expr::Item), writer.write(&args[0]));
+                writer.name(Expr::Group, &format!("[{value} for {branch} in branches({tree})]"));
+                args[1].clone()
+            }
+        };
+        formula.with(&Expr::Apply(op, args.into()), &step).finished(self.subject.ty())
+    }
+}
+
+/// The list that a fold reads, the item that it reads last, and the list without that.
+pub(super) fn parted(read: &Expr) -> (&Expr, Expr, Expr) {
+    match read {
+        Expr::Apply(Op::Reversed, of) => (&of[0], Op::Index.of2(&of[0], 0), Op::Rest.of(&of[0])),
+        list => (list, Op::Last.of(list), Op::Front.of(list)),
     }
 }
 
@@ -119,7 +154,8 @@ impl fmt::Display for Claim {
                 let axes = self.axes.iter().map(Variable::in_claim).collect();
                 let bounds = Bounds::new(&self.scope.domains, 1.0);
                 let mut writer = Writer::new(Dialect::Claim, axes, self.subject.function(), bounds);
-                write!(f, "{name} == {}", writer.side(formula))
+                let formula = self.unrolled(formula, &mut writer);
+                write!(f, "{name} == {}", writer.side(&formula))
             }
             &Statement::Repeats(Periodicity { period, preperiod, saltus }, _) => {
                 let (n, start) = (&self.axes[0], i128::from(preperiod) + i128::from(period));

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use super::variable::is_plain_letter;
 use crate::lang::ir::{self, Expr};
+use crate::lang::syntax::Form;
 use crate::lang::{Type, Value};
 use crate::rules::Rules;
 use crate::table::Table;
@@ -30,10 +32,33 @@ fn largest(rules: &Rules) -> Option<i64> {
     numbers.into_iter().map(i64::saturating_abs).filter(|n| TELLING.contains(n)).max()
 }
 
-/// Whether a value, or the total of a list, is larger than a constant.
+/// Whether a number, the total of a list or the size of a text or a graph is larger than a constant.
 pub(super) fn exceeds(value: &Value, constant: i64) -> bool {
-    let items = value.as_int().map(|number| vec![number]).or_else(|| value.as_ints());
-    items.is_some_and(|items| items.into_iter().map(i128::from).sum::<i128>() > constant.into())
+    fn total(value: &Value) -> i128 {
+        match value {
+            Value::List(items) | Value::Tuple(items) => items.iter().map(total).sum(),
+            Value::Text(text) => text.len() as i128,
+            Value::Graph(graph) => graph.vertices().len() as i128,
+            _ => value.as_int().unwrap_or_default().into(),
+        }
+    }
+    total(value) > constant.into()
+}
+
+/// The letters in the rules, which may play parts of their own.
+pub(super) fn letters(rules: &Rules) -> Vec<char> {
+    let definition = rules.file().definition();
+    let defines = definition.defines.all().iter().map(|define| &define.body);
+    let defaults = definition.params.iter().map(|(_, default)| default);
+    let mut letters = Vec::new();
+    for syntax in definition.expressions().chain(defines).chain(defaults) {
+        syntax.walk(&mut |part| {
+            if let Form::Text(text) = &part.form {
+                letters.extend(text.chars().filter(|&letter| is_plain_letter(letter)));
+            }
+        });
+    }
+    letters
 }
 
 /// The values of the axes at the end of each run of cells.

@@ -1,10 +1,13 @@
 //! All that is known of one subject, and the test that a law must pass against it.
 
+use std::sync::OnceLock;
+
+use hashbrown::HashSet;
 use itertools::Itertools;
 
 use super::cells::{Cells, distance, entropy, widen};
 use super::detectors::recurrence::Runs;
-use super::formula::{Point, Ty, number_bits};
+use super::formula::{AxisRange, Expr, Point, Ty, number_bits};
 use super::guess::Fit;
 use super::scope::Scope;
 use super::variable::{Variable, point_of};
@@ -23,6 +26,12 @@ pub(super) const LEAST_CELLS: usize = 12;
 /// A law takes at most this share of the bits in its data, and saves at least so many.
 const MOST_SHARE: f64 = 0.67;
 const LEAST_SAVING: f64 = 16.0;
+/// The detectors that search for the parts of a law keep to this many cells.
+pub(super) const MOST_COMPOUND: usize = 1 << 14;
+/// A law of lists or graphs is fitted on so many of the smallest cells, and as many of the others.
+const MOST_STRUCTURES: usize = 5000;
+/// How many of the cells that refute a law are fitted from then on.
+const MOST_LESSONS: usize = 16;
 
 /// The smallest cells of a table whose axes formulas can take.
 pub(super) struct Core<'a> {
@@ -31,6 +40,7 @@ pub(super) struct Core<'a> {
     /// The smallest first.
     pub cells: Vec<(Point, Entry)>,
     pub scope: Scope,
+    points: OnceLock<HashSet<Point>>,
     _memory: Reservation,
 }
 
@@ -49,8 +59,9 @@ impl<'a> Core<'a> {
         for domain in domains.iter_mut().filter(|domain| domain.low > domain.high) {
             (domain.low, domain.high) = (0, 0);
         }
-        let memory =
-            budget.reserve((table.len().min(MOST_HELD) * domains.len()) as u64 * HELD_BYTES)?;
+        let length = |domain: &AxisRange| domain.lengths.map_or(0, |(_, most)| most as u64);
+        let bytes: u64 = domains.iter().map(|domain| HELD_BYTES + 16 * length(domain)).sum();
+        let memory = budget.reserve(table.len().min(MOST_HELD) as u64 * bytes)?;
         let all = table.cells().take_while(|_| budget.check().is_ok()).enumerate().filter_map(
             |(place, cell)| {
                 let point = point_of(axes, table, &cell)?;
@@ -59,17 +70,19 @@ impl<'a> Core<'a> {
         );
         let smallest = all.k_smallest_relaxed(MOST_HELD).dedup_by(|one, other| one.1 == other.1);
         let cells = smallest.map(|(_, point, place)| (point, table.entry(place))).collect_vec();
-        let scope = Scope::of(cells.iter().map(|(point, _)| point));
-        budget.check().map(|()| Some(Self { table, axes, cells, scope, _memory: memory }))
+        let scope = Scope::of(&cells.iter().map(|(point, _)| point).collect_vec(), axes);
+        let points = OnceLock::new();
+        budget.check().map(|()| Some(Self { table, axes, cells, scope, points, _memory: memory }))
     }
 
-    /// The same with more cells, as if the table had them.
-    pub fn with(&self, more: Vec<(Point, Entry)>, budget: &Budget) -> Result<Self> {
-        let mut cells = [more, self.cells.clone()].concat();
-        let memory = budget.reserve((cells.len() * self.axes.len()) as u64 * HELD_BYTES)?;
-        let scope = Scope::of(cells.iter().map(|(point, _)| point));
-        cells.sort_by_cached_key(|(point, _)| distance(&scope.domains, point).to_bits());
-        Ok(Self { cells, scope, _memory: memory, ..*self })
+    pub fn has(&self, point: &Point) -> bool {
+        let all = || self.cells.iter().map(|(point, _)| point.clone()).collect();
+        self.points.get_or_init(all).contains(point)
+    }
+
+    /// Whether an axis holds lists, words, grids or graphs.
+    pub fn has_lists(&self) -> bool {
+        self.scope.domains.iter().any(|domain| domain.lengths.is_some())
     }
 
     pub fn is_whole_table(&self) -> bool {
@@ -82,6 +95,8 @@ pub(super) struct Evidence<'a> {
     /// The core of the table, and then fresh cells.
     pub cells: Cells,
     pub in_table: usize,
+    /// The places of cells that have refuted a law.
+    lessons: Vec<usize>,
     /// The core, if its table is larger.
     larger: Option<&'a Core<'a>>,
     /// The length of the cells in a code that knows only how often each value occurs.
@@ -92,6 +107,13 @@ pub(super) struct Evidence<'a> {
     change_bits: f64,
 }
 
+/// The cells that detectors may see.
+pub(super) struct Fitting {
+    pub cells: Cells,
+    /// How many of them lie beyond the table.
+    beyond: usize,
+}
+
 pub(super) enum Ruling {
     Holds(Status),
     /// It is right in the table, and wrong at the fresh cell at this place.
@@ -100,7 +122,7 @@ pub(super) enum Ruling {
 }
 
 impl Quantity {
-    fn value_of(self, entry: &Entry) -> Option<i64> {
+    pub(super) fn value_of(self, entry: &Entry) -> Option<i64> {
         if self == Self::Outcome { Some(entry.is_zero().into()) } else { entry.number() }
     }
 }
@@ -118,6 +140,19 @@ impl<'a> Evidence<'a> {
         let may_be_constant =
             !fresh.is_empty() || subject.ty() != Ty::Bool || core.cells[0].1.number().is_none();
         Some(Self { larger, ..Self::of(subject, cells, core.cells.len(), may_be_constant) })
+    }
+
+    /// The same with more fresh cells.
+    pub fn with(&self, fresh: &[(Point, Entry)]) -> Self {
+        let own = (0..self.cells.len()).map(|place| self.cells.cell(place));
+        let new = fresh.iter().filter(|(point, _)| self.cells.place_of(point).is_none());
+        let new =
+            new.filter_map(|(point, entry)| Some((point.clone(), self.subject.value_of(entry)?)));
+        Self {
+            cells: Cells::in_order(self.cells.ty, own.chain(new)),
+            lessons: self.lessons.clone(),
+            ..*self
+        }
     }
 
     /// For one line of a table, and fresh cells along it.
@@ -147,18 +182,68 @@ impl<'a> Evidence<'a> {
             .sum();
         let bits = entropy(cells.values.iter().copied()).max(floor);
         let (run_bits, change_bits) = (run_bits.max(floor), change_bits.max(floor));
-        Self { subject, cells, in_table, larger: None, bits, run_bits, change_bits }
+        Self {
+            subject,
+            cells,
+            in_table,
+            lessons: Vec::new(),
+            larger: None,
+            bits,
+            run_bits,
+            change_bits,
+        }
     }
 
-    /// The cells that detectors may see.
-    pub fn for_fitting(&self) -> Cells {
-        self.cells.first(if self.larger.is_some() { self.in_table } else { self.in_table * 3 / 4 })
+    /// The smaller cells of the table. Short lists and small graphs are too much alike to tell
+    /// laws apart, so for those the first quarter of the fresh cells is added, and every other one
+    /// of the rest.
+    pub fn for_fitting(&self) -> Fitting {
+        let count = if self.larger.is_some() { self.in_table } else { self.in_table * 3 / 4 };
+        if !self.cells.has_lists() {
+            return self.fitting(count);
+        }
+        let larger = (MOST_STRUCTURES..count).step_by(count / MOST_STRUCTURES + 1);
+        let later = self.in_table + (self.cells.len() - self.in_table) / 4;
+        let fresh = (self.in_table..later).chain((later..self.cells.len()).step_by(2));
+        self.with_lessons((0..count.min(MOST_STRUCTURES)).chain(larger).chain(fresh))
     }
 
     /// The whole table and the nearer fresh cells, where enough are left to test on.
-    pub fn for_refitting(&self) -> Option<Cells> {
+    pub fn for_refitting(&self) -> Option<Fitting> {
         let count = self.in_table.max(self.cells.len() * 3 / 5);
-        (5 * count <= 4 * self.cells.len()).then(|| self.cells.first(count))
+        (5 * count <= 4 * self.cells.len()).then(|| self.fitting(count))
+    }
+
+    fn fitting(&self, count: usize) -> Fitting {
+        let room = MOST_COMPOUND.saturating_sub(self.lessons.len());
+        self.with_lessons(0..if self.lessons.is_empty() { count } else { count.min(room) })
+    }
+
+    fn with_lessons(&self, places: impl Iterator<Item = usize>) -> Fitting {
+        let places = places.filter(|place| !self.lessons.contains(place));
+        let places = places.chain(self.lessons.iter().copied()).collect_vec();
+        let beyond = places.iter().filter(|&&place| place >= self.in_table).count();
+        Fitting { cells: self.cells.select(places), beyond }
+    }
+
+    pub fn lessons(&self) -> usize {
+        self.lessons.len()
+    }
+
+    /// Has later laws fitted on some of the cells where this one is wrong.
+    pub fn learn_from(&mut self, law: &Expr) {
+        let misses = self.cells.misses(law, MOST_LESSONS);
+        self.lessons = self.lessons.iter().copied().chain(misses).unique().collect();
+    }
+
+    /// Adds fresh cells that refuted a law. A sequence is not fitted on them, as it has no gaps.
+    pub fn add(&mut self, counterexamples: Vec<(Point, i64)>) {
+        let before = self.cells.len();
+        let own = (0..before).map(|place| self.cells.cell(place));
+        self.cells = Cells::in_order(self.cells.ty, own.chain(counterexamples));
+        if self.cells.has_lists() || self.cells.domains.len() > 1 {
+            self.lessons.extend(before..self.cells.len());
+        }
     }
 
     pub fn can_show_a_law(&self) -> bool {
@@ -182,9 +267,8 @@ impl<'a> Evidence<'a> {
         self.larger.map_or(self.cells.len(), |core| core.table.len())
     }
 
-    /// Tests a law that was fitted on the first `fitted` cells.
-    pub fn judge(&self, fit: &Fit, fitted: usize, budget: &Budget) -> Result<Ruling> {
-        let law = &fit.guess.formula;
+    pub fn judge(&self, fit: &Fit, fitting: &Fitting, budget: &Budget) -> Result<Ruling> {
+        let (law, fitted) = (&fit.guess.formula, fitting.cells.len());
         let bits = if self.tests_one_run(fitted) {
             self.bits.min(self.change_bits)
         } else if fit.guess.periodicity.is_some() {
@@ -226,7 +310,7 @@ impl<'a> Evidence<'a> {
                 return Ok(Ruling::Rejected);
             }
         }
-        let fresh = self.cells.len() - self.in_table.max(fitted);
+        let fresh = self.cells.len() - self.in_table - fitting.beyond;
         Ok(Ruling::Holds(Status::Conjecture {
             fitted,
             predicted: self.len() - fitted,

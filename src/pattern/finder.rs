@@ -6,25 +6,36 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::evidence::{Core, Evidence, LEAST_CELLS};
+use super::inquiry::Inquiry;
 use super::meter::Meter;
 use super::probe::Probe;
-use super::rounds::{self, Inquiry, Round};
+use super::restrictions::Topic;
+use super::rounds::{self, Need, Round};
 use super::variable::Variable;
 use super::wording::Wording;
-use super::{Conclusion, Findings, fresh, observations, periods};
+use super::{Conclusion, Findings, Law, observations, periods};
 use crate::budget::{Budget, STEPS_PER_SECOND};
 use crate::error::Result;
-use crate::ordering::order_by;
 use crate::table::{Quantity, Table, Tabulator};
 
 /// With fewer bits of data than this, even a plain law may go unseen.
 const LEAST_BITS: f64 = 64.0;
 
+/// A round is run again, up to so many times, if its law was refuted.
+const MOST_RETRIES: usize = 3;
+
+const TRIED_ON_STRUCTURES: [&str; 4] = [
+    "small expressions, with cases, in sums, counts, extremes, gaps, runs, lines, degrees, depths and other features",
+    "the XOR or the parity of an unknown function of each item and its place",
+    "a fold from either end, and a small automaton",
+    "a recursion over the children of vertex 0",
+];
+
 const TRIED: [&str; 6] = [
     "periods, with or without a saltus, and a formula for each residue class",
-    "recurrences on the digits in bases 2 to 12, and in up to four earlier values",
+    "recurrences on the digits in bases 2 to 12, on a quotient or a remainder, and in up to four earlier values",
     "runs and sparse sets that grow geometrically or quadratically, and Beatty sequences",
-    "folds over a list or over heaps, and laws whose constants follow the params",
+    "folds over heaps, and laws whose constants follow the params",
     "small expressions over arithmetic, bits, digits, primes and Fibonacci numbers, with cases",
     "all of these with a few small exceptions",
 ];
@@ -75,7 +86,7 @@ impl Finder {
 
     /// The laws of a table, tested on the table alone. None is proved.
     pub fn in_table(&self, table: &Table) -> Result<Findings> {
-        self.find(table, None, &self.budget)
+        self.find(table, None, &self.budget, &mut |_| ())
     }
 
     /// Makes the tabulator's table and finds its laws, with proofs where a theorem covers the game,
@@ -83,19 +94,44 @@ impl Finder {
     ///
     /// No other job should be working under the tabulator's [`Budget`].
     pub fn in_game(&self, tabulator: &mut Tabulator) -> Result<Findings> {
+        self.in_game_telling(tabulator, &mut |_| ())
+    }
+
+    /// The same, and `tell` hears of a law of the losing positions as soon as it is known, if a long
+    /// search for the values is still to come.
+    pub fn in_game_telling(
+        &self,
+        tabulator: &mut Tabulator,
+        tell: &mut dyn FnMut(&Law),
+    ) -> Result<Findings> {
         let table = tabulator.table()?;
-        self.in_table_of(tabulator, &table)
+        self.probing(tabulator, &table, tell)
     }
 
     /// The same for a table that the tabulator has already made.
     pub fn in_table_of(&self, tabulator: &mut Tabulator, table: &Table) -> Result<Findings> {
-        let budget = tabulator.budget().clone();
-        self.find(table, Some(Probe::new(tabulator, table, self.steps / 5)?), &budget)
+        self.probing(tabulator, table, &mut |_| ())
     }
 
-    fn find(&self, table: &Table, mut probe: Option<Probe>, budget: &Budget) -> Result<Findings> {
+    fn probing(
+        &self,
+        tabulator: &mut Tabulator,
+        table: &Table,
+        tell: &mut dyn FnMut(&Law),
+    ) -> Result<Findings> {
+        let budget = tabulator.budget().clone();
+        self.find(table, Some(Probe::new(tabulator, table, self.steps / 5)?), &budget, tell)
+    }
+
+    fn find(
+        &self,
+        table: &Table,
+        mut probe: Option<Probe>,
+        budget: &Budget,
+        tell: &mut dyn FnMut(&Law),
+    ) -> Result<Findings> {
         let meter = Meter::new(budget, self.steps);
-        let axes = Variable::all_of(table, probe.as_ref().map_or(&[], Probe::fields));
+        let axes = Variable::all_of(table, probe.as_ref().and_then(Probe::rules));
         let mut findings = Findings {
             title: table.title().into(),
             axes: axes.clone(),
@@ -116,7 +152,9 @@ impl Finder {
         }
         if findings.laws.is_empty() {
             match Core::of(table, &axes, budget)? {
-                Some(core) => self.search(table, &core, probe.as_mut(), &meter, &mut findings)?,
+                Some(core) => {
+                    self.search(table, &core, probe.as_mut(), &meter, &mut findings, tell)?
+                }
                 None => {
                     let is_small = table.len() <= 1;
                     findings.conclusion =
@@ -138,37 +176,30 @@ impl Finder {
         probe: Option<&mut Probe>,
         meter: &Meter,
         findings: &mut Findings,
+        tell: &mut dyn FnMut(&Law),
     ) -> Result<()> {
         let mut probe = probe.filter(|_| core.is_whole_table());
         let subjects = match table.quantity() {
             Quantity::Sg => vec![Quantity::Sg, Quantity::Outcome],
             other => vec![other],
         };
-
-        // A law for lists of every length is worth more than a shorter one for the table's own.
-        let shorter = probe
-            .as_mut()
-            .map(|probe| probe.cells_at(core.axes, fresh::shorter_lists(core), meter));
-        let shorter = shorter.transpose()?.filter(|cells| !cells.is_empty());
-        let general = shorter.map(|cells| core.with(cells, meter.budget)).transpose()?;
-        let mut settled = Vec::new();
-        if let Some(general) = &general {
-            settled = open(&subjects, general, probe.as_deref_mut(), meter)?;
-            inquire(&mut settled, rounds::opening(), meter)?;
-            settled.retain_mut(Inquiry::settle);
+        let fresh = probe.as_mut().map(|probe| probe.fresh_cells(core, meter));
+        let fresh = fresh.transpose()?.unwrap_or_default();
+        let evidence = subjects.iter().filter_map(|&subject| Evidence::new(subject, core, &fresh));
+        let mut inquiries =
+            evidence.map(|own| Inquiry::new(own, core, core.scope.clone())).collect_vec();
+        if let (Some(first), Some(probe)) = (inquiries.first_mut(), &mut probe) {
+            first.follow_runs(probe, meter)?;
         }
-        let rest = subjects
-            .iter()
-            .copied()
-            .filter(|&subject| settled.iter().all(|inquiry| inquiry.evidence.subject != subject));
-        let mut inquiries = open(&rest.collect_vec(), core, probe.as_deref_mut(), meter)?;
-        inquiries.extend(settled);
-        order_by(&mut inquiries, |inquiry| inquiry.evidence.subject == Quantity::Outcome);
-        inquire(&mut inquiries, rounds::schedule(self.effort), meter)?;
+        let schedule = if core.has_lists() { rounds::for_structures } else { rounds::for_integers };
+        inquire(&mut inquiries, &schedule(self.effort), probe.as_deref_mut(), meter, tell)?;
+        if let Some(probe) = &mut probe {
+            self.widen(&mut inquiries, probe, meter)?;
+        }
 
         let mut lines = Vec::new();
         let unexplained =
-            inquiries.first().filter(|first| !first.has_law()).map(|first| &first.evidence);
+            inquiries.first().filter(|first| first.best().is_none()).map(|first| &first.evidence);
         if let Some(evidence) = unexplained {
             findings.observations =
                 observations::of(table, Some(&evidence.cells.first(evidence.in_table)));
@@ -177,7 +208,7 @@ impl Finder {
             lines = periods::of_lines(evidence, core.axes, probe, &own)?;
             meter.absorb(&own);
         }
-        if !inquiries.iter().any(Inquiry::has_law) {
+        if inquiries.iter().all(|inquiry| inquiry.best().is_none()) {
             let is_enough = |evidence: &Evidence| {
                 evidence.cells.len() >= 2 * LEAST_CELLS && evidence.bits >= LEAST_BITS
             };
@@ -188,50 +219,89 @@ impl Finder {
             };
         }
         if unexplained.is_some() && findings.conclusion != Conclusion::TooLittleData {
-            findings.tried = TRIED.map(String::from).into();
+            let tried = if core.has_lists() { &TRIED_ON_STRUCTURES[..] } else { &TRIED };
+            findings.tried = tried.iter().copied().map(String::from).collect();
         }
         let are_values_known = inquiries.first().is_some_and(Inquiry::is_explained);
         for (place, inquiry) in inquiries.into_iter().enumerate() {
-            let (laws, refuted) = inquiry.conclude(are_values_known && place > 0);
-            findings.laws.extend(laws);
-            findings.observations.extend(refuted.as_ref().and_then(observations::of_refuted));
-            findings.refuted.extend(refuted);
+            inquiry.conclude(are_values_known && place > 0, findings);
         }
         findings.laws.extend(lines);
         Ok(())
     }
-}
 
-/// An inquiry into each subject that has a number in every cell.
-fn open<'a>(
-    subjects: &[Quantity],
-    core: &'a Core,
-    probe: Option<&mut Probe>,
-    meter: &Meter,
-) -> Result<Vec<Inquiry<'a>>> {
-    let fresh = probe.filter(|_| !subjects.is_empty()).map(|probe| probe.fresh_cells(core, meter));
-    let fresh = fresh.transpose()?.unwrap_or_default();
-    let evidence = subjects.iter().filter_map(|&subject| Evidence::new(subject, core, &fresh));
-    Ok(evidence.map(|evidence| Inquiry::new(evidence, core)).collect())
+    /// A law for lists of every length and all letters is worth more than a shorter one for the
+    /// table's own. So it is looked for even if the rounds took all the steps.
+    fn widen(&self, inquiries: &mut [Inquiry], probe: &mut Probe, meter: &Meter) -> Result<()> {
+        let own = Meter::new(meter.budget, meter.left().max(self.steps / 2));
+        let rounds = rounds::for_structures(Duration::ZERO);
+        let are_values_known = inquiries.first().is_some_and(Inquiry::is_explained);
+        for (place, inquiry) in inquiries.iter_mut().enumerate() {
+            for (topic, count) in [(Topic::Sizes, 2), (Topic::Parities, 1), (Topic::Contents, 1)] {
+                let Some(mut wider) = inquiry.widened(topic, probe, &own)? else { continue };
+                if !wider.is_explained() && (place == 0 || !are_values_known) {
+                    inquire(
+                        std::slice::from_mut(&mut wider),
+                        &rounds[..count],
+                        Some(probe),
+                        &own,
+                        &mut |_| (),
+                    )?;
+                }
+                if wider.is_explained() {
+                    *inquiry = wider;
+                }
+            }
+        }
+        meter.absorb(&own);
+        Ok(())
+    }
 }
 
 /// Runs the rounds. The inquiry into the losses comes last, if there are two.
-fn inquire(inquiries: &mut [Inquiry], rounds: Vec<Round>, meter: &Meter) -> Result<()> {
+fn inquire(
+    inquiries: &mut [Inquiry],
+    rounds: &[Round],
+    mut probe: Option<&mut Probe>,
+    meter: &Meter,
+    tell: &mut dyn FnMut(&Law),
+) -> Result<()> {
     let pool = crate::host::Threads::new(meter.budget.threads());
+    let mut is_told = false;
     meter.budget.begin("rounds of search", None);
     for round in rounds {
-        let are_values_known = inquiries.len() > 1 && inquiries[0].is_explained();
-        let losses = inquiries.get(1).and_then(Inquiry::plain_formula);
-        let open = (inquiries.iter_mut().enumerate())
-            .filter(|(place, inquiry)| inquiry.needs(&round, are_values_known && *place > 0))
-            .collect_vec();
-        let (budget, share) = (meter.budget, meter.left() / open.len().max(1) as u64);
-        let run = |(_, inquiry): (usize, &mut Inquiry)| {
-            let own = Meter::new(budget, share);
-            inquiry.run(&round, losses.as_ref(), &own).map(|()| own)
-        };
-        for own in pool.run(|| open.into_par_iter().map(run).collect::<Vec<_>>()) {
-            meter.absorb(&own?);
+        if let [values, losses] = &*inquiries
+            && let Some(law) = losses.best()
+            && round.need == Need::UnlessExplained
+            && values.needs(round, false)
+            && !std::mem::replace(&mut is_told, true)
+        {
+            tell(law);
+        }
+        // For each inquiry that has run this round, how many lessons it had then.
+        let mut lessons = vec![None; inquiries.len()];
+        for _ in 0..=MOST_RETRIES {
+            let are_values_known = inquiries.len() > 1 && inquiries[0].is_explained();
+            let losses = inquiries.get(1).and_then(Inquiry::plain_formula);
+            let is_open = |(place, inquiry): &(usize, &mut Inquiry)| {
+                let (now, is_implied) =
+                    (inquiry.evidence.lessons(), are_values_known && *place > 0);
+                let has_learnt = |before| before < now && !inquiry.is_explained() && !is_implied;
+                lessons[*place].replace(now).is_none_or(has_learnt)
+                    && inquiry.needs(round, is_implied)
+            };
+            let open = inquiries.iter_mut().enumerate().filter(is_open).collect_vec();
+            let (budget, share) = (meter.budget, meter.left() / open.len().max(1) as u64);
+            let run = |(_, inquiry): (usize, &mut Inquiry)| {
+                let own = Meter::new(budget, share);
+                inquiry.run(round, losses.as_ref(), &own).map(|()| own)
+            };
+            for own in pool.run(|| open.into_par_iter().map(run).collect::<Vec<_>>()) {
+                meter.absorb(&own?);
+            }
+            for inquiry in &mut *inquiries {
+                inquiry.attack(probe.as_deref_mut(), meter)?;
+            }
         }
         meter.budget.advance(1);
     }

@@ -17,7 +17,7 @@ pub enum Conclusion {
     NoLaw,
     /// The table is too small to tell a law from chance.
     TooLittleData,
-    /// No detector works on the table's axes, such as graphs or nested lists.
+    /// No detector works on the table's axes, such as lists of grids.
     Unsuitable,
 }
 
@@ -113,7 +113,7 @@ impl Findings {
                 counted(cells, "cell")
             ),
             (Conclusion::Unsuitable, _) => {
-                "No search was made: laws are found on integers, bools, text, and lists of integers or bools."
+                "No search was made: laws are found on integers, bools, lists, ASCII text, grids, and graphs on 0..n without loops."
                     .into()
             }
             _ => format!("No law found in {cells} cells."),

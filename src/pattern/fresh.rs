@@ -1,12 +1,10 @@
-//! Cells beyond the table, on which to test a law.
+//! Cells beyond a table of integers, on which to test a law.
 
-use hashbrown::HashSet;
 use itertools::Itertools;
 
 use super::cells::distance;
 use super::evidence::Core;
 use super::formula::{Arg, AxisRange, Point};
-use super::variable::Coding;
 use crate::error::Result;
 use crate::ordering::order_by;
 use crate::table::Entry;
@@ -28,12 +26,14 @@ const LARGEST_PASSED: i64 = 1 << 11;
 pub(super) type AskCell<'a> = &'a mut dyn FnMut(&[Arg]) -> Result<Option<Entry>>;
 
 /// Adds cells to `found`, the nearest first: up to four times a sequence or twice a wider table,
-/// and past `constant`, where the rules may change. What was added before an error stands.
+/// and past `constant`, where the rules may change. What was added before an error stands. `held`
+/// gets the axes that must keep to the table's numbers, unless the table says nothing of others.
 pub(super) fn gather(
     core: &Core,
     constant: Option<i64>,
     ask: AskCell,
     found: &mut Vec<(Point, Entry)>,
+    held: &mut Option<Vec<bool>>,
 ) -> Result<()> {
     let mut family = PointSampler::of(core);
     // If the table leaves out positions for reasons unknown, it says nothing of others.
@@ -43,6 +43,7 @@ pub(super) fn gather(
             return Ok(());
         }
     }
+    *held = Some(family.held.clone());
     let mut spare_losses = MOST_SCATTERED;
     for FreshPoint { point, is_only_for_a_loss } in family.beyond(constant) {
         let Some(entry) = ask(&point)? else { continue };
@@ -52,27 +53,6 @@ pub(super) fn gather(
         }
     }
     Ok(())
-}
-
-/// The points with one or two items cut off either end of a list, where all the table's lists have
-/// one length. A law that holds for those too is likely to hold for every length.
-pub(super) fn shorter_lists(core: &Core) -> Vec<Point> {
-    let has_one_length = |&axis: &usize| {
-        matches!(core.scope.domains[axis].lengths, Some((least, most)) if least == most && least > 2)
-            && core.axes[axis].coding != Coding::Tuple
-    };
-    let Some(axis) = (0..core.axes.len()).find(has_one_length) else { return Vec::new() };
-    let shortened = core.cells.iter().flat_map(|(point, _)| {
-        let items = point[axis].items();
-        let lengths = (items.len() - 2).max(2)..items.len();
-        let ends = lengths.flat_map(|length| [&items[..length], &items[items.len() - length..]]);
-        ends.map(move |end| {
-            let mut point = point.clone();
-            point[axis] = Arg::List(end.into());
-            point
-        })
-    });
-    shortened.unique().take(MOST_SCATTERED).collect()
 }
 
 /// A point to ask about.
@@ -91,7 +71,6 @@ impl From<Point> for FreshPoint {
 struct PointSampler<'a> {
     core: &'a Core<'a>,
     domains: &'a [AxisRange],
-    known: HashSet<&'a Point>,
     /// The axes whose numbers keep to those that the table shows.
     held: Vec<bool>,
     random: fastrand::Rng,
@@ -103,33 +82,23 @@ impl<'a> PointSampler<'a> {
         let held = (domains.iter().zip(core.axes))
             .map(|(domain, axis)| domain.low >= domain.high || !axis.is_unbounded())
             .collect();
-        let known = core.cells.iter().map(|(point, _)| point).collect();
-        Self { core, domains, known, held, random: fastrand::Rng::with_seed(0) }
-    }
-
-    fn has_lists(&self) -> bool {
-        self.domains.iter().any(|domain| domain.lengths.is_some())
+        Self { core, domains, held, random: fastrand::Rng::with_seed(0) }
     }
 
     fn hold_sparse_axes(&mut self) {
-        for (axis, domain) in
-            self.domains.iter().enumerate().filter(|(_, domain)| domain.lengths.is_none())
-        {
+        for (axis, domain) in self.domains.iter().enumerate() {
             let distinct = self.core.cells.iter().map(|(point, _)| &point[axis]).unique().count();
             self.held[axis] |= distinct as u64 <= domain.high.abs_diff(domain.low);
         }
     }
 
     fn has_positions_in_holes(&mut self, ask: AskCell) -> Result<bool> {
-        let draws = if self.has_lists() { 0 } else { 20 * HOLES };
-        let holes = (0..draws).filter_map(|_| self.draw(1)).take(HOLES).collect_vec();
+        let holes = (0..20 * HOLES).filter_map(|_| self.draw(1)).take(HOLES).collect_vec();
         holes.iter().try_fold(false, |any, hole| Ok(any || ask(hole)?.is_some()))
     }
 
     fn beyond(&mut self, constant: Option<i64>) -> Vec<FreshPoint> {
-        if let ([domain @ AxisRange { lengths: None, .. }], [false]) =
-            (self.domains, &self.held[..])
-        {
+        if let ([domain], [false]) = (self.domains, &self.held[..]) {
             let points = further(domain, constant).filter(|point| self.is_new(point));
             return points.map(FreshPoint::from).collect();
         }
@@ -140,7 +109,6 @@ impl<'a> PointSampler<'a> {
         let combed = self.doubled().map(|point| FreshPoint { point, is_only_for_a_loss: true });
         trials.extend(combed);
         order_by(&mut trials, |trial| distance(self.domains, &trial.point).to_bits());
-        trials.splice(0..0, self.longer_lists(wanted / 10).into_iter().map(FreshPoint::from));
         trials.extend(
             constant.into_iter().flat_map(|constant| self.past(constant)).map(FreshPoint::from),
         );
@@ -158,7 +126,7 @@ impl<'a> PointSampler<'a> {
             }
         };
         let losses = cells.iter().filter(|(_, entry)| entry.is_zero()).count();
-        let is_rare = losses * RARITY <= cells.len() && !self.has_lists();
+        let is_rare = losses * RARITY <= cells.len();
         let sides = is_rare.then(|| (0..self.domains.len()).map(side).collect_vec());
         let size = |sides: &[Vec<Arg>]| {
             sides.iter().fold(1u64, |size, side| size.saturating_mul(side.len() as u64))
@@ -169,35 +137,9 @@ impl<'a> PointSampler<'a> {
             .filter(|point| self.is_new(point))
     }
 
-    /// Lists of one more item than the longest, on the axes where lengths differ.
-    fn longer_lists(&mut self, count: usize) -> Vec<Point> {
-        let mut points = Vec::new();
-        for (axis, domain) in self.domains.iter().enumerate() {
-            let Some((_, most)) = domain.lengths.filter(|(least, most)| least < most) else {
-                continue;
-            };
-            let cells = self.core.cells.iter().map(|(point, _)| point);
-            let longest = cells.filter(|point| point[axis].items().len() == most).collect_vec();
-            // Small lists are cheap, and are where the odd cases lie.
-            let lengthened = (0..8 * count).filter_map(|turn| {
-                let mut point =
-                    longest[self.random.usize(..longest.len().min(turn / 8 + 1))].clone();
-                let mut items = point[axis].items().to_vec();
-                items.insert(self.random.usize(..=most), self.random.i64(domain.low..=domain.high));
-                point[axis] = Arg::List(items.into());
-                self.core.scope.admits(&point).then_some(point)
-            });
-            points.extend(lengthened.unique().take(count));
-        }
-        points
-    }
-
     /// Small cells, each with one of its integers moved past a constant.
     fn past(&mut self, constant: i64) -> Vec<Point> {
-        let is_short = |&axis: &usize| {
-            let domain = self.domains[axis];
-            domain.lengths.is_none() && !self.held[axis] && domain.high <= constant
-        };
+        let is_short = |&axis: &usize| !self.held[axis] && self.domains[axis].high <= constant;
         let axes = (0..self.domains.len()).filter(is_short).filter(|_| constant <= LARGEST_PASSED);
         let small = &self.core.cells[..self.core.cells.len().div_ceil(4)];
         let mut points = Vec::new();
@@ -220,7 +162,7 @@ impl<'a> PointSampler<'a> {
     }
 
     fn is_new(&self, point: &Point) -> bool {
-        self.core.scope.admits(point) && !self.known.contains(point)
+        self.core.scope.admits(point) && !self.core.has(point)
     }
 
     /// A random new point, within `scale` times the table's extent.
@@ -232,18 +174,7 @@ impl<'a> PointSampler<'a> {
                 continue;
             }
             let top = self.top(axis, scale)?;
-            *arg = match &*arg {
-                Arg::Number(_) => Arg::Number(self.random.i64(self.domains[axis].low..=top)),
-                // The cost of a list grows with the product of its items, so only two of them grow.
-                Arg::List(items) => {
-                    let mut items = items.to_vec();
-                    for _ in 0..items.len().min(2) {
-                        let place = self.random.usize(..items.len());
-                        items[place] = self.random.i64(items[place]..=top);
-                    }
-                    Arg::List(items.into())
-                }
-            };
+            *arg = Arg::Number(self.random.i64(self.domains[axis].low..=top));
         }
         self.is_new(&point).then_some(point)
     }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::cells::Cells;
-use super::formula::{Arg, AxisRange, Expr, Op};
+use super::formula::{Arg, AxisRange, Expr, Op, Ty};
+use super::variable::{Coding, Variable};
 use super::{Kind, Periodicity};
 
 const MOST_EXCEPTIONS: usize = 48;
@@ -27,18 +28,46 @@ pub(super) struct Fit {
 }
 
 /// Whether a cell is small enough to be an exception: early among the cells, and short of the end of
-/// every axis. Exceptions that run up to an end would go on beyond it.
+/// every axis. Exceptions that run up to an end would go on beyond it. Of lists only the very least
+/// may be exceptions, since odd ones come in families, such as those that are all ones.
 pub(super) fn is_small(cells: &Cells, place: usize) -> bool {
-    let is_inside = |(arg, domain): (&Arg, &AxisRange)| match (arg, domain.lengths) {
-        (Arg::List(items), Some((least, most))) => {
-            most - least < 3 || 3 * (items.len() - least) <= 2 * (most - least)
-        }
-        _ => {
-            let span = u128::from(domain.high.abs_diff(domain.low));
-            span < 8 || 8 * u128::from(arg.items()[0].abs_diff(domain.low)) <= 7 * span
-        }
+    let mut sides = cells.point(place).iter().zip(&cells.domains);
+    if cells.has_lists() {
+        let is_least = |(arg, domain): (&Arg, &AxisRange)| {
+            matches!(arg, Arg::Number(_) | Arg::List(_))
+                && domain
+                    .lengths
+                    .is_none_or(|(_, most)| arg.items().len() <= most.saturating_sub(2).min(2))
+                && arg.items().iter().all(|item| item.abs_diff(domain.low) <= 1)
+        };
+        return empty_axis(cells, place).is_some() || sides.all(is_least);
+    }
+    let is_inside = |(arg, domain): (&Arg, &AxisRange)| {
+        let span = u128::from(domain.high.abs_diff(domain.low));
+        span < 8 || 8 * u128::from(arg.items()[0].abs_diff(domain.low)) <= 7 * span
     };
-    3 * place < 2 * cells.len() && cells.point(place).iter().zip(&cells.domains).all(is_inside)
+    3 * place < 2 * cells.len() && sides.all(is_inside)
+}
+
+fn empty_axis(cells: &Cells, place: usize) -> Option<usize> {
+    cells.point(place).iter().position(|arg| arg.length() == Some(0))
+}
+
+impl Fit {
+    /// The same where the game keeps some lists sorted, for lists that are given in any order.
+    pub fn in_any_order(&self, axes: &[Variable], ty: Ty) -> Self {
+        let sorted = |formula: &Expr| {
+            let sort = &mut |node: &Expr| match *node {
+                Expr::ListAxis(axis) if axes[axis].coding == Coding::Sorted => {
+                    Some(Op::Sorted.of(node))
+                }
+                _ => None,
+            };
+            formula.replaced(sort).finished(ty)
+        };
+        let guess = Guess { formula: sorted(&self.guess.formula), ..self.guess.clone() };
+        Self { guess, main: sorted(&self.main), ..self.clone() }
+    }
 }
 
 impl Guess {
@@ -61,6 +90,17 @@ impl Guess {
             }
         }
         wrong.reverse();
+        // The state of such a fold must be right after every step.
+        if !wrong.is_empty() && formula.own_fold().is_some() {
+            return None;
+        }
+        if let Some((place, axis)) = wrong.iter().find_map(|&at| Some((at, empty_axis(cells, at)?)))
+        {
+            let is_empty = cells.domains[axis].kind.length_of(axis).equals(0);
+            let is_tried = formula.has(&|node| *node == is_empty);
+            let formula = is_empty.choose(cells.values[place], formula);
+            return (!is_tried).then(|| Self { formula, ..self }.fitted(cells))?;
+        }
         let (bits, patched) = patches(&formula, cells, &wrong)
             .map(|patched| patched.finished(cells.ty))
             .map(|patched| (patched.bits(), patched))

@@ -27,7 +27,7 @@ pub enum Kind {
     Sequence,
     /// Floors of the multiples of a quadratic irrational.
     Beatty,
-    /// A fold over a list or over several heaps.
+    /// A fold over a list, a word, a grid, a graph or several heaps.
     Fold,
     /// A small expression, perhaps with cases.
     Expression,
@@ -127,6 +127,7 @@ impl Law {
         let about = json!({
             "subject": claim.subject.in_claims(),
             "whole": claim.is_whole(),
+            "far_positions": claim.scope.agreements,
             "conditions": claim.conditions(),
             "exceptions": self.exceptions,
             "sentence": self.sentence,

@@ -16,6 +16,7 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 
+mod attack;
 mod cells;
 mod claim;
 mod constants;
@@ -23,17 +24,22 @@ mod data;
 mod detectors;
 mod emit;
 mod evidence;
+mod explorer;
+mod features;
 mod finder;
 mod findings;
 mod formula;
 mod fresh;
 mod guess;
+mod inquiry;
 mod law;
 mod meter;
+mod mutation;
 mod observations;
 mod periods;
 mod probe;
 mod proving;
+mod restrictions;
 mod rounds;
 mod scope;
 mod search;
@@ -41,6 +47,7 @@ mod spacing;
 #[cfg(test)]
 mod tests;
 mod variable;
+mod windows;
 mod wording;
 
 pub use claim::{Claim, Status};

@@ -7,6 +7,7 @@ use super::detectors::heaps;
 use super::formula::{Op, Ty};
 use super::wording::bracketed;
 use super::{Law, Status};
+use crate::lang::Value;
 use crate::plugins::heap::walsh_hadamard;
 use crate::table::{Cell, Quantity, Table};
 
@@ -44,11 +45,14 @@ pub(super) fn of(table: &Table, cells: Option<&Cells>) -> Vec<String> {
 /// Where a law that is right throughout the table goes wrong.
 pub(super) fn of_refuted(law: &Law) -> Option<String> {
     let Status::Refuted { counterexample } = law.status() else { return None };
-    let (axes, point) = (bracketed(law.claim.axes.iter()), bracketed(counterexample.iter()));
-    Some(format!(
-        "This holds in the table, and fails beyond it at {axes} = {point}: {}",
-        law.sentence
-    ))
+    Some(of_failure(law, "fails beyond it", counterexample))
+}
+
+/// That a law of the table does something at a point.
+pub(super) fn of_failure(law: &Law, failure: &str, point: &[Value]) -> String {
+    let (axes, point) = (bracketed(law.claim.axes.iter()), bracketed(point.iter()));
+    let sentence = law.sentence.replacen("The ", "the ", 1);
+    format!("A law of the table {failure} at {axes} = {point}. Within the table, {sentence}")
 }
 
 fn zeros(table: &Table, axes: &str, at: impl Fn(&Cell) -> String) -> String {

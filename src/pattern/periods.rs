@@ -1,6 +1,8 @@
 //! The periods that the usual rounds cannot give: proved ones, very long ones, and those of single
 //! lines in a table that has no law as a whole.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::cells::Cells;
@@ -17,6 +19,7 @@ use super::{Kind, Law, Periodicity, Status, fresh};
 use crate::engine::period::{Period, PeriodTheorem, conjectured_period};
 use crate::error::Result;
 use crate::game::{Values, with_values};
+use crate::ordering::Ordered;
 use crate::table::Table;
 
 /// Up to here, the values before the period are searched for a shorter form.
@@ -73,7 +76,7 @@ fn law(
     wording: &Wording,
 ) -> Option<Law> {
     let (periodicity, length) = (Periodicity::new(found, start, 0), found.preperiod + found.period);
-    let domain = AxisRange { low: start, high: start + length as i64, lengths: None };
+    let domain = AxisRange::of_numbers(start, start + length as i64);
     let (scope, mut code) = (vec![domain].into(), None);
     if length <= MOST_TABULATED {
         let first = values.iter().take(length).map(|value| value as i64).collect_vec();
@@ -110,9 +113,12 @@ pub(super) fn of_lines(
     meter: &Meter,
 ) -> Result<Vec<Law>> {
     let (cells, mut most) = (evidence.cells.first(evidence.in_table), Vec::new());
-    for axis in
-        cells.number_axes().into_iter().filter(|&axis| axes.len() > 1 && axes[axis].is_unbounded())
-    {
+    // Cells beyond the table have a meter apart, so that dear ones cost no line its law.
+    let beyond = Meter::new(meter.budget, meter.left());
+    let along =
+        cells.number_axes().into_iter().filter(|&axis| axes.len() > 1 && axes[axis].is_unbounded());
+    let span = |&axis: &usize| cells.domains[axis].high.abs_diff(cells.domains[axis].low);
+    for axis in along.rev().ordered_by(|axis| Reverse(span(axis))) {
         let mut laws = Vec::new();
         for (setting, line) in cells.slices(&[axis]).into_iter().take_while(|_| !meter.is_spent()) {
             meter.charge(line.len() as u64 * STEPS_PER_CELL);
@@ -120,7 +126,8 @@ pub(super) fn of_lines(
             let points = fresh::further(&line.domains[0], None).map(|at| {
                 setting[..axis].iter().chain(&at).chain(&setting[axis..]).cloned().collect()
             });
-            let fresh = probe.as_mut().map(|probe| probe.cells_at(axes, points, meter));
+            let fresh = (probe.as_mut().filter(|_| !beyond.is_spent()))
+                .map(|probe| probe.cells_at(axes, points, &beyond));
             let fresh = fresh.transpose()?.unwrap_or_default();
             let fresh = fresh.iter().map(|(point, entry)| (point[axis..=axis].into(), entry));
             let line = Evidence::of_line(evidence.subject, &line, fresh);
@@ -134,17 +141,19 @@ pub(super) fn of_lines(
                 subject: line.subject,
             };
             let fitted = line.for_fitting();
-            if let Ruling::Holds(status) = line.judge(&fit, fitted.len(), meter.budget)? {
-                laws.push(wording.law(&fit, &fitted, fitted.domains.clone().into(), status));
+            if let Ruling::Holds(status) = line.judge(&fit, &fitted, meter.budget)? {
+                let scope = fitted.cells.domains.clone().into();
+                laws.push(wording.law(&fit, &fitted.cells, scope, status));
             }
             if laws.len() == MOST_LINES {
                 break;
             }
         }
-        if laws.len() >= most.len() {
+        if laws.len() > most.len() {
             most = laws;
         }
     }
+    meter.absorb(&beyond);
     Ok(most)
 }
 

@@ -96,9 +96,14 @@ impl Spacing {
     pub fn of(points: &[&Point]) -> Self {
         let width = points.first().map_or(0, |point| point.len());
         let numbers = |axis: usize| points.iter().flat_map(move |point| point[axis].items());
-        let spreads = (0..width).map(|axis| Spread::of(numbers(axis).copied())).collect_vec();
+        let spread = |axis: usize| match points[0][axis] {
+            Arg::Number(_) | Arg::List(_) | Arg::Grid(_) => Spread::of(numbers(axis).copied()),
+            _ => Spread::Unbroken,
+        };
+        let spreads = (0..width).map(spread).collect_vec();
+        let is_grid = width > 1 && points[0].iter().all(|arg| matches!(arg, Arg::Number(_)));
         let mut unbroken =
-            spreads.iter().positions(|spread| width > 1 && *spread == Spread::Unbroken);
+            spreads.iter().positions(|spread| is_grid && *spread == Spread::Unbroken);
         let hole = unbroken.find_map(|axis| hole_along(axis, points));
         Self { spreads, hole }
     }
@@ -111,6 +116,11 @@ impl Spacing {
             }
             _ => true,
         })
+    }
+
+    /// The distance between neighbouring numbers of an axis.
+    pub fn step(&self, axis: usize) -> i64 {
+        if let Some(Spread::Strided { step, .. }) = self.spreads.get(axis) { *step } else { 1 }
     }
 
     /// Whether a missing point is all that tells of some gaps, so that no test can find them.
@@ -139,7 +149,7 @@ impl Spacing {
     }
 }
 
-/// The first point that is missing between two cells of a line. An axis of lists has none.
+/// The first point that is missing between two cells of a line.
 fn hole_along(axis: usize, points: &[&Point]) -> Option<Point> {
     let moved = |point: &Point, to: i64| {
         let mut point = point.clone();
@@ -148,8 +158,7 @@ fn hole_along(axis: usize, points: &[&Point]) -> Option<Point> {
     };
     let mut lines = HashMap::<Point, Vec<i64>>::new();
     for point in points {
-        let Arg::Number(at) = point[axis] else { return None };
-        lines.entry(moved(point, 0)).or_default().push(at);
+        lines.entry(moved(point, 0)).or_default().push(point[axis].items()[0]);
     }
     let holes = lines.into_iter().filter_map(|(line, places)| {
         let mut neighbours = places.into_iter().sorted().tuple_windows();

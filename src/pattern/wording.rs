@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::cells::Cells;
-use super::claim::Statement;
+use super::claim::{Statement, parted};
 use super::detectors::recurrence::periods_modulo_powers_of_two;
 use super::formula::{AxisRange, Binding, Bounds, Dialect, Expr, Ty, Writer};
 use super::guess::{Fit, Guess};
@@ -84,6 +84,7 @@ impl<'a> Wording<'a> {
         let (axes, bounds) = (self.axes.iter().map(Variable::to_string), Bounds::new(domains, 1.0));
         let mut writer =
             Writer::new(Dialect::Prose, axes.collect(), self.subject.function(), bounds);
+        let (formula, fold) = &self.opened(formula, &mut writer);
         let parts = writer.name_parts(formula);
         let (mut cases, mut rest) = (Vec::new(), formula);
         while let Some((test, then, otherwise)) = rest.as_choice() {
@@ -117,10 +118,35 @@ impl<'a> Wording<'a> {
                 Writer::step(progression, |lag| format!("t[k - {lag}]"))
             )
         });
-        match legends.chain(parts).chain(progressions).join(", and ") {
+        match legends.chain(fold.clone()).chain(parts).chain(progressions).join(", and ") {
             definitions if definitions.is_empty() => main,
             definitions => format!("{main}, where {definitions}"),
         }
+    }
+
+    /// A fold over a list or a tree as its last step, and what the variables of that stand for.
+    fn opened(&self, formula: &Expr, writer: &mut Writer) -> (Expr, Option<String>) {
+        let Some((op, args)) = formula.own_fold() else { return (formula.clone(), None) };
+        writer.enter(op);
+        let [item, state, group] =
+            [Expr::Item, Expr::Other, Expr::Group].map(|own| writer.variable(&own));
+        let what = match self.subject.ty() {
+            Ty::Bool => "losing (1 or 0)",
+            _ => self.subject.in_claims(),
+        };
+        let legend = match args {
+            [list, first, _] => {
+                let (_, last, rest) = parted(list);
+                let [last, rest, first] =
+                    [&last.finished(Ty::Int), &rest, first].map(|own| writer.write(own));
+                format!(
+                    "{item} = {last}, and {state} is {what} of {rest}, or {first} if that is empty"
+                )
+            }
+            _ => format!("{group} lists {what} of the subtree at each child of vertex 0"),
+        };
+        let step = formula.with(&Expr::Apply(op, args.into()), &args[args.len() - 1]);
+        (step.finished(self.subject.ty()), Some(legend))
     }
 
     fn exceptions(&self, fit: &Fit, cells: &Cells) -> String {

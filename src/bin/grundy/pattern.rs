@@ -7,7 +7,7 @@ use clap::builder::{BoolishValueParser, PossibleValue, PossibleValuesParser, Typ
 
 use super::{GameArgs, Session, Status, TableArgs, spelling};
 use grundy::Result;
-use grundy::pattern::{Data, DataOptions, Finder, Findings, Language, WinningStrategy};
+use grundy::pattern::{Data, DataOptions, Finder, Findings, Language, Law, WinningStrategy};
 use grundy::{Format, Quantity};
 
 /// Find the law of a table, and write it as a claim or as code
@@ -99,6 +99,9 @@ impl Args {
         }
         let language = self.emit.filter(|_| self.strategy);
         let strategy = language.map(|it| WinningStrategy::new(&mut tabulator, it)).transpose()?;
-        Ok((session.working(|| finder.in_game(&mut tabulator))?, strategy))
+        let mut tell = |law: &Law| {
+            session.note(&format!("{} Still looking for a law of the values.", law.sentence()));
+        };
+        Ok((session.working(|| finder.in_game_telling(&mut tabulator, &mut tell))?, strategy))
     }
 }

@@ -9,6 +9,7 @@ mod game_theory;
 mod integers;
 mod lists;
 mod primes;
+mod recursions;
 #[cfg(test)]
 mod reference;
 mod runs;
@@ -67,6 +68,7 @@ static GROUPS: &[(&str, &[Builtin])] = &[
     ("Graphs", graph::FORMS),
     ("Features of graphs", graph::OF_GRAPHS),
     ("Rooted trees", graph::OF_ROOTED_TREES),
+    ("Recursions in laws", recursions::FORMS),
     ("Axes of lists, words and grids", collections::FORMS),
     ("Axes of trees and graphs", graph::CENSUSES),
 ];

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::explain;
 use super::periodic::clear_repetition;
-use super::{explain, folds};
 use crate::ordering::order_by;
 use crate::pattern::Kind;
 use crate::pattern::cells::Cells;
@@ -45,11 +45,10 @@ fn search_from(
 }
 
 fn guess(formula: Expr) -> Guess {
-    let has_list = formula.has(&|node| matches!(node, Expr::ListAxis(_)));
-    Guess::new(if has_list { Kind::Fold } else { Kind::Expression }, formula)
+    Guess::new(Kind::Expression, formula)
 }
 
-/// The axes, heaps in order of size where their order does not matter, and folds over lists.
+/// The axes, heaps in order of size where their order does not matter, and folds over those.
 pub(super) fn terminals(cells: &Cells) -> Vec<Terminal> {
     let axes = cells.number_axes();
     let alike = |&one: &usize| {
@@ -74,7 +73,7 @@ pub(super) fn terminals(cells: &Cells) -> Vec<Terminal> {
         .collect_vec();
 
     let mut all = Vec::new();
-    let mut add = |cost: usize, formula: Expr| all.push(Terminal { formula, cost });
+    let mut add = |cost: usize, formula: Expr| all.push(Terminal::new(cost, formula));
     params.iter().for_each(|param| add(1, param.clone()));
     let extreme =
         |op: Op| heaps.iter().map(|&axis| Expr::Axis(axis)).reduce(|all, heap| op.of2(all, heap));
@@ -84,17 +83,40 @@ pub(super) fn terminals(cells: &Cells) -> Vec<Terminal> {
     }
     heaps.iter().for_each(|&axis| add(2, Expr::Axis(axis)));
     if heaps.len() > 2 {
-        all.extend(folds::of_heaps(&as_list(&heaps), &params));
+        all.extend(folds(&as_list(&heaps), &params));
     } else if axes.len() > 2 {
-        all.extend(folds::of_heaps(&as_list(&axes), &[]).into_iter().take(2));
-    }
-    for (axis, domain) in cells.domains.iter().enumerate() {
-        all.extend(
-            domain.lengths.into_iter().flat_map(|lengths| folds::of_list(axis, lengths, &params)),
-        );
+        all.extend(folds(&as_list(&axes), &[]).into_iter().take(2));
     }
     order_by(&mut all, |terminal| terminal.cost);
     all
+}
+
+/// The folds over three heaps or more, the commonest first.
+fn folds(heaps: &Expr, params: &[Expr]) -> Vec<Terminal> {
+    let x = &Expr::Item;
+    let each = |of: &Expr, body: Expr| Op::Map.of2(of, body);
+    let mut folds = vec![(1, Op::XorAll.of(heaps)), (1, Op::Sum.of(heaps))];
+    let moduli =
+        params.iter().flat_map(|param| [param + 1, param.clone()]).chain((2..=4).map(Expr::Int));
+    for modulus in moduli {
+        folds.push((3, Op::XorAll.of(each(heaps, x % &modulus))));
+        folds.push((3, Op::Largest.of(each(heaps, x % &modulus))));
+        folds.push((4, Op::XorAll.of(each(heaps, x / &modulus))));
+        folds.push((4, Op::Sum.of(each(heaps, x / &modulus))));
+        folds.push((3, Op::Balanced.of2(heaps, &modulus)));
+        folds.push((4, Op::Carryless.of2(heaps, &modulus)));
+    }
+    folds.extend([
+        (2, Op::Count.of2(heaps, Op::Largest.of(heaps))),
+        (3, Op::Count.of2(heaps, Op::Smallest.of(heaps))),
+        (2, Op::Sum.of(each(heaps, x % 2))),
+        (3, Op::Count.of2(heaps, 0)),
+        (3, Op::Count.of2(heaps, 1)),
+        (4, Op::XorAll.of(each(heaps, x - 1))),
+        (4, Op::XorAll.of(each(heaps, x + 1))),
+        (4, Op::XorAll.of(each(&Op::PairXors.of(heaps), x ^ (x - 1)))),
+    ]);
+    folds.into_iter().map(|(cost, formula)| Terminal::new(cost, formula)).collect()
 }
 
 /// The place within a period along `axis`, where the period is a formula in the other axes.
@@ -111,8 +133,5 @@ fn phase(cells: &Cells, axis: usize, meter: &Meter) -> Option<Terminal> {
     let periods = Cells::new(Ty::Int, periods);
     let is_telling = periods.len() >= 3 && 2 * periods.len() >= lines.len();
     let period = is_telling.then(|| explain(&periods, meter))?.filter(|law| !law.is_recursive())?;
-    Some(Terminal {
-        formula: Expr::Axis(axis) % period.embedded(&cells.others(&[axis]), &|own| own),
-        cost: 1,
-    })
+    Some(Terminal::new(1, Expr::Axis(axis) % period.embedded(&cells.others(&[axis]), &|own| own)))
 }

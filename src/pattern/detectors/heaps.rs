@@ -39,7 +39,16 @@ pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
             .at(&Expr::Axis(axis))
             .unwrap_or_else(|| Expr::Own(on_line(axis, Expr::Axis(axis)).into()))
     };
-    let joined = axes.clone().map(part).reduce(|all, part| op.of2(all, part))?;
+    // The nim product by 0 or 1 is the plain product.
+    let is_flag = |&axis: &usize| {
+        op == Op::NimMul
+            && line(cells, anchor, axis).values.iter().all(|value| (0..=1).contains(value))
+    };
+    let (flags, others): (Vec<_>, Vec<_>) = axes.clone().partition(is_flag);
+    let joined = others.into_iter().map(part).reduce(|all, part| op.of2(all, part));
+    let joined = flags
+        .into_iter()
+        .fold(joined.unwrap_or(Expr::Int(1)), |all, axis| all * part(axis).equals(1));
     let formula =
         axes.clone().filter(|&axis| laws[axis].is_recursive()).fold(joined, |rest, axis| {
             let others = axes.clone().filter(|&other| other != axis);

@@ -26,8 +26,15 @@ struct LookupKey {
 }
 
 pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
+    through(&FormulaSearch { cells, terminals: &terminals(cells), meter }, cells)
+}
+
+/// Chooses the keys on a search's cells, and reads the table off `all`.
+pub(super) fn through(search: &FormulaSearch, all: &Cells) -> Option<Guess> {
+    let FormulaSearch { cells, terminals, meter } = *search;
     let sample = sample::spread(cells, &(0..cells.len()).collect_vec(), SAMPLE, 0);
-    let keys = keys(cells, &sample, meter);
+    let terminals = &terminals[..terminals.len().min(SOURCES)];
+    let keys = keys(&FormulaSearch { terminals, ..*search }, &sample);
     let decides = |(one, other): &(&LookupKey, &LookupKey)| {
         let mut table = [None; MOST_PLACES];
         let places = one
@@ -50,33 +57,30 @@ pub(super) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> {
     });
     let guesses = smallest.take(4).filter_map(|(one, other)| {
         let index = &one.formula * other.places as i64 + &other.formula;
-        let table = read_off(cells, &index, one.places * other.places, &Expr::Int(0))?;
+        let table = read_off(all, &index, one.places * other.places, &Expr::Int(0))?;
         Some(Guess::new(
             Kind::Expression,
             index.selects(table.into_iter().map(Option::unwrap_or_default)),
         ))
     });
-    shortest(cells, guesses).map(|fit| fit.guess)
+    shortest(all, guesses).map(|fit| fit.guess)
 }
 
 /// Residues and caps of the cheapest expressions, after a key that says nothing.
-fn keys(cells: &Cells, sample: &[usize], meter: &Meter) -> Vec<LookupKey> {
-    let terminals = terminals(cells);
-    let bank = Bank::new(
-        &FormulaSearch { cells, terminals: &terminals, meter },
-        sample,
-        SOURCES,
-        Defined::Everywhere,
-    );
+fn keys(search: &FormulaSearch, sample: &[usize]) -> Vec<LookupKey> {
+    let bank = Bank::new(search, sample, SOURCES, Defined::Everywhere);
     let cuts = (2..=6).map(|modulus| (Op::Mod, modulus)).chain((1..=3).map(|cap| (Op::Min, cap)));
-    let cut = (0..bank.len()).cartesian_product(cuts).filter_map(|(entry, (op, by))| {
-        let formula = op.of2(bank.formula(entry), by);
-        let row =
-            bank.row(entry).iter().map(|&value| u8::try_from(op.binary(value.into(), by)?).ok());
-        let row: Vec<u8> = row.collect::<Option<_>>()?;
-        let places = by as usize + usize::from(op == Op::Min);
-        Some(LookupKey { formula, places, row })
-    });
+    let cut =
+        (0..bank.len().min(SOURCES)).cartesian_product(cuts).filter_map(|(entry, (op, by))| {
+            let formula = op.of2(bank.formula(entry), by);
+            let row = bank
+                .row(entry)
+                .iter()
+                .map(|&value| u8::try_from(op.binary(value.into(), by)?).ok());
+            let row: Vec<u8> = row.collect::<Option<_>>()?;
+            let places = by as usize + usize::from(op == Op::Min);
+            Some(LookupKey { formula, places, row })
+        });
     let blank = LookupKey { formula: Expr::Int(0), places: 1, row: vec![0; sample.len()] };
     [blank].into_iter().chain(cut).unique_by(|key| key.row.clone()).collect()
 }

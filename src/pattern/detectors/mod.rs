@@ -1,27 +1,31 @@
 //! The detectors. Each looks at the cells set aside for fitting and proposes at most one law;
 //! whether that law is any good is for others to say.
 
+pub(super) mod automata;
 mod beatty;
 mod classes;
 mod composed;
+pub(super) mod descents;
 mod diagonal;
 mod echoes;
 pub(super) mod expressions;
-mod families;
-mod folds;
+pub(super) mod families;
 pub(super) mod heaps;
+pub(super) mod inductions;
 mod lattice;
 mod lookups;
 mod members;
 pub(super) mod periodic;
-mod quotients;
 pub(super) mod recurrence;
 mod residues;
 mod runs;
 mod self_similar;
+pub(super) mod structures;
+pub(super) mod substitutions;
 mod thresholds;
+pub(super) mod weights;
 
-use super::cells::Cells;
+use super::cells::{Cells, entropy};
 use super::formula::Expr;
 use super::guess::{Guess, shortest};
 use super::meter::Meter;
@@ -46,16 +50,39 @@ pub(super) const DIRECT: &[Detector] = &[
 pub(super) const COMPOUND: &[Detector] = &[
     classes::detect,
     heaps::detect,
-    folds::detect,
     composed::detect,
     lookups::detect,
     echoes::detect,
-    quotients::detect,
+    descents::detect,
     families::detect,
 ];
 
+/// The same where those find nothing. They take longer.
+pub(super) const ELABORATE: &[Detector] = &[
+    descents::with_cases,
+    substitutions::of_classes,
+    substitutions::of_squares,
+    families::by_parts,
+];
+
+/// Those for lists, words, grids and graphs.
+pub(super) const STRUCTURAL: &[Detector] = &[
+    structures::quickly,
+    weights::detect,
+    inductions::along_list,
+    inductions::over_children,
+    automata::detect,
+];
+
+/// Whether a part of a law is short beside the few cells that show it. The cells of the whole law
+/// may be thousands, but they only repeat those.
+fn is_borne_out(part: &Expr, cells: &Cells) -> bool {
+    const PLAIN_BITS: f64 = 16.0;
+    part.bits() <= PLAIN_BITS + entropy(cells.values.iter().copied())
+}
+
 /// The shortest law that the direct detectors or a modest search give for a part of a law.
-fn explain(cells: &Cells, meter: &Meter) -> Option<Expr> {
+pub(super) fn explain(cells: &Cells, meter: &Meter) -> Option<Expr> {
     let guesses = DIRECT.iter().filter_map(|detect| detect(cells, meter));
     let searched = expressions::search_plainly(cells, Breadth::MODEST, meter);
     shortest(cells, guesses.chain(searched)).map(|fit| fit.guess.formula)

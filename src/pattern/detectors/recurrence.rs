@@ -37,9 +37,9 @@ fn of_order(cells: &Cells, axis: usize, order: i64, meter: &Meter) -> Option<Exp
     let earlier = |lag: i64| {
         let mut args = cells.variables();
         args[axis] = &args[axis] - lag;
-        Terminal { formula: Expr::Own(args.into()), cost: 1 }
+        Terminal::new(1, Expr::Own(args.into()))
     };
-    let axes = cells.variables().into_iter().map(|formula| Terminal { formula, cost: 3 });
+    let axes = cells.variables().into_iter().map(|formula| Terminal::new(3, formula));
     let terminals = (1..=order).map(earlier).chain(axes).collect_vec();
     let low = cells.domains[axis].low;
     let later = (0..cells.len())

@@ -6,7 +6,7 @@ use super::Language::{self, Cpp, Python, Rust};
 use super::NAMESPACE;
 use super::part::Part;
 use super::reach::is_loop;
-use crate::pattern::formula::{AxisRange, Binding, Expr, Op, Progression, Ty, Writer};
+use crate::pattern::formula::{ArgKind, AxisRange, Binding, Expr, Progression, Ty, Writer};
 use crate::pattern::variable::{Coding, Variable};
 use crate::table::Quantity;
 
@@ -100,32 +100,23 @@ impl Functions<'_> {
 
     /// What turns an argument into the list that a formula reads, if it needs one.
     fn conversion(&self, axis: usize, formula: &Expr) -> Option<Conversion> {
-        let minds_order = |node: &Expr| {
-            use Op::*;
-            matches!(
-                node,
-                Expr::Place | Expr::Apply(Index | Last | Find | Gaps | EveryOther | Rest, _)
-            ) || matches!(node.children(), [Expr::ListAxis(_), Expr::Table(_)])
-        };
         let is_read = |node: &Expr| {
             !matches!(node, Expr::Own(_)) && node.children().contains(&Expr::ListAxis(axis))
         };
-        let (function, more) = match &self.axes[axis].coding {
+        let function = match (&self.axes[axis].coding, self.domains[axis].kind) {
             _ if !formula.has(&is_read) => return None,
-            Coding::Letters(alphabet) => ("letter_places", format!(", \"{alphabet}\"")),
-            Coding::Tuple if self.language == Python => ("list", String::new()),
-            Coding::Sorted if formula.has(&minds_order) => {
-                (self.pick("sorted", "in_order", "in_order"), String::new())
-            }
+            (_, ArgKind::Word) => "letter_codes",
+            (_, ArgKind::Board) => "letter_rows",
+            (Coding::Tuple, _) if self.language == Python => "list",
             _ => return None,
         };
         let name = &self.axes[axis];
         let parameter = self.writer.free_name(&format!("given_{name}"));
-        let list = format!("{}({parameter}{more})", self.writer.dialect.function(function));
+        let list = format!("{}({parameter})", self.writer.dialect.function(function));
         let statement = match self.language {
             Python => format!("{name} = {list}"),
-            Cpp => format!("const Numbers {name} = {list};"),
-            Rust => format!("let {name}: &[Int] = &{list};"),
+            Cpp => format!("const auto {name} = {list};"),
+            Rust => format!("let {name} = &{list}[..];"),
         };
         Some(Conversion { parameter, statement })
     }
@@ -142,13 +133,20 @@ impl Functions<'_> {
     pub fn narrowed(&self, subject: Quantity) -> String {
         let (name, ty) = subject.function();
         let (parameters, args): (Vec<_>, Vec<_>) = (self.axes.iter().zip(self.domains))
-            .map(|(axis, domain)| match (&axis.coding, domain.lengths) {
-                (Coding::Letters(_), _) => (format!("const std::string& {axis}"), axis.to_string()),
-                (_, None) => (format!("long long {axis}"), axis.to_string()),
-                _ => (
-                    format!("const std::vector<long long>& {axis}"),
-                    format!("{{{axis}.begin(), {axis}.end()}}"),
-                ),
+            .map(|(axis, domain)| {
+                let (ty, arg) = match domain.kind {
+                    ArgKind::Number | ArgKind::Vertex => ("long long", axis.to_string()),
+                    ArgKind::List => (
+                        "const std::vector<long long>&",
+                        format!("{{{axis}.begin(), {axis}.end()}}"),
+                    ),
+                    ArgKind::Grid | ArgKind::Graph => (
+                        "const std::vector<std::vector<long long>>&",
+                        format!("{NAMESPACE}::widened({axis})"),
+                    ),
+                    kind => (self.parameter_type(kind), axis.to_string()),
+                };
+                (format!("{ty} {axis}"), arg)
             })
             .unzip();
         let call = format!("{NAMESPACE}::{name}({})", args.join(", "));
@@ -186,17 +184,27 @@ impl Functions<'_> {
             .collect()
     }
 
+    fn parameter_type(&self, kind: ArgKind) -> &'static str {
+        match kind {
+            ArgKind::Number | ArgKind::Vertex => self.pick("int", "Number", "Int"),
+            ArgKind::List => self.pick("list[int]", "const Numbers&", "&[Int]"),
+            ArgKind::Word => self.pick("str", "const std::string&", "&str"),
+            ArgKind::Grid | ArgKind::Graph => {
+                self.pick("list[list[int]]", "const NumberRows&", "&[Vec<Int>]")
+            }
+            ArgKind::Board => {
+                self.pick("list[str]", "const std::vector<std::string>&", "&[impl AsRef<str>]")
+            }
+        }
+    }
+
     fn heading(&self, (name, ty): (&str, Ty), formula: &Expr, is_looped: bool) -> String {
         let number = self.pick("int", "Number", "Int");
         let parameters = (0..self.axes.len()).map(|axis| {
             let given = self.conversion(axis, formula).map(|conversion| conversion.parameter);
             let name = given.unwrap_or_else(|| self.axes[axis].to_string());
             let variable = self.variable(axis);
-            let ty = match (&self.axes[axis].coding, &variable) {
-                (Coding::Letters(_), _) => self.pick("str", "const std::string&", "&str"),
-                (_, Expr::ListAxis(_)) => self.pick("list[int]", "const Numbers&", "&[Int]"),
-                _ => number,
-            };
+            let ty = self.parameter_type(self.domains[axis].kind);
             let is_moved =
                 formula.has(&|node| matches!(node, Expr::Own(args) if args[axis] != variable));
             match self.language {

@@ -130,14 +130,19 @@ impl Findings {
 }
 
 fn in_python(body: &str) -> String {
-    match ["gcd", "isqrt", "prod"].into_iter().filter(|name| calls(body, name)).join(", ") {
-        names if names.is_empty() => format!("\n{body}"),
-        names => format!("from math import {names}\n\n\n{body}"),
+    let names = ["gcd", "isqrt", "prod"].into_iter().filter(|name| calls(body, name)).join(", ");
+    let math = (!names.is_empty()).then(|| format!("from math import {names}\n"));
+    let typing = helpers::mentions(body, "Callable", "[")
+        .then(|| "from collections.abc import Callable\n".into());
+    match typing.into_iter().chain(math).join("") {
+        imports if imports.is_empty() => format!("\n{body}"),
+        imports => format!("{imports}\n\n{body}"),
     }
 }
 
 fn in_cpp(body: &str, exports: &str, is_wide: bool) -> String {
-    let has_lists = helpers::mentions(body, "Numbers", "");
+    let has_rows = helpers::mentions(body, "NumberRows", "");
+    let has_lists = has_rows || helpers::mentions(body, "Numbers", "");
     let headers = [
         ("algorithm", body.contains("std::sort")),
         ("string", body.contains("std::string")),
@@ -153,8 +158,9 @@ fn in_cpp(body: &str, exports: &str, is_wide: bool) -> String {
     }
     let number = if is_wide { "__int128" } else { "long long" };
     let list = if has_lists { "using Numbers = std::vector<Number>;\n" } else { "" };
+    let rows = if has_rows { "using NumberRows = std::vector<Numbers>;\n" } else { "" };
     format!(
-        "{includes}namespace {NAMESPACE} {{\nusing Number = {number};\n{list}\n{body}\n}}\n\n{exports}"
+        "{includes}namespace {NAMESPACE} {{\nusing Number = {number};\n{list}{rows}\n{body}\n}}\n\n{exports}"
     )
 }
 

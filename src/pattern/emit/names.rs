@@ -6,6 +6,7 @@ use crate::pattern::variable::Variable;
 /// The keywords of Python and Rust, and the names that emitted code uses besides its helpers'.
 const RESERVED: &str = "sg losing value remoteness winning_moves unchecked_losing unchecked_value \
     terms terms2 terms3 abs all any enumerate gcd int isqrt len list max min prod range sorted sum \
+    ord str zip \
     and as assert async await break class continue def del elif else except finally for from \
     global if import in is lambda nonlocal not or pass raise return try while with yield none \
     abstract become box const crate do dyn enum extern false final fn gen impl let loop macro \
@@ -35,7 +36,7 @@ pub(super) fn safe(axes: &[Variable], language: Language) -> Vec<Variable> {
         while is_taken(&name) || renamed.iter().any(|other| other.name == name) {
             name.push('_');
         }
-        renamed.push(Variable { name, coding: axis.coding.clone() });
+        renamed.push(Variable { name, ..axis.clone() });
     }
     renamed
 }

@@ -6,7 +6,7 @@ use super::Language;
 use super::reach::{self, Reach};
 use crate::error::{Error, Limit, Result};
 use crate::pattern::detectors::recurrence;
-use crate::pattern::formula::{Expr, Op};
+use crate::pattern::formula::{ArgKind, AxisRange, Expr, Op};
 use crate::pattern::periods::MOST_TABULATED;
 use crate::pattern::spacing::lower_bound;
 use crate::pattern::variable::Variable;
@@ -73,11 +73,14 @@ impl<'a> Part<'a> {
         };
         let mut tests = self.claim.scope.tests(axes, most);
         let lists = self.claim.scope.domains.iter().positions(|domain| domain.lengths.is_some());
-        let lists = lists.filter(|&axis| axes[axis].is_unbounded());
+        let total = |axis: usize| match self.claim.scope.domains[axis].kind {
+            kind if axes[axis].is_unbounded() => Op::Sum.of(kind.items_of(axis)),
+            kind => kind.length_of(axis),
+        };
         tests.extend(
             lists
                 .cartesian_product(constant)
-                .map(|(axis, constant)| Op::Le.of2(Op::Sum.of(Expr::ListAxis(axis)), constant)),
+                .map(|(axis, constant)| Op::Le.of2(total(axis), constant)),
         );
         let is_limited =
             (0..axes.len()).any(|axis| axes[axis].is_unbounded() && most(axis) == Some(limit));
@@ -92,18 +95,28 @@ impl<'a> Part<'a> {
         let untested = self.untested_constant().map(|constant| format!("numbers below {constant}"));
         let conditions = lows.chain(self.claim.conditions()).chain(untested);
         let reach = match self.reach {
-            Reach { quick: reach::FULL, .. } => format!("Exact and quick up to 10^{}", reach::FULL),
-            Reach { exact, quick, .. } if quick < exact => {
-                format!("Exact up to 10^{exact}, but quick only up to 10^{quick}")
+            _ if !axes.iter().any(Variable::is_unbounded) => String::new(),
+            Reach { quick: reach::FULL, .. } => {
+                format!(" Quick and free of overflow up to 10^{}.", reach::FULL)
             }
-            Reach { quick, .. } => format!("Exact and quick only up to 10^{quick}"),
+            Reach { exact, quick, .. } if quick < exact => {
+                format!(" Free of overflow up to 10^{exact}, but quick only up to 10^{quick}.")
+            }
+            Reach { quick, .. } => format!(" Quick and free of overflow only up to 10^{quick}."),
         };
+        let layout = |(axis, domain): (&Variable, &AxisRange)| match domain.kind {
+            ArgKind::Graph => {
+                Some(format!(" {axis}[v] lists the neighbours of v, from vertex 0 on."))
+            }
+            kind => kind.is_grid().then(|| format!(" {axis} is a list of rows.")),
+        };
+        let reach = reach + &axes.iter().zip(&self.claim.scope.domains).filter_map(layout).join("");
         [
             format!("Status of {}: {}.", self.claim.subject.in_claims(), self.claim.status),
             self.law.sentence.clone(),
             match conditions.unique().join(", ") {
-                scope if scope.is_empty() => format!("{reach}."),
-                scope => format!("For positions with {scope}. {reach}."),
+                scope if scope.is_empty() => format!("For all positions.{reach}"),
+                scope => format!("For positions with {scope}.{reach}"),
             },
         ]
     }

@@ -1,6 +1,6 @@
 //! How large the parts of a formula can get, which settles the integer type and reach of its code.
 
-use super::{Expr, Op};
+use super::{ArgKind, Expr, Op};
 
 /// The values that an axis takes in a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,8 +8,23 @@ pub(in crate::pattern) struct AxisRange {
     /// The least number, or the least item of any list.
     pub low: i64,
     pub high: i64,
-    /// The least and the greatest length, on an axis of lists.
+    /// The least and the greatest number of items, rows or vertices, unless it holds numbers.
     pub lengths: Option<(usize, usize)>,
+    pub kind: ArgKind,
+}
+
+impl AxisRange {
+    pub fn of_numbers(low: i64, high: i64) -> Self {
+        Self { low, high, lengths: None, kind: ArgKind::Number }
+    }
+}
+
+/// The ranges of the variables of the loops around an expression.
+#[derive(Clone, Copy)]
+pub(super) struct LoopRanges {
+    item: Range,
+    other: Range,
+    group: Range,
 }
 
 /// Bounds on a number, or on the items of a list. They are exact only while they are small.
@@ -51,8 +66,7 @@ pub(in crate::pattern) struct Bounds<'a> {
     domains: &'a [AxisRange],
     limit: f64,
     own: Range,
-    /// The range of [`Expr::Item`].
-    pub item: Range,
+    pub(super) bound: LoopRanges,
     /// The greatest size of any step so far.
     pub peak: f64,
     /// Whether a step counts more primes than code can quickly.
@@ -68,7 +82,8 @@ impl<'a> Bounds<'a> {
 
     pub fn new(domains: &'a [AxisRange], limit: f64) -> Self {
         let zero = Range::new(0.0, 0.0);
-        Self { domains, limit, own: zero, item: zero, peak: 0.0, is_too_slow: false }
+        let bound = LoopRanges { item: zero, other: zero, group: zero };
+        Self { domains, limit, own: zero, bound, peak: 0.0, is_too_slow: false }
     }
 
     /// Walks a whole law, which may refer to itself `depth` deep.
@@ -82,14 +97,21 @@ impl<'a> Bounds<'a> {
         let range = match expr {
             Expr::Int(number) => Range::around([*number as f64]),
             Expr::Bool(_) => Range::new(0.0, 1.0),
-            Expr::Item => self.item,
+            Expr::Letter(code) => Range::around([f64::from(*code)]),
+            Expr::Item => self.bound.item,
+            Expr::Other => self.bound.other,
+            Expr::Group => self.bound.group,
             Expr::Place => Range::new(0.0, Self::LONGEST),
             Expr::Axis(axis) | Expr::ListAxis(axis) => {
-                let AxisRange { low, lengths, .. } = self.domains[*axis];
+                let AxisRange { low, lengths, kind, .. } = self.domains[*axis];
                 let low = if low < 0 { -self.limit } else { low as f64 };
-                let fixed = lengths.filter(|(least, most)| least == most);
+                let fixed = lengths.filter(|(least, most)| least == most && !kind.is_grid());
                 let length = fixed.map_or(Self::LONGEST, |(length, _)| length as f64);
-                Range { low, high: self.limit.max(low), length }
+                match kind {
+                    ArgKind::Word | ArgKind::Board => Range { low: 0.0, high: 127.0, length },
+                    ArgKind::Vertex | ArgKind::Graph => Range { low: 0.0, high: length, length },
+                    _ => Range { low, high: self.limit.max(low), length },
+                }
             }
             Expr::Table(items) => Range {
                 length: items.len() as f64,
@@ -107,12 +129,16 @@ impl<'a> Bounds<'a> {
                 }
                 self.own
             }
-            Expr::Apply(Op::Map, args) => {
-                let list = self.of(&args[0]);
-                let outer = std::mem::replace(&mut self.item, list);
-                let mapped = Range { length: list.length, ..self.of(&args[1]) };
-                self.item = outer;
-                mapped
+            Expr::Apply(op, args) if let Some(body) = op.first_body() => {
+                let inner = self.inside(*op, args);
+                let outer = std::mem::replace(&mut self.bound, inner);
+                let each: Vec<Range> = args[body..].iter().map(|arg| self.of(arg)).collect();
+                self.bound = outer;
+                match op {
+                    Op::Fold => each[0].union(inner.other),
+                    Op::TreeFold => each[0],
+                    _ => Range { length: self.of(&args[0]).length, ..each[0] },
+                }
             }
             // Rounding down to a multiple makes no number larger.
             Expr::Apply(Op::Mul, sides) if let Some(number) = rounded(sides) => {
@@ -129,6 +155,43 @@ impl<'a> Bounds<'a> {
         };
         self.peak = self.peak.max(range.size());
         range
+    }
+
+    /// The ranges in the body of a loop.
+    pub(super) fn inside(&mut self, op: Op, args: &[Expr]) -> LoopRanges {
+        let (source, outer) = (self.of(&args[0]), self.bound);
+        // A state that is only added to grows with the number of steps. A product has no bound.
+        let growth = |state: &Expr| {
+            let multiplies = |node: &Expr| {
+                use Op::*;
+                matches!(node, Expr::Apply(Mul | Pow | NimMul | Product, _)) && node.uses(state)
+            };
+            if args.iter().any(|arg| arg.has(&multiplies)) { 1e40 } else { Self::LONGEST }
+        };
+        match op {
+            Op::Map => LoopRanges { item: source, ..outer },
+            Op::Zip => LoopRanges { item: source, other: self.of(&args[1]), ..outer },
+            Op::EachCell => LoopRanges { item: source, other: self.of(&Expr::Place), ..outer },
+            Op::Fold => {
+                let mut state = self.of(&args[1]);
+                let mut is_steady = false;
+                for _ in 0..3 {
+                    self.bound = LoopRanges { item: source, other: state, ..outer };
+                    let next = self.of(&args[2]).union(state);
+                    (is_steady, state) = (next.size() == state.size(), next);
+                }
+                self.bound = outer;
+                let size = state.size() * growth(&Expr::Other);
+                let other = if is_steady { state } else { Range::new(-size, size) };
+                LoopRanges { item: source, other, ..outer }
+            }
+            Op::TreeFold => {
+                let params = args[1].has(&|node| matches!(node, Expr::Axis(_)));
+                let size = growth(&Expr::Group) * if params { self.limit } else { 1.0 };
+                LoopRanges { group: Range { low: -size, high: size, ..source }, ..outer }
+            }
+            _ => LoopRanges { group: source, ..outer },
+        }
     }
 
     /// Accounts for what goes on inside the function for an operation.
@@ -188,16 +251,29 @@ fn applied(op: Op, args: &[Range]) -> Range {
         Isqrt => up_to(a.high.max(0.0).sqrt().floor()),
         FloorPhi => up_to((1.62 * a.high).floor()),
         IsPrime | IsFib | IsSquare | Eq | Ne | Lt | Le | Gt | Ge | And | Or | Not | In | NotIn
-        | Balanced => up_to(1.0),
+        | Balanced | IsSimple | IsBipartite => up_to(1.0),
         If => b.union(args[2]),
         List => list(args.iter().copied().fold(a, Range::union), args.len() as f64),
         Digits => list(up_to(a.high.min(b.high - 1.0)), log(b.low) + 1.0),
         Factors | Zeckendorf => list(up_to(a.high), log(2.0) + 1.0),
         Exponents => list(up_to(log(2.0)), log(2.0).min(4.0) + 12.0),
-        Sorted | Reversed | EveryOther | Rest | Map | Index | Last | Smallest => a,
-        Gaps => list(a.union(Range::new(a.low - a.high, a.high - a.low)), a.length),
+        Sorted | Reversed | Every | Rest | Front | Distinct | Cancelled | Index | Last
+        | Smallest | Row => a,
+        // Loops have ranges of their own.
+        Map | Zip | EachCell | EachRow | EachColumn | EachDiagonal | EachSlant | Fold
+        | TreeFold => a,
+        AfterZero => list(a.union(zero), a.length + 1.0),
+        Gaps => list(Range::new(a.low - a.high, a.high - a.low), a.length),
+        PrefixSums => list(applied(Sum, args), a.length),
+        Counts | RunLengths | Pieces | Degrees | ComponentSizes | SubtreeSizes | Heights => {
+            list(up_to(a.length), a.length + 1.0)
+        }
+        Distances | Parents => list(Range::new(-1.0, a.length), a.length),
+        Inversions | EdgeCount => up_to(a.length * a.length),
+        GcdAll => up_to(a.high),
+        FinalState => up_to(b.high),
         PairXors => list(a.filled(), a.length * a.length),
-        Len | Count | Find => up_to(a.length),
+        Len | Count | Find | Mex | Height | Order | Reach | Diameter | Matching => up_to(a.length),
         Sum => Range::new(a.low.min(0.0) * a.length, a.high.max(0.0) * a.length),
         Product => up_to(a.high.max(1.0).powf(a.length)),
         XorAll => a.filled(),

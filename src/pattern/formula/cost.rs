@@ -7,6 +7,7 @@ use super::{Expr, Op};
 
 /// A second use of a part only has to point at the first.
 const REPEAT_BITS: f64 = 5.0;
+const FLAG_BITS: f64 = 5.0;
 
 /// The length of a number in a code that favours small ones.
 pub(in crate::pattern) fn number_bits(number: i64) -> f64 {
@@ -29,10 +30,10 @@ impl Op {
     fn bits(self) -> f64 {
         use Op::*;
         match self {
-            List | Not => 1.0,
+            List | Not | AfterZero => 1.0,
             Add | Sub | Mul | Div | Mod | Xor | Eq | If | Index | In | NotIn => 3.0,
             Ne | Lt | Le | Gt | Ge | And | Or | Min | Max | Abs | BitAnd | BitOr | Len | Sum
-            | XorAll | Largest | Smallest | Last | Map => 4.0,
+            | XorAll | Largest | Smallest | Last | Map | Order | EdgeCount | Height => 4.0,
             _ => 5.0,
         }
     }
@@ -43,7 +44,8 @@ impl Op {
 fn trick_bits(op: Op, sides: &[Expr]) -> f64 {
     let [left, right] = sides else { return 0.0 };
     let is_shared = |node: &Expr| {
-        matches!(node, Expr::Axis(_) | Expr::ListAxis(_)) && left.has(&|own| own == node)
+        matches!(node, Expr::Axis(_) | Expr::ListAxis(_) | Expr::Other)
+            && left.has(&|own| own == node)
     };
     let is_euclidean = matches!(sides, [Expr::Apply(Op::Max, _), Expr::Apply(Op::Min, _)]);
     let is_mixed = || right.has(&is_shared) && !is_euclidean;
@@ -79,10 +81,18 @@ impl Expr {
         let own = match self {
             Self::Int(number) => return number_bits(*number),
             Self::Table(items) => return table_bits(items),
-            Self::Bool(_) | Self::Axis(_) | Self::ListAxis(_) | Self::Item | Self::Place => {
-                return 2.5;
-            }
+            Self::Bool(_) | Self::Letter(_) | Self::Axis(_) | Self::ListAxis(_) => return 2.5,
+            Self::Item | Self::Place | Self::Other | Self::Group => return 2.5,
             Self::Own(_) => 3.0,
+            // A truth that counts as 1 or 0 is one thought.
+            Self::Apply(Op::If, _) if let Some(test) = self.as_flag() => {
+                return FLAG_BITS + test.bits_after(seen);
+            }
+            Self::Apply(Op::Zip, args) => {
+                let skipped = usize::from(args[0] == args[1]);
+                let written = args[skipped..].iter().filter(|arg| **arg != Self::Bool(true));
+                return Op::Zip.bits() + written.map(|arg| arg.bits_after(seen)).sum::<f64>();
+            }
             // A test of parity, or of another residue, is one thought.
             Self::Apply(Op::Eq | Op::Ne, sides) if is_residue(&sides[0]) => 0.0,
             Self::Apply(op, args) => op.bits() + trick_bits(*op, args),

@@ -1,43 +1,16 @@
 //! The value of a formula at a point.
 
-use std::sync::Arc;
-
-use itertools::Itertools;
-use smallvec::SmallVec;
-
-use super::{Expr, Op, Ty};
-use crate::lang::numbers;
-
-/// A cell's value on one axis.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(in crate::pattern) enum Arg {
-    Number(i64),
-    List(Arc<[i64]>),
-}
-
-pub(in crate::pattern) type Point = SmallVec<[Arg; 3]>;
-type ListItems = SmallVec<[i64; 16]>;
-
-impl Arg {
-    pub fn to_expr(&self) -> Expr {
-        match self {
-            Self::Number(number) => Expr::Int(*number),
-            Self::List(items) => Expr::Table(Arc::clone(items)),
-        }
-    }
-
-    /// A list's items, or the one number.
-    pub fn items(&self) -> &[i64] {
-        match self {
-            Self::Number(number) => std::slice::from_ref(number),
-            Self::List(items) => items,
-        }
-    }
-}
+use super::lists::{digits, parts, rearranged, reduced};
+use super::{Arg, Expr, ListItems, Nested, Op, Point, Ty};
 
 /// The value of a formula that has no variable but `item`.
 pub(in crate::pattern) fn constant(expr: &Expr, item: i64) -> Option<i64> {
-    Evaluator::new(expr, &|_| Some(None)).int(expr, Bindings { point: &[], item, place: 0 })
+    Evaluator::new(expr, &|_| Some(None)).int(expr, &Bindings { item, ..Bindings::at(&[]) })
+}
+
+/// The value at a point of a formula that refers to no other.
+pub(in crate::pattern) fn value_of(expr: &Expr, point: &[Arg]) -> Option<i64> {
+    Evaluator::new(expr, &|_| None).at(point)
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +18,20 @@ struct Bindings<'a> {
     point: &'a [Arg],
     item: i64,
     place: i64,
+    other: i64,
+    group: &'a [i64],
+}
+
+impl<'a> Bindings<'a> {
+    fn at(point: &'a [Arg]) -> Self {
+        Self { point, item: 0, place: 0, other: 0, group: &[] }
+    }
+
+    /// The grid or the graph that an expression names.
+    fn nested(&self, expr: &Expr) -> Option<&'a Nested> {
+        let Expr::ListAxis(axis) = expr else { return None };
+        self.point.get(*axis)?.nested()
+    }
 }
 
 /// Given a point that a law refers to: its value if that is settled, `Some(None)` if the law must
@@ -72,7 +59,7 @@ impl<'a> Evaluator<'a> {
         let mut expr = self.law;
         // A reference in the last place is a jump, so a long chain of them needs no stack.
         loop {
-            let scope = Bindings { point: moved.as_deref().unwrap_or(point), item: 0, place: 0 };
+            let scope = &Bindings::at(moved.as_deref().unwrap_or(point));
             match expr {
                 Expr::Apply(Op::If, args) => {
                     expr = &args[if self.int(&args[0], scope)? != 0 { 1 } else { 2 }];
@@ -89,12 +76,17 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The items of a formula that gives a list.
-    pub fn items_at(&mut self, point: &[Arg]) -> Option<ListItems> {
-        self.list(self.law, Bindings { point, item: 0, place: 0 })
+    /// The items of a formula that gives a list, with `group` for [`Expr::Group`].
+    pub fn items_at(&mut self, point: &[Arg], group: &[i64]) -> Option<ListItems> {
+        self.list(self.law, &Bindings { group, ..Bindings::at(point) })
     }
 
-    fn target(&mut self, args: &[Expr], scope: Bindings) -> Option<Point> {
+    /// The same for one that gives a number.
+    pub fn number_at(&mut self, point: &[Arg], group: &[i64]) -> Option<i64> {
+        self.int(self.law, &Bindings { group, ..Bindings::at(point) })
+    }
+
+    fn target(&mut self, args: &[Expr], scope: &Bindings) -> Option<Point> {
         self.fuel = self.fuel.checked_sub(1)?;
         args.iter()
             .map(|arg| match arg.ty(Ty::Int) {
@@ -104,13 +96,15 @@ impl<'a> Evaluator<'a> {
             .collect()
     }
 
-    fn int(&mut self, expr: &Expr, scope: Bindings) -> Option<i64> {
+    fn int(&mut self, expr: &Expr, scope: &Bindings) -> Option<i64> {
         match expr {
             Expr::Int(number) => Some(*number),
             Expr::Bool(truth) => Some((*truth).into()),
             Expr::Axis(axis) => scope.point.get(*axis)?.items().first().copied(),
             Expr::Item => Some(scope.item),
             Expr::Place => Some(scope.place),
+            Expr::Other => Some(scope.other),
+            Expr::Letter(code) => Some((*code).into()),
             Expr::Apply(op, args) => self.apply(*op, args, scope),
             Expr::Own(args) if self.depth < Self::DEEPEST => {
                 let target = self.target(args, scope)?;
@@ -125,7 +119,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn apply(&mut self, op: Op, args: &[Expr], scope: Bindings) -> Option<i64> {
+    fn apply(&mut self, op: Op, args: &[Expr], scope: &Bindings) -> Option<i64> {
         match (op, args) {
             (Op::If, [test, then, otherwise]) => {
                 let branch = if self.int(test, scope)? != 0 { then } else { otherwise };
@@ -148,9 +142,28 @@ impl<'a> Evaluator<'a> {
             (Op::Eq | Op::Ne, [left, Expr::Table(right)]) => {
                 self.over(left, scope, |left| Some(((left == &right[..]) == (op == Op::Eq)).into()))
             }
+            (Op::Fold, [list, first, step]) => {
+                let first = self.int(first, scope)?;
+                self.list(list, scope)?.into_iter().try_fold(first, |other, item| {
+                    self.int(step, &Bindings { item, other, ..*scope })
+                })
+            }
+            (Op::TreeFold, [tree, join]) => {
+                let mut join = |group: &[i64]| self.int(join, &Bindings { group, ..*scope });
+                Some(scope.nested(tree)?.bottom_up(&mut join)?[0])
+            }
+            (Op::FinalState, [list, Expr::Table(steps), Expr::Int(width)]) => {
+                self.list(list, scope)?.into_iter().try_fold(0, |state, item| {
+                    let is_known = (0..*width).contains(&item);
+                    steps.get(is_known.then(|| (state * width + item) as usize)?).copied()
+                })
+            }
             (_, [list, more @ ..]) if op.signature().0[0] == Ty::List => {
                 let other = more.first().map_or(Some(0), |arg| self.int(arg, scope))?;
-                self.over(list, scope, |items| reduce(op, items, other))
+                match scope.nested(list) {
+                    Some(nested) => nested.number(op, other),
+                    None => self.over(list, scope, |items| reduced(op, items, other)),
+                }
             }
             (_, [only]) => op.unary(self.int(only, scope)?),
             (_, [left, right]) => op.binary(self.int(left, scope)?, self.int(right, scope)?),
@@ -162,21 +175,22 @@ impl<'a> Evaluator<'a> {
     fn over<T>(
         &mut self,
         list: &Expr,
-        scope: Bindings,
+        scope: &Bindings,
         look: impl FnOnce(&[i64]) -> Option<T>,
     ) -> Option<T> {
         match list {
             Expr::Table(items) => look(items),
+            Expr::Group => look(scope.group),
             Expr::ListAxis(axis) => look(scope.point.get(*axis)?.items()),
             Expr::Terms(progression, limit) => look(progression.up_to(self.int(limit, scope)?)),
             _ => look(&self.list(list, scope)?),
         }
     }
 
-    fn list(&mut self, expr: &Expr, scope: Bindings) -> Option<ListItems> {
+    fn list(&mut self, expr: &Expr, scope: &Bindings) -> Option<ListItems> {
         let (op, args) = match expr {
             Expr::Apply(op, args) => (*op, args),
-            Expr::Table(_) | Expr::ListAxis(_) | Expr::Terms(..) => {
+            Expr::Table(_) | Expr::ListAxis(_) | Expr::Group | Expr::Terms(..) => {
                 return self.over(expr, scope, |items| Some(items.into()));
             }
             _ => return None,
@@ -187,78 +201,59 @@ impl<'a> Evaluator<'a> {
             Op::Factors | Op::Exponents | Op::Zeckendorf => {
                 parts(op, self.int(&args[0], scope)?.try_into().ok()?)
             }
-            Op::Map => (self.list(&args[0], scope)?.into_iter().zip(0..))
-                .map(|(item, place)| self.int(&args[1], Bindings { item, place, ..scope }))
+            Op::Map => {
+                let mut items = self.list(&args[0], scope)?;
+                for (item, place) in items.iter_mut().zip(0..) {
+                    *item = self.int(&args[1], &Bindings { item: *item, place, ..*scope })?;
+                }
+                Some(items)
+            }
+            Op::Zip => {
+                let (one, two) = (self.list(&args[0], scope)?, self.list(&args[1], scope)?);
+                let mut kept = ListItems::new();
+                for (item, other, place) in itertools::izip!(one, two, 0..) {
+                    let scope = &Bindings { item, other, place, ..*scope };
+                    if self.int(&args[3], scope)? != 0 {
+                        kept.push(self.int(&args[2], scope)?);
+                    }
+                }
+                Some(kept)
+            }
+            Op::Every => {
+                let start = usize::try_from(self.int(&args[1], scope)?).ok()?;
+                let step = usize::try_from(self.int(&args[2], scope)?).ok().filter(|&n| n > 0)?;
+                let kept =
+                    |items: &[i64]| items.iter().copied().skip(start).step_by(step).collect();
+                self.over(&args[0], scope, |items| Some(kept(items)))
+            }
+            _ => match scope.nested(&args[0]) {
+                Some(nested) => self.list_of_nested(op, nested, args.get(1), scope),
+                None => self.over(&args[0], scope, |items| rearranged(op, items)),
+            },
+        }
+    }
+
+    fn list_of_nested(
+        &mut self,
+        op: Op,
+        nested: &Nested,
+        second: Option<&Expr>,
+        scope: &Bindings,
+    ) -> Option<ListItems> {
+        match (op, second) {
+            (Op::EachCell, Some(body)) => {
+                let mut all = ListItems::new();
+                for (row, place) in nested.rows().zip(0..) {
+                    for (&item, other) in row.iter().zip(0..) {
+                        all.push(self.int(body, &Bindings { item, place, other, ..*scope })?);
+                    }
+                }
+                Some(all)
+            }
+            (_, Some(body)) if op.first_body().is_some() => (nested.lines(op)?.iter())
+                .map(|group| self.int(body, &Bindings { group, ..*scope }))
                 .collect(),
-            _ => self.over(&args[0], scope, |items| rearranged(op, items)),
+            _ => nested.list(op, second.map_or(Some(0), |arg| self.int(arg, scope))?),
         }
-    }
-}
-
-fn digits(number: i64, base: i64) -> Option<ListItems> {
-    let rest = |&left: &i64| (left >= base).then(|| left / base);
-    let mut digits: ListItems = (number >= 0 && base >= 2)
-        .then(|| std::iter::successors(Some(number), rest).map(|left| left % base).collect())?;
-    digits.reverse();
-    Some(digits)
-}
-
-fn parts(op: Op, number: u64) -> Option<ListItems> {
-    if op == Op::Zeckendorf {
-        return Some(numbers::zeckendorf(number).map(|term| term as i64).sorted().collect());
-    }
-    let factors = (number > 0).then(|| numbers::factors(number))?.into_iter();
-    Some(match op {
-        Op::Factors => factors.map(|factor| factor as i64).collect(),
-        _ => factors.dedup_with_count().map(|(count, _)| count as i64).collect(),
-    })
-}
-
-fn rearranged(op: Op, items: &[i64]) -> Option<ListItems> {
-    let each = items.iter().copied();
-    Some(match op {
-        Op::Sorted => each.sorted().collect(),
-        Op::Reversed => each.rev().collect(),
-        Op::EveryOther => each.step_by(2).collect(),
-        Op::Rest => each.skip(1).collect(),
-        Op::PairXors => (0..items.len())
-            .flat_map(|later| items[..later].iter().map(move |item| item ^ items[later]))
-            .collect(),
-        Op::Gaps => (each.clone().zip([0].into_iter().chain(each)))
-            .map(|(item, before)| item.checked_sub(before))
-            .collect::<Option<_>>()?,
-        _ => return None,
-    })
-}
-
-fn reduce(op: Op, items: &[i64], other: i64) -> Option<i64> {
-    let mut each = items.iter().copied();
-    let largest = || items.iter().copied().fold(0, i64::max);
-    let has_digits = |least: i64| other >= least && items.iter().all(|&item| item >= 0);
-    match op {
-        Op::Index => items.get(usize::try_from(other).ok()?).copied(),
-        Op::Last => each.next_back(),
-        Op::Len => Some(items.len() as i64),
-        Op::Count => Some(each.filter(|&item| item == other).count() as i64),
-        Op::Find => Some(each.take_while(|&item| item != other).count() as i64),
-        Op::Sum => each.try_fold(0, i64::checked_add),
-        Op::Product => each.try_fold(1, i64::checked_mul),
-        Op::XorAll => Some(each.fold(0, |all, item| all ^ item)),
-        Op::Largest => Some(largest()),
-        Op::Smallest => each.min(),
-        Op::Carryless if has_digits(2) => {
-            let places = std::iter::successors(Some(1), |&unit: &i64| unit.checked_mul(other));
-            places.take_while(|&unit| unit <= largest()).try_fold(0i64, |sum, unit| {
-                let digit = items.iter().map(|item| item / unit % other).sum::<i64>() % other;
-                sum.checked_add(digit.checked_mul(unit)?)
-            })
-        }
-        Op::Balanced if has_digits(1) => {
-            let ones = |bit| items.iter().map(|item| item >> bit & 1).sum::<i64>();
-            Some(
-                (0..i64::BITS - largest().leading_zeros()).all(|bit| ones(bit) % other == 0).into(),
-            )
-        }
-        _ => None,
     }
 }

@@ -6,9 +6,14 @@
 mod bounds;
 mod cost;
 mod eval;
+mod fusion;
 mod linear;
+mod lists;
+mod loops;
+mod nested;
 mod op;
 mod parts;
+mod point;
 mod progression;
 mod spelling;
 mod tidy;
@@ -19,8 +24,9 @@ use std::sync::Arc;
 
 pub(super) use bounds::{AxisRange, Bounds};
 pub(super) use cost::number_bits;
-pub(super) use eval::{Arg, Evaluator, Point, constant};
+pub(super) use eval::{Evaluator, constant, value_of};
 pub(super) use op::{Op, Ty};
+pub(super) use point::{Arg, ArgKind, ListItems, Nested, Point};
 pub(super) use progression::Progression;
 pub(super) use spelling::Dialect;
 pub(super) use write::{Binding, Writer};
@@ -29,14 +35,20 @@ pub(super) use write::{Binding, Writer};
 pub(super) enum Expr {
     Int(i64),
     Bool(bool),
+    /// A letter, which stands for its code.
+    Letter(u8),
     /// The value on an axis of integers.
     Axis(usize),
-    /// The value on an axis of lists.
+    /// The value on an axis of lists, words, grids or graphs.
     ListAxis(usize),
-    /// The item that the nearest [`Op::Map`] has reached.
+    /// The item that the nearest loop, such as [`Op::Map`], has reached.
     Item,
     /// That item's place, from 0.
     Place,
+    /// A loop's second number: an item of another list, a column, or the state of a fold.
+    Other,
+    /// The list that a loop has reached: a line of a grid, or the results of a vertex's children.
+    Group,
     /// A constant list.
     Table(Arc<[i64]>),
     /// The terms of a progression that are at most a limit.
@@ -124,13 +136,42 @@ impl Expr {
         replacement(self).unwrap_or_else(|| self.map_children(|child| child.replaced(replacement)))
     }
 
-    /// Puts `item` for each [`Expr::Item`] that no map inside this expression binds.
-    pub fn with_item(&self, item: &Expr) -> Self {
-        self.replaced(&mut |node| match node {
-            Self::Item => Some(item.clone()),
-            Self::Apply(Op::Map, args) => Some(Op::Map.of2(args[0].with_item(item), &args[1])),
-            _ => None,
+    /// Puts `value` for a variable, wherever no loop inside this expression binds it.
+    pub fn with(&self, variable: &Expr, value: &Expr) -> Self {
+        if self == variable {
+            return value.clone();
+        }
+        let mut free = 0..self.outside_scope_of(variable).len();
+        self.map_children(|child| match free.next() {
+            Some(_) => child.with(variable, value),
+            None => child.clone(),
         })
+    }
+
+    pub fn with_item(&self, item: &Expr) -> Self {
+        self.with(&Self::Item, item)
+    }
+
+    /// Whether it reads a variable that no loop inside it binds.
+    pub fn uses(&self, variable: &Expr) -> bool {
+        self == variable || self.outside_scope_of(variable).iter().any(|own| own.uses(variable))
+    }
+
+    fn outside_scope_of(&self, variable: &Expr) -> &[Expr] {
+        match self {
+            Self::Apply(op, args) if op.variables().contains(variable) => {
+                &args[..op.first_body().unwrap_or_default()]
+            }
+            _ => self.children(),
+        }
+    }
+
+    /// Its fold over a list or a tree whose state is the law's own answer, if it has one.
+    pub fn own_fold(&self) -> Option<(Op, &[Expr])> {
+        match self {
+            Self::Apply(op @ (Op::Fold | Op::TreeFold), args) => Some((*op, args)),
+            _ => self.children().iter().find_map(Self::own_fold),
+        }
     }
 
     /// Turns a law of other axes into one of ours. `args` are its axes in our terms, and `point`
@@ -175,9 +216,10 @@ impl Expr {
     /// The type of a finished expression, in a law whose own type is `own`.
     pub fn ty(&self, own: Ty) -> Ty {
         match self {
-            Self::Int(_) | Self::Axis(_) | Self::Item | Self::Place => Ty::Int,
+            Self::Int(_) | Self::Letter(_) | Self::Axis(_) => Ty::Int,
+            Self::Item | Self::Place | Self::Other => Ty::Int,
             Self::Bool(_) => Ty::Bool,
-            Self::ListAxis(_) | Self::Table(_) | Self::Terms(..) => Ty::List,
+            Self::ListAxis(_) | Self::Group | Self::Table(_) | Self::Terms(..) => Ty::List,
             Self::Own(_) => own,
             Self::Apply(Op::If, args) => args[1].ty(own),
             Self::Apply(op, _) => op.signature().1,

@@ -68,16 +68,32 @@ pub(in crate::pattern) enum Op {
     Zeckendorf,
     Sorted,
     Reversed,
-    /// The items at places 0, 2, 4, ...
-    EveryOther,
+    /// The items from a place on, in steps of a size.
+    Every,
     /// All but the first item.
     Rest,
-    /// The first item, and then each less the one before.
+    /// All but the last item.
+    Front,
+    /// A 0, and then the items.
+    AfterZero,
+    /// Each item less the one before.
     Gaps,
+    PrefixSums,
+    /// The first of each kind of item.
+    Distinct,
+    /// How often each kind of item occurs.
+    Counts,
+    RunLengths,
+    /// The lengths of the pieces between the zeros.
+    Pieces,
+    /// What is left when equal neighbours are deleted, again and again.
+    Cancelled,
     /// The XOR of each two items.
     PairXors,
     /// The second argument for each item of the first.
     Map,
+    /// The third argument for each two items at one place of two lists, where the fourth holds.
+    Zip,
 
     Index,
     Last,
@@ -88,6 +104,9 @@ pub(in crate::pattern) enum Op {
     Sum,
     Product,
     XorAll,
+    GcdAll,
+    Mex,
+    Inversions,
     /// The largest item, and at least 0.
     Largest,
     Smallest,
@@ -95,6 +114,45 @@ pub(in crate::pattern) enum Op {
     Carryless,
     /// Whether the 1 bits in each binary place add up to a multiple of a number.
     Balanced,
+    /// The state after a list, from a first state and the step from [`Expr::Other`] by an item.
+    Fold,
+    /// The state in which an automaton ends, from its input, its table and that table's width.
+    FinalState,
+
+    Height,
+    /// The first row for 0, and the last for -1.
+    Row,
+    /// The second argument for each cell of a grid.
+    EachCell,
+    /// The second argument for each line of a grid.
+    EachRow,
+    EachColumn,
+    /// The lines on which row plus column is the same.
+    EachDiagonal,
+    /// Those that cross them.
+    EachSlant,
+
+    /// The number of vertices.
+    Order,
+    EdgeCount,
+    /// The size of the component of a vertex.
+    Reach,
+    Diameter,
+    /// The size of a largest matching that leaves out a vertex, or none for -1.
+    Matching,
+    /// Whether adjacency lists are those of a graph without loops or repeated edges.
+    IsSimple,
+    IsBipartite,
+    Degrees,
+    ComponentSizes,
+    /// From a vertex to each, or -1.
+    Distances,
+    /// These are for a tree that hangs from vertex 0.
+    SubtreeSizes,
+    Heights,
+    Parents,
+    /// The root's result, where each vertex has the second argument of its children's results.
+    TreeFold,
 }
 
 /// Counting primes beyond this is too slow to be done for every cell.
@@ -122,13 +180,45 @@ impl Op {
             If => (&[Ty::Bool, Ty::Int], Ty::Int),
             In | NotIn => (&[Ty::Int, Ty::List], Ty::Bool),
             List | Digits | Factors | Exponents | Zeckendorf => (&[Ty::Int], Ty::List),
-            Sorted | Reversed | EveryOther | Rest | Gaps | PairXors | Map => {
-                (&[Ty::List, Ty::Int], Ty::List)
-            }
-            Index | Last | Len | Count | Find | Sum | Product | XorAll | Largest | Smallest
-            | Carryless => (&[Ty::List, Ty::Int], Ty::Int),
-            Balanced => (&[Ty::List, Ty::Int], Ty::Bool),
+            Sorted | Reversed | Every | Rest | Front | AfterZero | Gaps | PrefixSums | Distinct
+            | Counts | RunLengths | Pieces | Cancelled | PairXors | Map | Row | EachCell
+            | EachRow | EachColumn | EachDiagonal | EachSlant | Degrees | ComponentSizes
+            | Distances | SubtreeSizes | Heights | Parents => (&[Ty::List, Ty::Int], Ty::List),
+            Zip => (&[Ty::List, Ty::List, Ty::Int, Ty::Bool], Ty::List),
+            Index | Last | Len | Count | Find | Sum | Product | XorAll | GcdAll | Mex
+            | Inversions | Largest | Smallest | Carryless | Fold | Height | Order | EdgeCount
+            | Reach | Diameter | Matching | TreeFold => (&[Ty::List, Ty::Int], Ty::Int),
+            FinalState => (&[Ty::List, Ty::List, Ty::Int], Ty::Int),
+            Balanced | IsSimple | IsBipartite => (&[Ty::List, Ty::Int], Ty::Bool),
         }
+    }
+
+    /// The variables of a loop, in the order that code passes them.
+    pub fn variables(self) -> &'static [Expr] {
+        use Op::*;
+        match self {
+            Map => &[Expr::Place, Expr::Item],
+            Zip => &[Expr::Place, Expr::Item, Expr::Other],
+            EachCell => &[Expr::Place, Expr::Other, Expr::Item],
+            Fold => &[Expr::Other, Expr::Item],
+            EachRow | EachColumn | EachDiagonal | EachSlant | TreeFold => &[Expr::Group],
+            _ => &[],
+        }
+    }
+
+    /// The first argument that sees them, if this is a loop.
+    pub fn first_body(self) -> Option<usize> {
+        (!self.variables().is_empty())
+            .then_some(1 + usize::from(matches!(self, Self::Zip | Self::Fold)))
+    }
+
+    /// Whether it looks into the digits or the factors of a number. A few small numbers, such as
+    /// the lengths in a table, fit one of these by chance.
+    pub fn is_exotic(self) -> bool {
+        use Op::*;
+        matches!(self, Pow | Gcd | NimMul | Valuation | Ilog | Popcount | BitLength | Lowbit)
+            || matches!(self, Isqrt | PrimeCount | FloorPhi | IsPrime | IsFib | IsSquare)
+            || matches!(self, Digits | Factors | Exponents | Zeckendorf)
     }
 
     /// The test that holds exactly when this one fails.

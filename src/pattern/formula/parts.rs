@@ -18,7 +18,10 @@ impl Expr {
             times > 1
                 && times * (part.size() + 1) >= LEAST_TOTAL
                 && part.ty(Ty::Int) == Ty::Int
-                && !part.has(&|node| matches!(node, Self::Item | Self::Place | Self::Own(_)))
+                && !part.is_recursive()
+                && ![Self::Item, Self::Place, Self::Other, Self::Group]
+                    .iter()
+                    .any(|own| part.uses(own))
         };
         let safe = uses.iter().filter(|own| !is_eager || own.is_certain || own.part.is_total());
         let parts = safe.map(|own| own.part).filter(|part| is_worth_a_name(part));
@@ -30,7 +33,8 @@ impl Expr {
             return;
         }
         uses.push(Use { part: self, is_certain });
-        let is_lazy = matches!(self, Self::Apply(Op::If | Op::And | Op::Or | Op::Map, _));
+        let is_lazy = matches!(self, Self::Apply(op, _)
+            if matches!(op, Op::If | Op::And | Op::Or) || op.first_body().is_some());
         for (place, child) in self.children().iter().enumerate() {
             child.collect_uses(named, is_certain && (place == 0 || !is_lazy), uses);
         }

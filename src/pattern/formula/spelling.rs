@@ -93,8 +93,11 @@ impl Op {
             If => Template("{1} if {0} else {2}", Grip::Choice),
             Index => Template("{0!}[{1}]", Atom),
             Last => Template("{0!}[-1]", Atom),
-            EveryOther => Template("{0!}[::2]", Atom),
+            Every => Template("{0!}[{1}::{2}]", Atom),
             Rest => Template("{0!}[1:]", Atom),
+            Front => Template("{0!}[:-1]", Atom),
+            Row => Template("{0!}[{1}]", Atom),
+            AfterZero => Template("[0] + {0!}", Grip::Sum),
             Min | Smallest => Call("min"),
             Max | Largest => Call("max"),
             Gcd => Call("gcd"),
@@ -112,7 +115,9 @@ impl Op {
             IsFib => Call("is_fib"),
             IsSquare => Call("is_square"),
             List => Call("list"),
-            Map => Call("mapped"),
+            // These are written as loops.
+            Map | Zip | Fold | TreeFold | EachCell | EachRow | EachColumn | EachDiagonal
+            | EachSlant => Call("mapped"),
             Digits => Call("digits"),
             Factors => Call("factors"),
             Exponents => Call("exponents"),
@@ -121,7 +126,29 @@ impl Op {
             Reversed => Call("reversed"),
             Gaps => Call("gaps"),
             PairXors => Call("pair_xors"),
-            Len => Call("len"),
+            Len | Height | Order => Call("len"),
+            PrefixSums => Call("prefix_sums"),
+            Distinct => Call("unique"),
+            Counts => Call("counts"),
+            RunLengths => Call("run_lengths"),
+            Pieces => Call("piece_lengths"),
+            Cancelled => Call("cancel_pairs"),
+            GcdAll => Call("gcd"),
+            Mex => Call("mex"),
+            Inversions => Call("inversions"),
+            FinalState => Call("final_state"),
+            EdgeCount => Call("edge_count"),
+            Reach => Call("component_size"),
+            Diameter => Call("diameter"),
+            Matching => Call("matching_without"),
+            IsSimple => Call("is_simple"),
+            IsBipartite => Call("is_bipartite"),
+            Degrees => Call("degrees"),
+            ComponentSizes => Call("component_sizes"),
+            Distances => Call("distances"),
+            SubtreeSizes => Call("subtree_sizes"),
+            Heights => Call("heights"),
+            Parents => Call("parents"),
             Count => Call("count"),
             Find => Call("items_before"),
             Sum => Call("sum"),
@@ -138,7 +165,11 @@ impl Op {
             Self::Largest => "max([0] + {0})",
             Self::Find => "index({0} + [{1}], {1})",
             Self::Exponents => "[count(factors({0}), {x}) for {x} in unique(factors({0}))]",
-            Self::Gaps => "[{x} - {i} for ({i}, {x}) in zip([0] + {0}, {0})]",
+            Self::Pieces => "[len({x}) for {x} in split({0}, 0)]",
+            Self::Order => "len(vertices({0}))",
+            Self::EdgeCount => "len(edges({0}))",
+            Self::Reach => "len(vertices(component({0}, {1})))",
+            Self::Matching => "matching_size(delete_vertices({0}, [{1}]))",
             Self::PairXors => "[xor({x}) for {x} in combinations({0}, 2)]",
             Self::Balanced => {
                 "all(sum({x} >> {i} & 1 for {x} in {0}) % {1!} == 0 for {i} in 0..63)"
@@ -161,12 +192,9 @@ impl Op {
             Self::Balanced => statement("the 1 bits of {0} in each place number a multiple of {1}"),
             Self::In => Infix("is in", Grip::Comparison),
             Self::NotIn => Infix("is not in", Grip::Comparison),
-            Self::Find
-            | Self::Largest
-            | Self::Exponents
-            | Self::Gaps
-            | Self::PairXors
-            | Self::Carryless => self.usual(),
+            Self::Find | Self::Largest | Self::Exponents | Self::PairXors | Self::Carryless => {
+                self.usual()
+            }
             _ => return None,
         })
     }
@@ -178,6 +206,7 @@ impl Op {
             Self::Reversed => Template("{0!}[::-1]", Atom),
             Self::Count => Template("{0!}.count({1})", Atom),
             Self::Product => Call("prod"),
+            Self::GcdAll => Template("gcd(*{0!})", Atom),
             _ => return None,
         })
     }
@@ -209,7 +238,14 @@ impl Op {
             (Self::Count, _) => Call("occurrences"),
             (Self::Pow, _) => Call("raised"),
             (Self::Last, _) => Call("last_item"),
-            (Self::EveryOther, _) => Call("every_other"),
+            (Self::Every, _) => Call("every_nth"),
+            (Self::Front, _) => Call("all_but_last"),
+            (Self::AfterZero, _) => Call("after_zero"),
+            (Self::Distinct, _) => Call("first_of_each"),
+            (Self::GcdAll, _) => Call("divisor_of_all"),
+            (Self::Mex, _) => Call("least_missing"),
+            (Self::Height | Self::Order, _) => Call("row_count"),
+            (Self::Row, _) => Call("outer_row"),
             (Self::Rest, _) => Call("all_but_first"),
             (Self::Smallest, _) => Call("least_item"),
             (Self::Largest, _) => Call("greatest_item"),

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Expr::{self, Apply, Bool, Int, Table};
+use super::fusion::fused;
 use super::linear::gathered;
 use super::{Op, Ty, constant};
 
@@ -56,7 +57,9 @@ impl Expr {
                     .filter(|sum| *sum != node)
             })
             .or_else(|| logic(*op, args))
-            .or_else(|| tables(*op, args));
+            .or_else(|| tables(*op, args))
+            .or_else(|| comparisons(*op, args))
+            .or_else(|| fused(*op, args));
         rewritten.map_or(node, |better| better.tidied(own))
     }
 
@@ -119,6 +122,41 @@ fn arithmetic(op: Op, args: &[Expr]) -> Option<Expr> {
     })
 }
 
+/// Says what a comparison with a constant means, where the other side has few values.
+fn comparisons(op: Op, args: &[Expr]) -> Option<Expr> {
+    use Op::*;
+    let [Apply(inner, of), Int(number)] = args else { return None };
+    let (left, is_equation) = (&args[0], matches!(op, Eq | Ne));
+    let is_natural = matches!(inner, Mod | Abs | Len | Count | Largest | Popcount | Valuation);
+    let signed = |test: Expr| if op == Eq { test } else { Not.of(test) };
+    Some(match (op, inner, &of[..], *number) {
+        (Le, _, _, 0) | (Lt, _, _, 1) if is_natural => left.equals(0),
+        (Gt | Ne, Mod, [_, Int(2)], 0) => left.equals(1),
+        (Ne, Mod, [_, Int(2)], 1) => left.equals(0),
+        (Gt, Mod, _, 0) => Ne.of2(left, 0),
+        (_, Mod, [sum, Int(modulus @ 2..)], residue)
+            if is_equation
+                && (0..*modulus).contains(&residue)
+                && let Some((rest, by)) = sum.shifted() =>
+        {
+            op.of2(rest % *modulus, residue.checked_sub(by)?.rem_euclid(*modulus))
+        }
+        // Parity does not tell a sum from an XOR or a distance.
+        (_, Mod, [Apply(Xor, sides), Int(2)], _) if is_equation => {
+            op.of2((&sides[0] + &sides[1]) % 2, *number)
+        }
+        (_, Mod, [Apply(Abs, inside), Int(2)], _) if is_equation => op.of2(&inside[0] % 2, *number),
+        (_, Xor, [one, other], 0) if is_equation => op.of2(one, other),
+        (_, Abs, [only], 0) if is_equation => op.of2(only, 0),
+        (_, Min, [only, Int(cap)], _) if is_equation && cap == number => signed(Ge.of2(only, *cap)),
+        (_, Min, [only, Int(cap)], _) if is_equation && cap > number => op.of2(only, *number),
+        (_, Mul, [Int(factor @ 2..), only], _) if is_equation && number % factor == 0 => {
+            op.of2(only, number / factor)
+        }
+        _ => return None,
+    })
+}
+
 fn logic(op: Op, args: &[Expr]) -> Option<Expr> {
     use Op::*;
     let is_small = || {
@@ -127,6 +165,9 @@ fn logic(op: Op, args: &[Expr]) -> Option<Expr> {
     };
     Some(match (op, args) {
         (Not, [Apply(Not, inner)]) => inner[0].clone(),
+        (Not, [Apply(joint @ (And | Or), sides)]) => {
+            (if *joint == And { Or } else { And }).of2(Not.of(&sides[0]), Not.of(&sides[1]))
+        }
         (Not, [Apply(test, sides)]) => Apply(test.opposite()?, sides.clone()),
         (And, [Bool(true), same] | [same, Bool(true)])
         | (Or, [Bool(false), same] | [same, Bool(false)])
@@ -135,6 +176,11 @@ fn logic(op: Op, args: &[Expr]) -> Option<Expr> {
         }
         (If, [_, then, otherwise]) if then == otherwise => then.clone(),
         (If, [test, Bool(false), Bool(true)]) => Not.of(test),
+        (If, [Apply(Not, test), then, otherwise]) => test[0].clone().choose(otherwise, then),
+        (Gt | Ge | Le | Lt, [flag, Int(bound)]) if let Some(test) = flag.as_flag() => {
+            let [yes, no] = [1, 0].map(|value| Bool(op.binary(value, *bound) == Some(1)));
+            test.clone().choose(yes, no)
+        }
         (If, [test, Bool(true), rest]) if is_small() => Or.of2(test, rest),
         (If, [test, Bool(false), rest]) if is_small() => And.of2(Not.of(test), rest),
         (If, [test, rest, Bool(false)]) if is_small() => And.of2(test, rest),

@@ -7,7 +7,6 @@ use itertools::Itertools;
 use super::spelling::{Grip, Spelling};
 use super::{Bounds, Dialect, Expr, Op, Progression, Ty};
 use crate::ordering::Ordered;
-use crate::pattern::emit::calls;
 
 /// In code, a constant list that is longer than this gets a name.
 const MOST_INLINE: usize = 8;
@@ -32,7 +31,10 @@ pub(in crate::pattern) struct Writer<'a> {
     axes: Vec<String>,
     /// The name and type of the law's own function.
     pub own: (&'a str, Ty),
-    bounds: Bounds<'a>,
+    pub(super) bounds: Bounds<'a>,
+    /// What [`Expr::Other`] and [`Expr::Group`] are called.
+    pub(super) other: &'static str,
+    pub(super) group: &'static str,
     /// If set, references to the law are to a list of this name, which ends just before the point.
     pub history: Option<String>,
     /// The lists that the text so far refers to by [`Writer::numbered`] names.
@@ -55,8 +57,20 @@ impl<'a> Writer<'a> {
         own: (&'a str, Ty),
         bounds: Bounds<'a>,
     ) -> Self {
-        let (tables, progressions) = (Vec::new(), Vec::new());
-        Self { dialect, axes, own, bounds, history: None, tables, progressions, named: Vec::new() }
+        let (tables, progressions, named) = (Vec::new(), Vec::new(), Vec::new());
+        let (other, group) = ("y", "line");
+        Self {
+            dialect,
+            axes,
+            own,
+            bounds,
+            other,
+            group,
+            history: None,
+            tables,
+            progressions,
+            named,
+        }
     }
 
     /// `terms`, `terms2`, `terms3` and so on.
@@ -116,7 +130,11 @@ impl<'a> Writer<'a> {
 
     /// The formula, fit to stand on one side of `==`.
     pub fn side(&mut self, expr: &Expr) -> String {
-        self.text(expr).held(Grip::Sum)
+        self.held(expr, Grip::Sum)
+    }
+
+    pub(super) fn held(&mut self, expr: &Expr, least: Grip) -> String {
+        self.text(expr).held(least)
     }
 
     /// The formula, fit to stand on one side of `and`.
@@ -148,8 +166,14 @@ impl<'a> Writer<'a> {
             }
             Expr::Bool(truth) => Spelled::atom(truth.to_string()),
             Expr::Axis(axis) | Expr::ListAxis(axis) => Spelled::atom(&self.axes[*axis]),
-            Expr::Item => Spelled::atom(self.free_name("x")),
-            Expr::Place => Spelled::atom(self.free_name("i")),
+            Expr::Letter(code) => Spelled::atom(match (self.dialect, char::from(*code)) {
+                (Dialect::Python, letter) => format!("ord(\"{letter}\")"),
+                (Dialect::Rust, letter) => format!("Int::from(b'{letter}')"),
+                (_, letter) => format!("'{letter}'"),
+            }),
+            Expr::Item | Expr::Place | Expr::Other | Expr::Group => {
+                Spelled::atom(self.variable(expr))
+            }
             Expr::Table(items) => Spelled::atom(self.table(items)),
             Expr::Terms(progression, limit) => Spelled::atom(self.terms(progression, limit)),
             Expr::Own(args) => Spelled::atom(self.own(args)),
@@ -189,16 +213,16 @@ impl<'a> Writer<'a> {
         format!("{name}({})", args.iter().map(|arg| self.argument(arg)).format(", "))
     }
 
-    fn argument(&mut self, arg: &Expr) -> String {
+    pub(super) fn argument(&mut self, arg: &Expr) -> String {
         let is_borrowed = self.dialect == Dialect::Rust
             && arg.ty(self.own.1) == Ty::List
-            && !matches!(arg, Expr::ListAxis(_));
+            && !matches!(arg, Expr::ListAxis(_) | Expr::Group);
         format!("{}{}", if is_borrowed { "&" } else { "" }, self.write(arg))
     }
 
     fn fill(&mut self, template: &str, args: &[Expr]) -> String {
         let mut text =
-            template.replace("{x}", &self.free_name("y")).replace("{i}", &self.free_name("j"));
+            template.replace("{x}", &self.free_name("z")).replace("{i}", &self.free_name("k"));
         for (place, arg) in args.iter().enumerate() {
             let (atom, plain) = (format!("{{{place}!}}"), format!("{{{place}}}"));
             // Arguments go in under marks first, since C++ lists have braces and digits too.
@@ -229,7 +253,27 @@ impl<'a> Writer<'a> {
             (Op::Xor, _) if !self.dialect.is_code() => {
                 Spelled::atom(self.call("xor", &called_xor(args)?))
             }
-            (Op::Map, [list, body]) => Spelled::atom(self.map(list, body)),
+            _ if op.first_body().is_some() => Spelled::atom(self.looped(op, args)),
+            (Op::If, [test, Expr::Int(1), Expr::Int(0)]) if !has_braces => {
+                Spelled::atom(format!("int({})", self.write(test)))
+            }
+            (Op::Every, [list, Expr::Int(0), step]) if !has_braces => {
+                Spelled::atom(self.fill("{0!}[::{1}]", &[list.clone(), step.clone()]))
+            }
+            (Op::Matching, [graph, Expr::Int(-1)]) if !self.dialect.is_code() => {
+                Spelled::atom(self.call("matching_size", std::slice::from_ref(graph)))
+            }
+            (Op::Index, [Expr::Apply(of @ (Op::Degrees | Op::Distances), first), vertex])
+                if !self.dialect.is_code() =>
+            {
+                let name = if *of == Op::Degrees { "degree" } else { "distance" };
+                Spelled::atom(self.call(name, &[&first[..], std::slice::from_ref(vertex)].concat()))
+            }
+            (Op::Ne, [one, _])
+                if self.dialect == Dialect::Prose && one.ty(self.own.1) == Ty::Bool =>
+            {
+                Spelled(self.fill("either {0} or {1}, but not both", args), Grip::Choice)
+            }
             (Op::If, [test, then, otherwise]) if !has_braces && otherwise.as_choice().is_some() => {
                 let (then, test) = (self.text(then).held(Grip::Or), self.text(test).held(Grip::Or));
                 Spelled(format!("{then} if {test} else {}", self.write(otherwise)), Grip::Choice)
@@ -256,30 +300,6 @@ impl<'a> Writer<'a> {
         match self.dialect {
             Dialect::Cpp => format!("Numbers{{{items}}}"),
             _ => format!("[{items}]"),
-        }
-    }
-
-    fn map(&mut self, list: &Expr, body: &Expr) -> String {
-        let items = self.argument(list);
-        let range = self.bounds.of(list);
-        let outer = std::mem::replace(&mut self.bounds.item, range);
-        let text = self.write(body);
-        self.bounds.item = outer;
-        let uses = |variable: Expr| body.has(&|node| *node == variable);
-        let (x, i) = (self.free_name("x"), self.free_name("i"));
-        let named = |name: &str, variable| if uses(variable) { name } else { "_" }.to_owned();
-        match self.dialect {
-            Dialect::Rust => {
-                let (i, x) = (named(&i, Expr::Place), named(&x, Expr::Item));
-                format!("mapped({items}, |{i}, {x}| {text})")
-            }
-            Dialect::Cpp => {
-                let (i, x) = (named(&i, Expr::Place), named(&x, Expr::Item));
-                let parameters = format!("Number {i}, Number {x}").replace(" _", "");
-                format!("mapped({items}, [&]({parameters}) {{ return {text}; }})")
-            }
-            _ if uses(Expr::Place) => format!("[{text} for ({i}, {x}) in enumerate({items})]"),
-            _ => format!("[{text} for {x} in {items}]"),
         }
     }
 
@@ -314,24 +334,6 @@ impl<'a> Writer<'a> {
             (Some(list), Some(lag), Dialect::Cpp) => format!("{list}.end()[-{lag}]"),
             (Some(list), Some(lag), _) => format!("{list}[{list}.len() - {lag}]"),
             _ => self.call(self.own.0, args),
-        }
-    }
-}
-
-impl Expr {
-    /// Whether a claim writes this node with the function of this name.
-    pub(in crate::pattern) fn is_call_of(&self, name: &str) -> bool {
-        match self {
-            Self::Apply(Op::Xor, args) => name == "xor" && called_xor(args).is_some(),
-            Self::Apply(Op::Map, args) => {
-                name == "enumerate" && args[1].has(&|n| *n == Self::Place)
-            }
-            Self::Apply(op, _) if *op != Op::List => match op.spelling(Dialect::Claim) {
-                Spelling::Call(own) => own == name,
-                Spelling::Template(template, _) => calls(template, name),
-                Spelling::Infix(..) => false,
-            },
-            _ => false,
         }
     }
 }

@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::FormulaSearch;
-use super::features::{COMBINERS, Combiner, FEATURES, Feature, UNDEFINED, narrowed};
+use super::grammar::{COMBINERS, Combiner, FEATURES, Feature, UNDEFINED, narrowed};
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::Expr;
 
@@ -14,11 +14,21 @@ use crate::pattern::formula::Expr;
 pub(in crate::pattern) struct Terminal {
     pub formula: Expr,
     pub cost: usize,
+    /// Whether it counts the parts of a position, and so takes only a few small values.
+    pub is_count: bool,
+    /// Its value in each cell of the search, if those are known already.
+    pub column: Option<Box<[i32]>>,
+}
+
+impl Terminal {
+    pub fn new(cost: usize, formula: Expr) -> Self {
+        Self { formula, cost, is_count: false, column: None }
+    }
 }
 
 #[derive(Clone, Copy)]
 enum BankEntry<'a> {
-    Terminal(&'a Expr),
+    Terminal(&'a Terminal),
     Feature(&'static Feature, u32),
     Combination(Combiner, u32, u32),
 }
@@ -35,12 +45,14 @@ pub(in crate::pattern) struct Bank<'a> {
     defined: Defined,
     rows: Vec<i32>,
     nodes: Vec<(BankEntry<'a>, usize)>,
+    /// For each entry, whether a count is part of it.
+    has_count: Vec<bool>,
     by_cost: Vec<Vec<u32>>,
     by_hash: HashMap<u64, u32>,
 }
 
 /// The most cells in a sample.
-pub(super) const WIDEST: usize = 512;
+pub(in crate::pattern) const WIDEST: usize = 512;
 const DEAREST: usize = 16;
 /// How many values are computed between looks at the meter.
 const BATCH: usize = 1 << 19;
@@ -51,7 +63,7 @@ static WEIGHTS: std::sync::LazyLock<[u64; WIDEST]> = std::sync::LazyLock::new(||
 });
 
 /// A linear hash: that of a sum of rows is the sum of theirs.
-pub(super) fn hash(row: impl IntoIterator<Item = i32>) -> u64 {
+pub(in crate::pattern) fn hash(row: impl IntoIterator<Item = i32>) -> u64 {
     let terms = row.into_iter().zip(WEIGHTS.iter());
     terms.fold(0, |sum, (value, weight)| sum.wrapping_add(weight.wrapping_mul(value as u64)))
 }
@@ -67,7 +79,7 @@ impl<'a> Bank<'a> {
         (size * (4 * width + 256)) as u64
     }
 
-    /// Up to `size` expressions from a search's terminals.
+    /// A search's terminals, and up to `size` expressions made of them.
     pub fn new(
         search: &FormulaSearch<'a>,
         sample: &[usize],
@@ -79,6 +91,7 @@ impl<'a> Bank<'a> {
             defined,
             rows: Vec::new(),
             nodes: Vec::new(),
+            has_count: Vec::new(),
             by_cost: vec![Vec::new(); DEAREST + 1],
             by_hash: HashMap::new(),
         };
@@ -87,18 +100,26 @@ impl<'a> Bank<'a> {
 
     fn filled(mut self, search: &FormulaSearch<'a>, sample: &[usize], size: usize) -> Self {
         let FormulaSearch { cells, terminals, meter } = *search;
-        self.rows.reserve_exact(size * self.width);
-        for Terminal { formula, cost } in terminals {
-            meter.charge(sample.len() as u64 * search.price(formula));
-            let row = row_of(formula, cells, sample);
-            if let Some(hash) = self.key(&row) {
-                self.insert(BankEntry::Terminal(formula), *cost, &row, hash);
-            }
-        }
+        self.rows.reserve_exact((size + terminals.len()) * self.width);
         // Few rows differ on a narrow sample, and looking for more must not go on for ever.
         let mut tries = 6 * size;
         let mut rows = vec![0; BATCH.min(size * self.width)];
-        for cost in 2..=DEAREST {
+        let mut size = size;
+        for cost in 1..=DEAREST {
+            for terminal in terminals.iter().filter(|terminal| terminal.cost == cost) {
+                let (row, price) = match &terminal.column {
+                    Some(column) => (sample.iter().map(|&place| column[place]).collect(), 3),
+                    None => {
+                        (row_of(&terminal.formula, cells, sample), search.price(&terminal.formula))
+                    }
+                };
+                meter.charge(sample.len() as u64 * price);
+                if let Some(hash) = self.key(&row) {
+                    let before = self.len();
+                    self.insert(BankEntry::Terminal(terminal), cost, &row, hash);
+                    size += self.len() - before;
+                }
+            }
             let by_cost = self.by_cost.clone();
             let mut nodes = nodes_of(cost, &by_cost);
             while self.len() < size && tries > 0 && !meter.is_spent() {
@@ -124,6 +145,14 @@ impl<'a> Bank<'a> {
     fn compute(&self, node: BankEntry, row: &mut [i32]) -> Option<u64> {
         match node {
             BankEntry::Terminal(_) => return None,
+            BankEntry::Feature(feature, _) if !feature.suits_counts && self.counts(node) => {
+                return None;
+            }
+            BankEntry::Combination(combiner, ..)
+                if combiner.op.is_exotic() && self.counts(node) =>
+            {
+                return None;
+            }
             BankEntry::Feature(feature, of) => {
                 for (out, &value) in row.iter_mut().zip(self.row(of as usize)) {
                     *out = feature.apply(value);
@@ -137,6 +166,24 @@ impl<'a> Bank<'a> {
             }
         }
         self.key(row)
+    }
+
+    fn counts(&self, node: BankEntry) -> bool {
+        match node {
+            BankEntry::Terminal(terminal) => terminal.is_count,
+            BankEntry::Feature(_, of) => self.has_count(of as usize),
+            BankEntry::Combination(_, left, right) => {
+                self.has_count(left as usize) || self.has_count(right as usize)
+            }
+        }
+    }
+
+    pub fn has_count(&self, entry: usize) -> bool {
+        self.has_count[entry]
+    }
+
+    pub fn is_terminal(&self, entry: usize) -> bool {
+        matches!(self.nodes[entry].0, BankEntry::Terminal(_))
     }
 
     /// The hash of a row that is worth keeping.
@@ -154,6 +201,7 @@ impl<'a> Bank<'a> {
         if self.by_hash.try_insert(hash, entry).is_ok() {
             self.rows.extend_from_slice(row);
             self.nodes.push((node, cost));
+            self.has_count.push(self.counts(node));
             self.by_cost[cost].push(entry);
         }
     }
@@ -182,7 +230,7 @@ impl<'a> Bank<'a> {
 
     pub fn formula(&self, entry: usize) -> Expr {
         match self.nodes[entry].0 {
-            BankEntry::Terminal(formula) => formula.clone(),
+            BankEntry::Terminal(terminal) => terminal.formula.clone(),
             BankEntry::Feature(feature, of) => {
                 feature.formula.with_item(&self.formula(of as usize))
             }

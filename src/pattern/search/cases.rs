@@ -2,17 +2,20 @@
 
 use std::cmp::Reverse;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::bank::{Bank, WIDEST, row_of};
-use super::features::narrowed;
+use super::grammar::narrowed;
 use crate::ordering::{Ordered, order_by};
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::{Expr, Op, Ty};
 
 const MOST_TESTED: usize = 500;
-const MOST_COMPARED: usize = 60;
+const MOST_COMPARED: usize = 70;
+/// So many of the cheapest conditions are tried with every term, and not only the likeliest.
+const MOST_THOROUGH: usize = 200;
+const MOST_CONDITIONS: usize = 30_000;
 const MOST_JOINED: usize = 200;
 const MOST_TERMS: usize = 300;
 /// How many cells of the sample a unit of cost has to pay for.
@@ -56,6 +59,10 @@ enum Recipe<'a> {
     /// An entry of the bank, an operation and a constant.
     WithConstant(usize, Op, i64),
     WithEntry(usize, Op, usize),
+    /// An entry, a modulus, and how the remainder compares with a constant.
+    Residue(usize, i64, Op, i64),
+    /// How the parity of the sum of two entries compares with 0.
+    SumParity(usize, Op, usize),
 }
 
 #[derive(Clone, Copy)]
@@ -71,6 +78,8 @@ pub(super) struct Cases<'a> {
     conditions: Vec<CaseBranch<'a>>,
     /// Those that are right most often come first.
     terms: Vec<CaseBranch<'a>>,
+    /// All of them, about in order of cost.
+    unlikely: Vec<CaseBranch<'a>>,
     /// Where a truth is false, and where it is true.
     sides: Option<[Mask; 2]>,
     /// What one cell of the sample is worth. In a small sample each has to count for more.
@@ -105,9 +114,9 @@ impl<'a> Cases<'a> {
                 terms.push(CaseBranch { recipe, cost, mask: agreement(bank.row(entry), shift) });
             }
         }
-        order_by(&mut terms, |term| Reverse(term.gain()));
-        let mut terms =
-            terms.into_iter().unique_by(|term| term.mask).take(MOST_TERMS).collect_vec();
+        let unlikely = terms;
+        let likeliest = unlikely.iter().copied().ordered_by(|term| Reverse(term.gain()));
+        let mut terms = likeliest.unique_by(|term| term.mask).take(MOST_TERMS).collect_vec();
         let frequent = target.iter().counts().ordered_by(|&(value, n)| (Reverse(n), value));
         for (&value, _) in frequent.take(6) {
             let mask = Mask::of(target.iter().map(|&y| y == value));
@@ -116,7 +125,7 @@ impl<'a> Cases<'a> {
         order_by(&mut terms, |term| Reverse(term.gain()));
         let side = |truth| Mask::of(target.iter().map(|&y| y == truth));
         let sides = (cells.ty == Ty::Bool).then(|| [0, 1].map(side));
-        Self { bank, conditions, terms, sides, weight: (64 / sample.len() as i64).max(1) }
+        Self { bank, conditions, terms, unlikely, sides, weight: (64 / sample.len() as i64).max(1) }
     }
 
     /// The cheapest pairs of conditions that give a truth when joined by `and`, and by `or`.
@@ -138,6 +147,16 @@ impl<'a> Cases<'a> {
         })
     }
 
+    /// The cheapest pairs of conditions of which just one holds where a truth does.
+    pub fn opposed(&self) -> Vec<Expr> {
+        let Some([_, truths]) = self.sides else { return Vec::new() };
+        let by_mask: HashMap<_, _> = self.conditions.iter().map(|test| (test.mask, test)).collect();
+        let pairs = (self.conditions.iter().take(MOST_CONDITIONS / 10))
+            .filter_map(|one| Some([one, *by_mask.get(&one.mask.xor(truths))?]));
+        let cheapest = pairs.ordered_by(|[one, other]| one.cost + other.cost).take(16);
+        cheapest.map(|[one, other]| Op::Ne.of2(self.formula(one), self.formula(other))).collect()
+    }
+
     /// The terms that are right most often.
     pub fn best_terms(&self) -> impl Iterator<Item = Expr> {
         self.terms.iter().map(|term| self.formula(term))
@@ -145,13 +164,15 @@ impl<'a> Cases<'a> {
 
     /// Conditions, each with a term that is right throughout it, those that explain most first.
     pub fn splits(&self) -> impl Iterator<Item = (Expr, Expr)> {
-        let best_for = |test: &'_ CaseBranch<'a>| {
-            let right = self.terms.iter().filter(|term| test.mask.is_within(&term.mask));
+        let best_for = |(rank, test): (usize, &'_ CaseBranch<'a>)| {
+            let is_right = |term: &&CaseBranch| test.mask.is_within(&term.mask);
+            let other = (rank < MOST_THOROUGH).then(|| self.unlikely.iter().find(is_right));
+            let right = self.terms.iter().filter(is_right).chain(other.flatten());
             let term = right.min_by_key(|term| term.cost)?;
             let cost = CELLS_PER_COST * (test.cost + term.cost) as i64;
             Some((self.weight * test.mask.count() - cost, *test, term))
         };
-        let splits = self.conditions.iter().filter_map(best_for);
+        let splits = self.conditions.iter().take(MOST_CONDITIONS).enumerate().filter_map(best_for);
         let ranked = splits.ordered_by(|&(gain, ..)| Reverse(gain));
         ranked.map(|(_, test, term)| (self.formula(&test), self.formula(term)))
     }
@@ -164,6 +185,12 @@ impl<'a> Cases<'a> {
             Recipe::WithEntry(left, op, right) => {
                 op.of2(self.bank.formula(left), self.bank.formula(right))
             }
+            Recipe::Residue(entry, modulus, op, value) => {
+                op.of2(self.bank.formula(entry) % modulus, value)
+            }
+            Recipe::SumParity(left, op, right) => {
+                op.of2((self.bank.formula(left) + self.bank.formula(right)) % 2, 0)
+            }
         }
     }
 }
@@ -174,18 +201,18 @@ impl CaseBranch<'_> {
     }
 }
 
-/// Comparisons of cheap expressions with their least values and with each other, and their
-/// opposites.
+/// Comparisons of cheap expressions with their least values and with each other, the parity of
+/// each expression, and the opposites of all these.
 fn conditions<'a>(bank: &Bank, everywhere: Mask) -> Vec<CaseBranch<'a>> {
-    let usable =
-        (0..bank.len()).filter(|&entry| bank.is_defined(entry)).take(MOST_TESTED).collect_vec();
+    let defined = (0..bank.len()).filter(|&entry| bank.is_defined(entry)).collect_vec();
+    let usable = &defined[..defined.len().min(MOST_TESTED)];
     let mut all = Vec::new();
     let mut add = |recipe: &dyn Fn(Op) -> Recipe<'a>, op: Op, cost: usize, mask: Mask| {
         all.push(CaseBranch { recipe: recipe(op), cost, mask });
         let opposite = op.opposite().map(recipe);
         all.extend(opposite.map(|recipe| CaseBranch { recipe, cost, mask: mask.xor(everywhere) }));
     };
-    for &entry in &usable {
+    for &entry in usable {
         let row = bank.row(entry);
         let values = row.iter().copied().sorted_unstable().dedup().take(11).collect_vec();
         for (rank, &value) in values.iter().enumerate().take(if values.len() > 10 { 3 } else { 10 })
@@ -205,6 +232,28 @@ fn conditions<'a>(bank: &Bank, everywhere: Mask) -> Vec<CaseBranch<'a>> {
             add(&recipe, Op::Eq, cost, Mask::of(sides().map(|(a, b)| a == b)));
             add(&recipe, Op::Lt, cost, Mask::of(sides().map(|(a, b)| a < b)));
             add(&recipe, Op::Le, cost, Mask::of(sides().map(|(a, b)| a <= b)));
+            if rank < MOST_COMPARED {
+                let mask = Mask::of(sides().map(|(a, b)| (a ^ b) & 1 == 0));
+                add(&|op| Recipe::SumParity(left, op, right), Op::Eq, cost + 3, mask);
+            }
+        }
+    }
+    for (rank, &entry) in defined.iter().enumerate() {
+        let (row, cost) = (bank.row(entry), bank.cost(entry));
+        let evens = Mask::of(row.iter().map(|x| x & 1 == 0));
+        add(&|op| Recipe::Residue(entry, 2, op, 0), Op::Eq, cost + 2, evens);
+        if !bank.is_terminal(entry) {
+            continue;
+        }
+        if rank >= MOST_TESTED {
+            let least = row.iter().copied().min().unwrap_or_default();
+            let mask = Mask::of(row.iter().map(|&x| x == least));
+            add(&|op| Recipe::WithConstant(entry, op, least.into()), Op::Eq, cost, mask);
+        }
+        for (modulus, value) in [3, 4].into_iter().cartesian_product(0..3).filter(|_| cost <= 3) {
+            let mask = Mask::of(row.iter().map(|x| x.rem_euclid(modulus) == value));
+            let recipe = |op| Recipe::Residue(entry, modulus.into(), op, value.into());
+            add(&recipe, Op::Eq, cost + 3 + usize::from(value > 0), mask);
         }
     }
     order_by(&mut all, |test| test.cost);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::bank::{Bank, hash};
-use super::features::{FEATURES, Feature, UNDEFINED};
+use super::grammar::{FEATURES, Feature, UNDEFINED};
 use crate::budget::Budget;
 use crate::ordering::Ordered;
 use crate::pattern::formula::{Expr, Op, Ty};
@@ -52,6 +52,9 @@ impl<'a> Matcher<'a> {
             found.extend([true, false].into_iter().flat_map(|truth| self.equations(truth)));
             let all = self.heads.iter().map(|head| [head[0], head[1]]).enumerate().collect_vec();
             found.extend([Op::Le, Op::Lt].into_iter().flat_map(|op| self.scan(op, 0, &all, &all)));
+            found.extend(self.parities_of_sums());
+            let joints = [Op::Min, Op::Max, Op::Div, Op::Mod];
+            found.extend(joints.into_iter().flat_map(|op| self.parities(op)));
             return found;
         }
         found.extend(self.sums());
@@ -113,7 +116,9 @@ impl<'a> Matcher<'a> {
             let formula = map?.with_item(&feature.formula.with_item(&self.bank.formula(entry)));
             Some((self.bank.cost(entry) + feature.cost, formula))
         };
-        self.entries().take(self.pairs / 256).filter_map(through).take(MOST_MATCHES / 10).collect()
+        let entries = self.entries().take(self.pairs / 256);
+        let suited = entries.filter(|&entry| feature.suits_counts || !self.bank.has_count(entry));
+        suited.filter_map(through).take(MOST_MATCHES / 10).collect()
     }
 
     fn pairs_with(&self, at: impl Fn(usize) -> i32) -> impl Iterator<Item = (i64, i64)> {
@@ -222,6 +227,50 @@ impl<'a> Matcher<'a> {
             }
         }
         found
+    }
+
+    /// Whether a sum of two expressions is odd, or even.
+    fn parities_of_sums(&self) -> Vec<Expr> {
+        let pattern = |row: &[i32]| hash(row.iter().map(|value| (value ^ row[0]) & 1));
+        let mut first = HashMap::new();
+        let sums = self.entries().filter_map(|entry| {
+            let row = self.bank.row(entry);
+            first.entry(pattern(row)).or_insert(entry);
+            let rest = row.iter().zip(self.target).map(|(x, y)| x ^ y).collect_vec();
+            Some((*first.get(&pattern(&rest))?, entry))
+        });
+        self.cheapest_parities(Op::Add, sums.take(10 * MOST_MATCHES).collect())
+    }
+
+    /// The same for another operation, between expressions that are cheap together.
+    fn parities(&self, op: Op) -> Vec<Expr> {
+        let is_symmetric = matches!(op, Op::Min | Op::Max);
+        let mut pairs = Vec::new();
+        for left in self.entries() {
+            let most = if is_symmetric { left } else { self.bank.len() };
+            let fits = |&right: &usize| {
+                let excess = |at: usize| {
+                    let result =
+                        op.binary(self.value(left, at).into(), self.value(right, at).into());
+                    result.map(|result| (result ^ i64::from(self.target[at])) & 1)
+                };
+                excess(0)
+                    .is_some_and(|first| (1..self.target.len()).all(|at| excess(at) == Some(first)))
+            };
+            let partner = (0..most.min(self.pairs / 48 / (left + 1))).find(fits);
+            pairs.extend(partner.map(|right| (left, right)));
+        }
+        self.cheapest_parities(op, pairs)
+    }
+
+    fn cheapest_parities(&self, op: Op, pairs: Vec<(usize, usize)>) -> Vec<Expr> {
+        let cheapest = pairs.ordered_by(|&(a, b)| self.bank.cost(a) + self.bank.cost(b));
+        let formula = |(a, b): (usize, usize)| {
+            let first = op.binary(self.value(a, 0).into(), self.value(b, 0).into())?;
+            let parity = (first ^ i64::from(self.target[0]) ^ 1) & 1;
+            Some((op.of2(self.bank.formula(a), self.bank.formula(b)) % 2).equals(parity))
+        };
+        cheapest.take(MOST_MATCHES / 10).filter_map(formula).collect()
     }
 
     /// A sum or a difference, plus a constant.

@@ -5,7 +5,7 @@
 
 mod bank;
 mod cases;
-mod features;
+mod grammar;
 mod matching;
 pub(super) mod pruning;
 pub(super) mod sample;
@@ -19,13 +19,15 @@ use super::formula::{Expr, number_bits};
 use super::guess::is_small;
 use super::meter::Meter;
 use crate::ordering::{Ordered, order_by};
-pub(super) use bank::{Bank, Defined, Terminal};
+pub(super) use bank::{Bank, Defined, Terminal, WIDEST, hash};
 use cases::Cases;
-use features::{UNDEFINED, narrowed};
+pub(super) use grammar::{FEATURES, UNDEFINED, narrowed};
 use matching::Matcher;
 
 /// The cells in the sample on which formulas must be exact.
 const NARROW: usize = 64;
+/// The same where the features of lists or graphs are many, and many of them nearly alike.
+const LESS_NARROW: usize = 128;
 /// The expressions from which conditions and the terms under them are drawn.
 const CASE_BANK: usize = 2500;
 /// The most expressions in a search that follows up another.
@@ -84,7 +86,9 @@ impl FormulaSearch<'_> {
     pub fn among(&self, places: &[usize], breadth: Breadth) -> Option<Expr> {
         let places = &places[..places.len().min(MOST_CELLS)];
         // Two banks are alive at a time: the widest, or a narrower one and that of its cases.
-        let bytes = Bank::bytes(breadth.bank, NARROW) + Bank::bytes(CASE_BANK, bank::WIDEST);
+        let given = self.terminals.len();
+        let bytes = Bank::bytes(breadth.bank + given, self.width())
+            + Bank::bytes(CASE_BANK + given, WIDEST);
         let _memory =
             self.meter.budget.reserve(bytes).inspect_err(|_| self.meter.cut_short()).ok()?;
         let mut best = self.solve(places, breadth, 2)?;
@@ -95,6 +99,10 @@ impl FormulaSearch<'_> {
                 return Some(best.formula);
             }
         }
+    }
+
+    fn width(&self) -> usize {
+        if self.cells.has_lists() { LESS_NARROW } else { NARROW }
     }
 
     /// Tries `forks` first conditions, and after each only the likeliest next one.
@@ -148,7 +156,7 @@ impl FormulaSearch<'_> {
         let is_varied = !off_diagonal.iter().map(|&place| self.cells.values[place]).all_equal();
         let places = if is_varied { &off_diagonal } else { places };
         let value = |place: usize| narrowed(Some(self.cells.values[place]));
-        let mut sample = sample::inner(self.cells, places, NARROW, breadth.seed);
+        let mut sample = sample::inner(self.cells, places, self.width(), breadth.seed);
         // Large values are the hardest to hit by chance, so two different ones go first.
         let largest = sample.iter().copied().ordered_by(|&place| Reverse(value(place)));
         let heads =
@@ -160,7 +168,8 @@ impl FormulaSearch<'_> {
             return Vec::new();
         }
         let bank = Bank::new(self, &sample, breadth.bank, Defined::Everywhere);
-        let matcher = Matcher::new(&bank, &target, 100 * breadth.bank, self.meter.budget);
+        let pairs = 100 * breadth.bank + 1000 * self.terminals.len();
+        let matcher = Matcher::new(&bank, &target, pairs, self.meter.budget);
         self.meter.charge(bank.len() as u64 * STEPS_PER_MATCH);
         let mut matches = matcher.matches(self.cells.ty);
         order_by(&mut matches, |formula| formula.finished(self.cells.ty).bits().to_bits());
@@ -175,9 +184,9 @@ impl FormulaSearch<'_> {
         seed: u64,
         forks: usize,
     ) -> (Vec<Expr>, Vec<Split>) {
-        let sample = sample::spread(self.cells, places, bank::WIDEST, seed);
+        let sample = sample::spread(self.cells, places, WIDEST, seed);
         let bank = Bank::new(self, &sample, CASE_BANK, Defined::OnHalf);
-        self.meter.charge(sample.len() as u64 * STEPS_PER_CASE_CELL);
+        self.meter.charge(sample.len() as u64 * (STEPS_PER_CASE_CELL + 12 * bank.len() as u64));
         let cases = Cases::new(&bank, self.cells, &sample, nearly);
         let bits = |places: &[usize]| entropy(places.iter().map(|&place| self.cells.values[place]));
         let all = bits(places);
@@ -198,7 +207,7 @@ impl FormulaSearch<'_> {
                 ))
             });
         (
-            cases.best_terms().take(10).chain(cases.joined()).collect(),
+            cases.best_terms().take(10).chain(cases.joined()).chain(cases.opposed()).collect(),
             confirmed.take(forks).collect(),
         )
     }

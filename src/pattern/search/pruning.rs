@@ -19,9 +19,19 @@ pub(in crate::pattern) fn unsorted(formula: &Expr) -> Expr {
 fn cuts(formula: &Expr) -> Vec<Expr> {
     let is_number = |expr: &Expr| expr.ty(Ty::Int) != Ty::List;
     let children = formula.children();
-    let is_cuttable = matches!(formula, Expr::Apply(..)) && is_number(formula);
+    // What a loop reads, a letter and a vertex are no numbers to stand alone.
+    let is_cuttable = matches!(formula, Expr::Apply(op, _) if op.signature().0[0] != Ty::List)
+        && is_number(formula);
+    let is_comparison = matches!(formula, Expr::Apply(Op::Eq | Op::Ne | Op::Lt, _));
+    let may_be_letter = |child: &Expr| {
+        matches!(
+            child,
+            Expr::Item | Expr::Other | Expr::Letter(_) | Expr::Apply(Op::Index | Op::Last, _)
+        )
+    };
+    let stands_alone = |child: &&Expr| is_number(child) && !(is_comparison && may_be_letter(child));
     let mut all: Vec<Expr> =
-        children.iter().filter(|child| is_cuttable && is_number(child)).cloned().collect();
+        children.iter().filter(|_| is_cuttable).filter(stands_alone).cloned().collect();
     for (place, child) in children.iter().enumerate().filter(|_| !matches!(formula, Expr::Own(_))) {
         all.extend(cuts(child).into_iter().map(|cut| {
             let mut places = 0..;

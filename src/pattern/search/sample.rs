@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use crate::ordering::Ordered;
 use crate::pattern::cells::Cells;
+use crate::pattern::guess::is_small;
 
 /// Up to `count` of `places`, without the very smallest, which are often exceptions. Half of them
 /// share out the values evenly, so that rare values are not missed.
@@ -17,7 +18,11 @@ pub(in crate::pattern) fn spread(
 ) -> Vec<usize> {
     let mut random = fastrand::Rng::with_seed(seed);
     let small = (cells.len() / 10).min(24);
-    let mut pool = places.iter().copied().filter(|&place| place >= small).collect_vec();
+    let is_usual = |&place: &usize| match cells.has_lists() {
+        true => !is_small(cells, place),
+        false => place >= small,
+    };
+    let mut pool = places.iter().copied().filter(is_usual).collect_vec();
     if pool.is_empty() {
         pool = places.to_vec();
     }

@@ -4,6 +4,7 @@ mod bound;
 mod claim;
 mod file;
 mod inspect;
+mod moves;
 #[cfg(feature = "plot")]
 pub(crate) mod options;
 mod readings;

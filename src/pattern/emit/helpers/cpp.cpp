@@ -5,6 +5,7 @@
 #include <vector>
 using Number = long long;
 using Numbers = std::vector<Number>;
+using NumberRows = std::vector<Numbers>;
 
 struct OutsideTheDomain {};
 void law_needs(bool holds) {
@@ -210,16 +211,32 @@ Numbers all_but_first(const Numbers& items) {
     return Numbers(items.begin() + !items.empty(), items.end());
 }
 
-Numbers every_other(const Numbers& items) {
+Numbers all_but_last(const Numbers& items) {
+    return Numbers(items.begin(), items.end() - !items.empty());
+}
+
+Numbers after_zero(Numbers items) {
+    items.insert(items.begin(), 0);
+    return items;
+}
+
+Numbers every_nth(const Numbers& items, Number i, Number k) {
     Numbers kept;
-    for (Number i = 0; i < item_count(items); i += 2) kept.push_back(items[i]);
+    for (; i < item_count(items); i += k) kept.push_back(items[i]);
     return kept;
 }
 
-// The first item, and then each less the one before.
-Numbers gaps(Numbers items) {
-    for (Number i = item_count(items) - 1; i > 0; i--) items[i] -= items[i - 1];
-    return items;
+// A function of each two items at one place, where they pass a test.
+template <class Mapping, class Condition>
+Numbers zipped(const Numbers& a, const Numbers& b, Mapping mapping, Condition is_kept) {
+    Numbers kept;
+    for (Number i = 0; i < item_count(a) && i < item_count(b); i++)
+        if (is_kept(i, a[i], b[i])) kept.push_back(mapping(i, a[i], b[i]));
+    return kept;
+}
+
+Numbers gaps(const Numbers& items) {
+    return mapped(all_but_first(items), [&](Number i, Number a) { return a - items[i]; });
 }
 
 Numbers pair_xors(const Numbers& items) {
@@ -246,11 +263,289 @@ bool bits_balance(const Numbers& items, Number m) {
     return true;
 }
 
-Numbers letter_places(const std::string& letters, const std::string& known) {
+Numbers letter_codes(const std::string& letters) {
+    for (char c : letters) law_needs(static_cast<unsigned char>(c) < 128);
+    return Numbers(letters.begin(), letters.end());
+}
+
+NumberRows letter_rows(const std::vector<std::string>& given) {
+    NumberRows found;
+    for (const auto& r : given) found.push_back(letter_codes(r));
+    return found;
+}
+
+NumberRows widened(const std::vector<std::vector<long long>>& given) {
+    NumberRows found;
+    for (const auto& r : given) found.emplace_back(r.begin(), r.end());
+    return found;
+}
+
+Numbers prefix_sums(Numbers items) {
+    for (Number i = 1; i < item_count(items); i++) items[i] += items[i - 1];
+    return items;
+}
+
+// The places of the items from the least, those of equal items in their order.
+Numbers ranked_places(const Numbers& items) {
+    Numbers found = mapped(items, [](Number i, Number) { return i; });
+    (std::sort)(found.begin(), found.end(), [&](Number i, Number j) {
+        return items[i] != items[j] ? items[i] < items[j] : i < j;
+    });
+    return found;
+}
+
+Numbers first_of_each(const Numbers& items) {
+    Numbers p = ranked_places(items), kept;
+    for (Number i = 0; i < item_count(p); i++)
+        if (i == 0 || items[p[i]] != items[p[i - 1]]) kept.push_back(p[i]);
+    return mapped(in_order(kept), [&](Number, Number i) { return items[i]; });
+}
+
+Numbers run_lengths(const Numbers& items) {
     Numbers found;
-    for (char c : letters) {
-        law_needs(known.find(c) != std::string::npos);
-        found.push_back(known.find(c));
+    for (Number i = 0; i < item_count(items); i++) {
+        if (i == 0 || items[i] != items[i - 1]) found.push_back(0);
+        found.back()++;
     }
     return found;
+}
+
+Numbers counts(const Numbers& items) { return run_lengths(in_order(items)); }
+
+// The lengths of the pieces between the zeros.
+Numbers piece_lengths(const Numbers& items) {
+    Numbers found(1);
+    for (Number a : items) a == 0 ? found.push_back(0) : void(found.back()++);
+    return found;
+}
+
+Numbers cancel_pairs(const Numbers& items) {
+    Numbers kept;
+    for (Number a : items) !kept.empty() && kept.back() == a ? kept.pop_back() : kept.push_back(a);
+    return kept;
+}
+
+Number divisor_of_all(const Numbers& items) {
+    Number so_far = 0;
+    for (Number a : items) so_far = common_divisor(so_far, a);
+    return so_far;
+}
+
+Number least_missing(const Numbers& items) {
+    Number so_far = 0;
+    for (Number a : in_order(items)) so_far += a == so_far;
+    return so_far;
+}
+
+// Takes the items from the least, and counts in a Fenwick tree those taken before each.
+Number inversions(const Numbers& items) {
+    Numbers t(items.size() + 1);
+    Number found = 0, k = 0;
+    for (Number p : ranked_places(items)) {
+        found += k++;
+        for (Number i = p; i > 0; i &= i - 1) found -= t[i];
+        for (Number i = p + 1; i < item_count(t); i += i & -i) t[i]++;
+    }
+    return found;
+}
+
+template <class Mapping>
+Number folded(const Numbers& items, Number so_far, Mapping mapping) {
+    for (Number a : items) so_far = mapping(so_far, a);
+    return so_far;
+}
+
+Number final_state(const Numbers& items, const Numbers& t, Number w) {
+    return folded(items, 0, [&](Number s, Number a) { return t.at(s * w + a); });
+}
+
+Number row_count(const NumberRows& g) { return Number(g.size()); }
+
+Numbers outer_row(const NumberRows& g, Number i) { return g.at(i < 0 ? g.size() - 1 : 0); }
+
+NumberRows upside_down(const NumberRows& g) { return NumberRows(g.rbegin(), g.rend()); }
+
+NumberRows columns(const NumberRows& g) {
+    NumberRows found(g.at(0).size());
+    for (const Numbers& r : g)
+        for (Number j = 0; j < item_count(r); j++) found.at(j).push_back(r[j]);
+    return found;
+}
+
+NumberRows diagonals(const NumberRows& g) {
+    NumberRows found(g.size() + g.at(0).size() - 1);
+    for (Number i = 0; i < row_count(g); i++)
+        for (Number j = 0; j < item_count(g[i]); j++) found.at(i + j).push_back(g[i][j]);
+    return found;
+}
+
+template <class Mapping>
+Numbers each_line(const NumberRows& g, Mapping mapping) {
+    Numbers found;
+    for (const Numbers& r : g) found.push_back(mapping(r));
+    return found;
+}
+
+// A function of each cell's row, column and item.
+template <class Mapping>
+Numbers each_cell(const NumberRows& g, Mapping mapping) {
+    Numbers found;
+    for (Number i = 0; i < row_count(g); i++)
+        for (Number j = 0; j < item_count(g[i]); j++) found.push_back(mapping(i, j, g[i][j]));
+    return found;
+}
+
+// Whether each edge is listed once at each of its two ends.
+bool is_simple(const NumberRows& g) {
+    NumberRows t(g.size());
+    for (Number u = 0; u < row_count(g); u++)
+        for (Number v : g[u]) {
+            if (v < 0 || v >= row_count(g) || v == u) return false;
+            if (!t[v].empty() && t[v].back() == u) return false;
+            t[v].push_back(u);
+        }
+    for (Number u = 0; u < row_count(g); u++)
+        if (in_order(g[u]) != t[u]) return false;
+    return true;
+}
+
+Numbers degrees(const NumberRows& g) {
+    return each_line(g, [](const Numbers& r) { return item_count(r); });
+}
+
+Number edge_count(const NumberRows& g) { return sum_of(degrees(g)) / 2; }
+
+// The vertices that a breadth-first search from s reaches, in order. It sets their depths from -1.
+Numbers explored(const NumberRows& g, Number s, Numbers& d) {
+    Numbers q{s};
+    d.at(s) = 0;
+    for (Number i = 0; i < item_count(q); i++)
+        for (Number v : g[q[i]])
+            if (d[v] < 0) d[v] = d[q[i]] + 1, q.push_back(v);
+    return q;
+}
+
+NumberRows components_of(const NumberRows& g) {
+    NumberRows found;
+    Numbers d(g.size(), -1);
+    for (Number v = 0; v < row_count(g); v++)
+        if (d[v] < 0) found.push_back(explored(g, v, d));
+    return found;
+}
+
+bool has_cycle(const NumberRows& g) {
+    return edge_count(g) + row_count(components_of(g)) > row_count(g);
+}
+
+Numbers distances(const NumberRows& g, Number s) {
+    Numbers d(g.size(), -1);
+    explored(g, s, d);
+    return d;
+}
+
+Number component_size(const NumberRows& g, Number s) {
+    return row_count(g) - occurrences(distances(g, s), -1);
+}
+
+Numbers component_sizes(const NumberRows& g) { return degrees(components_of(g)); }
+
+bool is_bipartite(const NumberRows& g) {
+    Numbers d(g.size(), -1);
+    for (Number u = 0; u < row_count(g); u++) {
+        if (d[u] < 0) explored(g, u, d);
+        for (Number v : g[u])
+            if (d[u] == d[v]) return false;
+    }
+    return true;
+}
+
+// In a tree, the farthest vertex from any is an end of a longest path.
+Number diameter(const NumberRows& g) {
+    Numbers d(g.size(), -1);
+    if (has_cycle(g))
+        for (Number v = 0; v < row_count(g); v++) d[v] = greatest_item(distances(g, v));
+    else
+        for (const Numbers& c : components_of(g)) explored(g, c.back(), d);
+    return greatest_item(d);
+}
+
+// For each vertex, a function of its children's results. The root is vertex 0.
+template <class Mapping>
+Numbers bottom_up(const NumberRows& g, Mapping mapping) {
+    Numbers d(g.size(), -1), found(g.size());
+    for (Number u : backwards(explored(g, 0, d))) {
+        Numbers c;
+        for (Number v : g[u])
+            if (d[v] > d[u]) c.push_back(found[v]);
+        found[u] = mapping(c);
+    }
+    return found;
+}
+
+template <class Mapping>
+Number root_value(const NumberRows& g, Mapping mapping) {
+    return bottom_up(g, mapping)[0];
+}
+
+Numbers subtree_sizes(const NumberRows& g) {
+    return bottom_up(g, [](const Numbers& c) { return 1 + sum_of(c); });
+}
+
+Numbers heights(const NumberRows& g) {
+    return bottom_up(g, [](const Numbers& c) { return greatest_item(c) + !c.empty(); });
+}
+
+Numbers parents(const NumberRows& g) {
+    Numbers d = distances(g, 0), found(g.size(), -1);
+    for (Number u = 0; u < row_count(g); u++)
+        for (Number v : g[u])
+            if (d[v] < d[u]) found[u] = v;
+    return found;
+}
+
+// Matches s along an alternating path if there is one, by Edmonds's blossoms. m holds the mates,
+// t the top of each vertex's blossom, and p the vertex before each on its path.
+void augment_from(const NumberRows& g, Numbers& m, Number s) {
+    Numbers t = mapped(m, [](Number i, Number) { return i; }), p(g.size(), -1), q{s};
+    std::vector<bool> is_outer(g.size());
+    is_outer[s] = true;
+    for (Number i = 0; i < item_count(q); i++)
+        for (Number v : g[q[i]]) {
+            Number u = q[i];
+            if (m[v] == u || m[v] == v || t[u] == t[v]) continue;
+            if (is_outer[v]) {
+                Numbers above{t[u]}, is_inside(g.size());
+                while (above.back() != s) above.push_back(t[p[m[above.back()]]]);
+                Number c = t[v];
+                while (!has_item(above, c)) c = t[p[m[c]]];
+                for (Number a : {u, v})
+                    for (Number b = u + v - a; t[a] != c; b = m[a], a = p[b])
+                        is_inside[t[a]] = is_inside[t[m[a]]] = 1, p[a] = b;
+                for (Number w = 0; w < row_count(g); w++)
+                    if (is_inside[t[w]]) {
+                        if (!is_outer[w]) q.push_back(w);
+                        t[w] = c, is_outer[w] = true;
+                    }
+            } else if (p[v] < 0) {
+                p[v] = u;
+                if (m[v] < 0) {
+                    for (Number b; v >= 0; v = b) b = m[p[v]], m[p[v]] = v, m[v] = p[v];
+                    return;
+                }
+                q.push_back(m[v]), is_outer[m[v]] = true;
+            }
+        }
+}
+
+// The size of a largest matching without s. From the leaves up, a forest needs no search.
+Number matching_without(const NumberRows& g, Number s) {
+    Numbers m(g.size(), -1);
+    if (s >= 0) m.at(s) = s;
+    for (const Numbers& c : components_of(g))
+        for (Number u : backwards(c))
+            for (Number v : g[u])
+                if (m[u] < 0 && m[v] < 0) m[u] = v, m[v] = u;
+    for (Number v = has_cycle(g) ? 0 : row_count(g); v < row_count(g); v++)
+        if (m[v] < 0) augment_from(g, m, v);
+    return sum_of(mapped(m, [](Number u, Number v) { return Number(v > u); }));
 }

@@ -1,5 +1,6 @@
 """Functions that emitted Python may call. Only those that it does call are copied into it."""
 
+from collections.abc import Callable
 from math import gcd, isqrt
 
 
@@ -128,8 +129,7 @@ def _xor_all(items: list[int]) -> int:
 
 
 def _gaps(items: list[int]) -> list[int]:
-    """The first item, and then each less the one before."""
-    return [item - items[i - 1] if i else item for i, item in enumerate(items)]
+    return [items[i] - items[i - 1] for i in range(1, len(items))]
 
 
 def _pair_xors(items: list[int]) -> list[int]:
@@ -148,10 +148,219 @@ def _bits_balance(items: list[int], modulus: int) -> bool:
     return all(sum(item >> bit & 1 for item in items) % modulus == 0 for bit in bits)
 
 
-def _letter_places(text: str, alphabet: str) -> list[int]:
-    _law_needs(all(letter in alphabet for letter in text))
-    return [alphabet.index(letter) for letter in text]
+def _letter_codes(text: str) -> list[int]:
+    _law_needs(text.isascii())
+    return [ord(letter) for letter in text]
+
+
+def _letter_rows(rows: list[str]) -> list[list[int]]:
+    return [_letter_codes(row) for row in rows]
 
 
 def _items_before(items: list[int], wanted: int) -> int:
     return [*items, wanted].index(wanted)
+
+
+def _prefix_sums(items: list[int]) -> list[int]:
+    sums = [0]
+    for item in items:
+        sums.append(sums[-1] + item)
+    return sums[1:]
+
+
+def _unique(items: list[int]) -> list[int]:
+    return list(dict.fromkeys(items))
+
+
+def _run_lengths(items: list[int]) -> list[int]:
+    starts = [i for i in range(len(items)) if i == 0 or items[i] != items[i - 1]]
+    return _gaps([*starts, len(items)])
+
+
+def _counts(items: list[int]) -> list[int]:
+    return _run_lengths(sorted(items))
+
+
+def _piece_lengths(items: list[int]) -> list[int]:
+    """The lengths of the pieces between the zeros."""
+    zeros = [i for i, item in enumerate(items) if item == 0]
+    return [gap - 1 for gap in _gaps([-1, *zeros, len(items)])]
+
+
+def _cancel_pairs(items: list[int]) -> list[int]:
+    left: list[int] = []
+    for item in items:
+        if left and left[-1] == item:
+            left.pop()
+        else:
+            left.append(item)
+    return left
+
+
+def _mex(items: list[int]) -> int:
+    return min({*range(len(items) + 1)} - {*items})
+
+
+def _inversions(items: list[int]) -> int:
+    """Takes the items from the least, and counts in a Fenwick tree those taken before each."""
+    tree, pairs = [0] * (len(items) + 1), 0
+    for taken, (_, place) in enumerate(sorted(zip(items, range(len(items))))):
+        pairs, end, node = pairs + taken, place, place + 1
+        while end > 0:
+            pairs, end = pairs - tree[end], end & (end - 1)
+        while node < len(tree):
+            tree[node] += 1
+            node += node & -node
+    return pairs
+
+
+def _folded(items: list[int], state: int, step: Callable[[int, int], int]) -> int:
+    for item in items:
+        state = step(state, item)
+    return state
+
+
+def _final_state(symbols: list[int], steps: list[int], width: int) -> int:
+    return _folded(symbols, 0, lambda state, symbol: steps[state * width + symbol])
+
+
+def _columns(rows: list[list[int]]) -> list[list[int]]:
+    return [list(column) for column in zip(*rows)]
+
+
+def _diagonals(rows: list[list[int]]) -> list[list[int]]:
+    lines: list[list[int]] = [[] for _ in range(len(rows) + len(rows[0]) - 1)]
+    for i, row in enumerate(rows):
+        for j, item in enumerate(row):
+            lines[i + j].append(item)
+    return lines
+
+
+def _is_simple(graph: list[list[int]]) -> bool:
+    """Whether each edge is listed once at each of its two ends."""
+    arcs = [(u, v) for u, row in enumerate(graph) for v in row]
+    known = {*arcs}
+    return len(known) == len(arcs) and all(u != v and (v, u) in known for u, v in arcs)
+
+
+def _degrees(graph: list[list[int]]) -> list[int]:
+    return [len(row) for row in graph]
+
+
+def _edge_count(graph: list[list[int]]) -> int:
+    return sum(_degrees(graph)) // 2
+
+
+def _explore(graph: list[list[int]], start: int, depths: list[int]) -> list[int]:
+    """The vertices that a breadth-first search reaches, in order. It sets their depths from -1."""
+    order, depths[start] = [start], 0
+    for u in order:
+        for v in graph[u]:
+            if depths[v] < 0:
+                depths[v] = depths[u] + 1
+                order.append(v)
+    return order
+
+
+def _components(graph: list[list[int]], depths: list[int]) -> list[list[int]]:
+    return [_explore(graph, v, depths) for v in range(len(graph)) if depths[v] < 0]
+
+
+def _distances(graph: list[list[int]], start: int) -> list[int]:
+    depths = [-1] * len(graph)
+    _explore(graph, start, depths)
+    return depths
+
+
+def _component_size(graph: list[list[int]], vertex: int) -> int:
+    return len(graph) - _distances(graph, vertex).count(-1)
+
+
+def _component_sizes(graph: list[list[int]]) -> list[int]:
+    return [len(part) for part in _components(graph, [-1] * len(graph))]
+
+
+def _is_bipartite(graph: list[list[int]]) -> bool:
+    depths = [-1] * len(graph)
+    _components(graph, depths)
+    return all(depths[u] != depths[v] for u, row in enumerate(graph) for v in row)
+
+
+def _diameter(graph: list[list[int]]) -> int:
+    """In a tree, the farthest vertex from any is an end of a longest path."""
+    parts, depths = _components(graph, [-1] * len(graph)), [-1] * len(graph)
+    if _edge_count(graph) + len(parts) > len(graph):
+        return max(max(_distances(graph, v)) for v in range(len(graph)))
+    return max([0, *(depths[_explore(graph, part[-1], depths)[-1]] for part in parts)])
+
+
+def _bottom_up(tree: list[list[int]], join: Callable[[list[int]], int]) -> list[int]:
+    """For each vertex, `join` of its children's results. The root is vertex 0."""
+    depths, results = [-1] * len(tree), [0] * len(tree)
+    for u in _explore(tree, 0, depths)[::-1]:
+        results[u] = join([results[v] for v in tree[u] if depths[v] > depths[u]])
+    return results
+
+
+def _root_value(tree: list[list[int]], join: Callable[[list[int]], int]) -> int:
+    return _bottom_up(tree, join)[0]
+
+
+def _subtree_sizes(tree: list[list[int]]) -> list[int]:
+    return _bottom_up(tree, lambda below: 1 + sum(below))
+
+
+def _heights(tree: list[list[int]]) -> list[int]:
+    return _bottom_up(tree, lambda below: 1 + max([-1, *below]))
+
+
+def _parents(tree: list[list[int]]) -> list[int]:
+    depths = _distances(tree, 0)
+    return [max([-1, *(v for v in row if depths[v] < depths[u])]) for u, row in enumerate(tree)]
+
+
+def _augment(graph: list[list[int]], mates: list[int], start: int) -> None:
+    """Matches `start` along an alternating path if there is one, by Edmonds's blossoms."""
+    tops, links, queue, outer = list(range(len(graph))), [-1] * len(graph), [start], {start}
+    for u in queue:
+        for v in graph[u]:
+            if mates[v] in (u, v) or tops[u] == tops[v]:
+                continue
+            if v in outer:
+                above, top, inside = [tops[u]], tops[v], {-1}
+                while above[-1] != start:
+                    above.append(tops[links[mates[above[-1]]]])
+                while top not in above:
+                    top = tops[links[mates[top]]]
+                for a, b in (u, v), (v, u):
+                    while tops[a] != top:
+                        inside |= {tops[a], tops[mates[a]]}
+                        links[a], b = b, mates[a]
+                        a = links[b]
+                for w in [w for w in range(len(graph)) if tops[w] in inside]:
+                    tops[w] = top
+                    queue += [w] * (w not in outer)
+                    outer.add(w)
+            elif links[v] < 0:
+                links[v] = u
+                if mates[v] < 0:
+                    while v >= 0:
+                        a, b = links[v], mates[links[v]]
+                        mates[a], mates[v], v = v, a, b
+                    return
+                queue.append(mates[v])
+                outer.add(mates[v])
+
+
+def _matching_without(graph: list[list[int]], absent: int) -> int:
+    """The size of a largest matching. Going from the leaves up already gives that in a forest."""
+    parts = _components(graph, [-1] * len(graph))
+    mates = [v if v == absent else -1 for v in range(len(graph))]
+    for u in [u for part in parts for u in part[::-1]]:
+        for v in graph[u]:
+            if mates[u] < 0 and mates[v] < 0:
+                mates[u], mates[v] = v, u
+    for v in range(len(graph) * (_edge_count(graph) + len(parts) > len(graph))):
+        if mates[v] < 0:
+            _augment(graph, mates, v)
+    return sum(mate > v for v, mate in enumerate(mates))

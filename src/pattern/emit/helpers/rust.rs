@@ -232,13 +232,31 @@ fn all_but_first(items: &[Int]) -> Vec<Int> {
     items.iter().skip(1).copied().collect()
 }
 
-fn every_other(items: &[Int]) -> Vec<Int> {
-    items.iter().step_by(2).copied().collect()
+fn all_but_last(items: &[Int]) -> Vec<Int> {
+    items[..items.len().saturating_sub(1)].to_vec()
 }
 
-/// The first item, and then each less the one before.
+fn after_zero(items: &[Int]) -> Vec<Int> {
+    [&[0], items].concat()
+}
+
+fn every_nth(items: &[Int], start: Int, step: Int) -> Vec<Int> {
+    items.iter().skip(start as usize).step_by(step as usize).copied().collect()
+}
+
+/// A function of each two items at one place, where they pass a test.
+fn zipped(
+    one: &[Int],
+    other: &[Int],
+    function: impl Fn(Int, Int, Int) -> Int,
+    test: impl Fn(Int, Int, Int) -> bool,
+) -> Vec<Int> {
+    let pairs = (0..).zip(one.iter().zip(other));
+    pairs.filter(|&(i, (&a, &b))| test(i, a, b)).map(|(i, (&a, &b))| function(i, a, b)).collect()
+}
+
 fn gaps(items: &[Int]) -> Vec<Int> {
-    items.iter().zip([0].iter().chain(items)).map(|(item, before)| item - before).collect()
+    items.windows(2).map(|pair| pair[1] - pair[0]).collect()
 }
 
 fn pair_xors(items: &[Int]) -> Vec<Int> {
@@ -259,11 +277,289 @@ fn bits_balance(items: &[Int], modulus: Int) -> bool {
     (0..63).all(|bit| items.iter().map(|item| (item >> bit) & 1).sum::<Int>() % modulus == 0)
 }
 
-fn letter_places(text: &str, alphabet: &str) -> Vec<Int> {
-    let place = |letter| alphabet.find(letter).expect("a letter of the game") as Int;
-    text.chars().map(place).collect()
+fn letter_codes(text: &str) -> Vec<Int> {
+    law_needs(text.is_ascii());
+    text.bytes().map(Int::from).collect()
+}
+
+fn letter_rows(rows: &[impl AsRef<str>]) -> Vec<Vec<Int>> {
+    rows.iter().map(|row| letter_codes(row.as_ref())).collect()
 }
 
 fn items_before(items: &[Int], wanted: Int) -> Int {
     items.iter().take_while(|&&item| item != wanted).count() as Int
+}
+
+fn prefix_sums(items: &[Int]) -> Vec<Int> {
+    let mut sums = items.to_vec();
+    (1..sums.len()).for_each(|i| sums[i] += sums[i - 1]);
+    sums
+}
+
+fn first_of_each(items: &[Int]) -> Vec<Int> {
+    let mut seen = std::collections::BTreeSet::new();
+    items.iter().copied().filter(|&item| seen.insert(item)).collect()
+}
+
+fn run_lengths(items: &[Int]) -> Vec<Int> {
+    items.chunk_by(|a, b| a == b).map(|run| run.len() as Int).collect()
+}
+
+fn counts(items: &[Int]) -> Vec<Int> {
+    run_lengths(&in_order(items))
+}
+
+/// The lengths of the pieces between the zeros.
+fn piece_lengths(items: &[Int]) -> Vec<Int> {
+    items.split(|&item| item == 0).map(|piece| piece.len() as Int).collect()
+}
+
+fn cancel_pairs(items: &[Int]) -> Vec<Int> {
+    let mut left = Vec::new();
+    for &item in items {
+        if left.last() == Some(&item) {
+            left.pop();
+        } else {
+            left.push(item);
+        }
+    }
+    left
+}
+
+fn divisor_of_all(items: &[Int]) -> Int {
+    items.iter().fold(0, |all, &item| common_divisor(all, item))
+}
+
+fn least_missing(items: &[Int]) -> Int {
+    in_order(items).iter().fold(0, |least, &item| least + Int::from(item == least))
+}
+
+/// Takes the items from the least, and counts in a Fenwick tree those taken before each.
+fn inversions(items: &[Int]) -> Int {
+    let mut places: Vec<usize> = (0..items.len()).collect();
+    places.sort_by_key(|&place| items[place]);
+    let (mut tree, mut pairs) = (vec![0; items.len() + 1], 0);
+    for (taken, place) in (0..).zip(places) {
+        let (mut end, mut node) = (place, place + 1);
+        pairs += taken;
+        while end > 0 {
+            (pairs, end) = (pairs - tree[end], end & (end - 1));
+        }
+        while node < tree.len() {
+            tree[node] += 1;
+            node += node & node.wrapping_neg();
+        }
+    }
+    pairs
+}
+
+fn folded(items: &[Int], first: Int, step: impl Fn(Int, Int) -> Int) -> Int {
+    items.iter().fold(first, |state, &item| step(state, item))
+}
+
+fn final_state(symbols: &[Int], steps: &[Int], width: Int) -> Int {
+    folded(symbols, 0, |state, symbol| steps[(state * width + symbol) as usize])
+}
+
+fn row_count(rows: &[Vec<Int>]) -> Int {
+    rows.len() as Int
+}
+
+fn outer_row(rows: &[Vec<Int>], place: Int) -> Vec<Int> {
+    rows[if place < 0 { rows.len() - 1 } else { 0 }].clone()
+}
+
+fn upside_down(rows: &[Vec<Int>]) -> Vec<Vec<Int>> {
+    rows.iter().rev().cloned().collect()
+}
+
+fn columns(rows: &[Vec<Int>]) -> Vec<Vec<Int>> {
+    (0..rows[0].len()).map(|j| rows.iter().map(|row| row[j]).collect()).collect()
+}
+
+fn diagonals(rows: &[Vec<Int>]) -> Vec<Vec<Int>> {
+    let mut lines = vec![Vec::new(); rows.len() + rows[0].len() - 1];
+    for (i, row) in rows.iter().enumerate() {
+        lines[i..].iter_mut().zip(row).for_each(|(line, &item)| line.push(item));
+    }
+    lines
+}
+
+fn each_line(lines: &[Vec<Int>], function: impl Fn(&[Int]) -> Int) -> Vec<Int> {
+    lines.iter().map(|line| function(line)).collect()
+}
+
+/// A function of each cell's row, column and item.
+fn each_cell(rows: &[Vec<Int>], function: impl Fn(Int, Int, Int) -> Int) -> Vec<Int> {
+    (0..).zip(rows).flat_map(|(i, row)| mapped(row, |j, item| function(i, j, item))).collect()
+}
+
+/// Whether each edge is listed once at each of its two ends.
+fn is_simple(graph: &[Vec<Int>]) -> bool {
+    let arcs = (0..).zip(graph).flat_map(|(u, row)| row.iter().map(move |&v| (u, v)));
+    let known: std::collections::BTreeSet<(Int, Int)> = arcs.clone().collect();
+    known.len() == arcs.count() && known.iter().all(|&(u, v)| u != v && known.contains(&(v, u)))
+}
+
+fn degrees(graph: &[Vec<Int>]) -> Vec<Int> {
+    graph.iter().map(|row| row.len() as Int).collect()
+}
+
+fn edge_count(graph: &[Vec<Int>]) -> Int {
+    sum_of(&degrees(graph)) / 2
+}
+
+fn neighbours_of(graph: &[Vec<Int>], vertex: usize) -> Vec<usize> {
+    graph[vertex].iter().map(|&other| other as usize).collect()
+}
+
+/// The vertices that a breadth-first search reaches, in order. It sets their depths from -1.
+fn explored(graph: &[Vec<Int>], start: usize, depths: &mut [Int]) -> Vec<usize> {
+    let (mut order, mut done) = (vec![start], 0);
+    depths[start] = 0;
+    while let Some(&u) = order.get(done) {
+        for v in neighbours_of(graph, u) {
+            if depths[v] < 0 {
+                depths[v] = depths[u] + 1;
+                order.push(v);
+            }
+        }
+        done += 1;
+    }
+    order
+}
+
+fn components_of(graph: &[Vec<Int>], depths: &mut [Int]) -> Vec<Vec<usize>> {
+    (0..graph.len()).filter_map(|v| (depths[v] < 0).then(|| explored(graph, v, depths))).collect()
+}
+
+fn distances(graph: &[Vec<Int>], start: Int) -> Vec<Int> {
+    let mut depths = vec![-1; graph.len()];
+    explored(graph, start as usize, &mut depths);
+    depths
+}
+
+fn component_size(graph: &[Vec<Int>], vertex: Int) -> Int {
+    row_count(graph) - occurrences(&distances(graph, vertex), -1)
+}
+
+fn component_sizes(graph: &[Vec<Int>]) -> Vec<Int> {
+    components_of(graph, &mut vec![-1; graph.len()]).iter().map(|part| part.len() as Int).collect()
+}
+
+fn has_cycle(graph: &[Vec<Int>]) -> bool {
+    edge_count(graph) + item_count(&component_sizes(graph)) > row_count(graph)
+}
+
+fn is_bipartite(graph: &[Vec<Int>]) -> bool {
+    let mut depths = vec![-1; graph.len()];
+    components_of(graph, &mut depths);
+    (0..graph.len()).all(|u| neighbours_of(graph, u).iter().all(|&v| depths[u] != depths[v]))
+}
+
+/// In a tree, the farthest vertex from any is an end of a longest path.
+fn diameter(graph: &[Vec<Int>]) -> Int {
+    let mut depths = vec![-1; graph.len()];
+    if has_cycle(graph) {
+        depths = mapped(&depths, |v, _| greatest_item(&distances(graph, v)));
+    } else {
+        for part in components_of(graph, &mut depths.clone()) {
+            explored(graph, part[part.len() - 1], &mut depths);
+        }
+    }
+    greatest_item(&depths)
+}
+
+/// For each vertex, `join` of its children's results. The root is vertex 0.
+fn bottom_up(tree: &[Vec<Int>], join: impl Fn(&[Int]) -> Int) -> Vec<Int> {
+    let (mut depths, mut results) = (vec![-1; tree.len()], vec![0; tree.len()]);
+    for u in explored(tree, 0, &mut depths).into_iter().rev() {
+        let children = neighbours_of(tree, u).into_iter().filter(|&v| depths[v] > depths[u]);
+        results[u] = join(&children.map(|v| results[v]).collect::<Vec<_>>());
+    }
+    results
+}
+
+fn root_value(tree: &[Vec<Int>], join: impl Fn(&[Int]) -> Int) -> Int {
+    bottom_up(tree, join)[0]
+}
+
+fn subtree_sizes(tree: &[Vec<Int>]) -> Vec<Int> {
+    bottom_up(tree, |below| 1 + sum_of(below))
+}
+
+fn heights(tree: &[Vec<Int>]) -> Vec<Int> {
+    bottom_up(tree, |below| greatest_item(below) + Int::from(!below.is_empty()))
+}
+
+fn parents(tree: &[Vec<Int>]) -> Vec<Int> {
+    let depths = distances(tree, 0);
+    let above = |u: usize, depth| tree[u].iter().copied().find(|&v| depths[v as usize] < depth);
+    mapped(&depths, |u, depth| above(u as usize, depth).unwrap_or(-1))
+}
+
+/// Matches `start` along an alternating path if there is one, by Edmonds's blossoms.
+fn augment_from(graph: &[Vec<Int>], mates: &mut [usize], start: usize) {
+    let none = graph.len();
+    let (mut tops, mut links): (Vec<_>, _) = ((0..none).collect(), vec![none; none]);
+    let (mut queue, mut is_outer) = (std::collections::VecDeque::from([start]), vec![false; none]);
+    is_outer[start] = true;
+    while let Some(u) = queue.pop_front() {
+        for mut v in neighbours_of(graph, u) {
+            if mates[v] == u || mates[v] == v || tops[u] == tops[v] {
+                continue;
+            }
+            if is_outer[v] {
+                let (mut above, mut top) = (vec![tops[u]], tops[v]);
+                while above[above.len() - 1] != start {
+                    above.push(tops[links[mates[above[above.len() - 1]]]]);
+                }
+                while !above.contains(&top) {
+                    top = tops[links[mates[top]]];
+                }
+                let mut is_inside = vec![false; none];
+                for (mut a, mut b) in [(u, v), (v, u)] {
+                    while tops[a] != top {
+                        (is_inside[tops[a]], is_inside[tops[mates[a]]]) = (true, true);
+                        (links[a], b) = (b, mates[a]);
+                        a = links[b];
+                    }
+                }
+                for w in (0..none).filter(|&w| is_inside[tops[w]]).collect::<Vec<_>>() {
+                    queue.extend((!is_outer[w]).then_some(w));
+                    (tops[w], is_outer[w]) = (top, true);
+                }
+            } else if links[v] == none {
+                links[v] = u;
+                if mates[v] == none {
+                    while v != none {
+                        let (a, b) = (links[v], mates[links[v]]);
+                        (mates[a], mates[v], v) = (v, a, b);
+                    }
+                    return;
+                }
+                queue.push_back(mates[v]);
+                is_outer[mates[v]] = true;
+            }
+        }
+    }
+}
+
+/// The size of a largest matching. Going from the leaves up already gives that in a forest.
+fn matching_without(graph: &[Vec<Int>], absent: Int) -> Int {
+    let none = graph.len();
+    let mut mates: Vec<_> = (0..none).map(|v| if v as Int == absent { v } else { none }).collect();
+    for u in components_of(graph, &mut vec![-1; none]).concat().into_iter().rev() {
+        for v in neighbours_of(graph, u) {
+            if mates[u] == none && mates[v] == none {
+                (mates[u], mates[v]) = (v, u);
+            }
+        }
+    }
+    for v in 0..if has_cycle(graph) { none } else { 0 } {
+        if mates[v] == none {
+            augment_from(graph, &mut mates, v);
+        }
+    }
+    (0..none).filter(|&v| mates[v] < v).count() as Int
 }

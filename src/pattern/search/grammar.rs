@@ -6,18 +6,20 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use crate::pattern::formula::{Expr, Op, constant};
 
 /// Stands for a value that is undefined, or too large to be worth keeping.
-pub(super) const UNDEFINED: i32 = i32::MIN;
+pub(in crate::pattern) const UNDEFINED: i32 = i32::MIN;
 
-pub(super) fn narrowed(value: Option<i64>) -> i32 {
+pub(in crate::pattern) fn narrowed(value: Option<i64>) -> i32 {
     value.and_then(|value| i32::try_from(value).ok()).unwrap_or(UNDEFINED)
 }
 
 /// A function of one integer.
-pub(super) struct Feature {
+pub(in crate::pattern) struct Feature {
     /// Its formula, in [`Expr::Item`].
     pub formula: Expr,
     pub cost: usize,
     pub is_linear: bool,
+    /// Whether it is plain enough to be applied to a length or another count.
+    pub suits_counts: bool,
     is_cheap: bool,
     /// Its values from `-BELOW` on, each stored with `UNKNOWN` flipped so that zero is unknown.
     cache: Box<[AtomicI32]>,
@@ -46,7 +48,9 @@ impl Feature {
         let cache = (0..CACHED).map(|_| AtomicI32::new(0)).collect();
         let is_linear = matches!(&formula, Expr::Apply(Op::Add | Op::Sub | Op::Mul, sides)
             if matches!(sides[..], [Expr::Item, Expr::Int(_)]));
-        Self { is_cheap: !formula.has(&is_slow), is_linear, formula, cost, cache }
+        let suits_counts =
+            !formula.has(&|node| matches!(node, Expr::Apply(op, _) if op.is_exotic()));
+        Self { is_cheap: !formula.has(&is_slow), is_linear, suits_counts, formula, cost, cache }
     }
 
     #[inline]
@@ -71,7 +75,7 @@ impl Feature {
     }
 }
 
-pub(super) static FEATURES: LazyLock<Vec<Feature>> = LazyLock::new(|| {
+pub(in crate::pattern) static FEATURES: LazyLock<Vec<Feature>> = LazyLock::new(|| {
     use Op::*;
     let x = &Expr::Item;
     let digits = |base: i64| Digits.of2(x, base);
