@@ -57,7 +57,7 @@ fn of_text(table: &Table, wording: &Wording) -> Option<Law> {
     let (found, fitted) = conjectured_period(&terms.collect_vec())?;
     let (periodicity, predicted) = (Periodicity::new(found, start, 0), table.len() - fitted);
     let status = Status::Conjecture { fitted, predicted, fresh: 0, untested_constant: None };
-    let scope = vec![AxisRange { low: start, high: start + fitted as i64, lengths: None }].into();
+    let scope = vec![AxisRange::of_numbers(start, start + fitted as i64)].into();
     Some(Law {
         claim: wording.claim(Statement::Repeats(periodicity, None), scope, status),
         kind: Kind::Periodic,

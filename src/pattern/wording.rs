@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::cells::Cells;
 use super::claim::{Statement, parted};
 use super::detectors::recurrence::periods_modulo_powers_of_two;
+use super::emit::mentions;
 use super::formula::{AxisRange, Binding, Bounds, Dialect, Expr, Ty, Writer};
 use super::guess::{Fit, Guess};
 use super::scope::Scope;
@@ -103,7 +104,16 @@ impl<'a> Wording<'a> {
             (_, Ty::Bool) => format!("the player to move loses exactly when {last}"),
             _ => format!("{} = {last}", self.call(self.axes)),
         };
-        let parts = parts.iter().map(|Binding { name, value }| format!("{name} = {value}"));
+        // Words such as "is even" may have taken the place of a name.
+        let is_used = |part: &&Binding| {
+            parts
+                .iter()
+                .map(|other| &other.value)
+                .chain([&main])
+                .any(|text| mentions(text, &part.name, ""))
+        };
+        let parts =
+            parts.iter().filter(is_used).map(|Binding { name, value }| format!("{name} = {value}"));
         let is_read = |&(axis, _): &(usize, &Variable)| {
             formula
                 .has(&|node| matches!(*node, Expr::Axis(own) | Expr::ListAxis(own) if own == axis))

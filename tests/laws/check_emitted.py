@@ -11,11 +11,14 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import known
+import structures
 from edges import EDGES
-from known import GAMES, TABLES
+from known import TABLES
 from programs import PROGRAMS, Case, run
 
 HERE = Path(__file__).parent
+GAMES = known.GAMES | structures.GAMES
 POINTS = 60
 # A search ends when it has a law, so only a slow build uses more than the default.
 EFFORT = os.environ.get("EFFORT", "1m")
@@ -23,11 +26,20 @@ EFFORT = os.environ.get("EFFORT", "1m")
 RECURRENCES = {"xor-recurrence", "recurrence-out-of-reach"}
 
 
+def spoilt(arg):
+    if isinstance(arg, list):
+        return [spoilt(arg[0]) if arg else -1, *arg[1:]]
+    return arg + "é" if isinstance(arg, str) else -1
+
+
 def outside(point):
-    """The point with a negative number or an unknown letter in its last argument."""
-    *others, last = point
-    wrong = {int: lambda: -1, list: lambda: [-1, *last[1:]], str: lambda: last + "~"}
-    return [*others, wrong[type(last)]()]
+    """The point with a negative number or a letter outside ASCII in its last argument."""
+    return [*point[:-1], spoilt(point[-1])]
+
+
+def as_argument(value):
+    is_graph = isinstance(value, dict)
+    return structures.adjacency(len(value["vertices"]), value["edges"]) if is_graph else value
 
 
 def answers_of(law, draw):
@@ -61,7 +73,7 @@ def case_of(grundy, name, folder):
     table = [HERE / f"{name}.ron", "--show", "sg" if function == "sg" else "outcome"]
     for *point, entry in json.loads(run(grundy, "table", *table, "--format", "json"))["rows"]:
         value = entry if function == "sg" else entry == "P"
-        assert law(*point) == value, f"{name}: the known law fails at {point}"
+        assert law(*map(as_argument, point)) == value, f"{name}: the known law fails at {point}"
     return Case(name, table, function, answers_of(law, draw))
 
 

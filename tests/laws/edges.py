@@ -57,9 +57,14 @@ EDGES = {
         product(range(0, 16, 2), repeat=3), ([8, 98, 2], 104), ([8, 9, 2], None)
     ),
     "even-lengths": of_lists(
-        (items for length in (2, 4) for items in product(range(5), repeat=length)),
-        ([1, 2, 4, 8, 16, 32], 63),
+        (items for length in (2, 4, 6) for items in product(range(4), repeat=length)),
+        ([1, 2, 4, 8, 16, 32, 64, 128], 255),
         ([1, 2, 4], None),
+    ),
+    "few-lengths": of_lists(
+        (items for length in (1, 2, 3) for items in product(range(6), repeat=length)),
+        ([1, 2, 64], 67),
+        ([1, 2, 4, 8], None),
     ),
     "empty-list": of_lists(
         (items for length in range(4) for items in product(range(6), repeat=length)),

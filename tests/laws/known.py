@@ -359,7 +359,7 @@ TABLES = {
     ),
     "first-and-last": (
         lambda xs: xs[-1] ^ min(xs) + len(xs),
-        [[xs] for k in (1, 2, 3) for xs in box(*[range(6)] * k)],
+        [[xs] for k in (1, 2, 3, 4) for xs in box(*[range(6)] * k)],
         lambda: row(1, 9),
     ),
     "growing-runs": (lambda n: (isqrt(24 * n + 1) - 1) // 6 % 3, box(range(600)), one),

@@ -23,7 +23,7 @@ def answered(program, cases, most=None):
     """Asks a program that reads a case's number and then its arguments, a list after its length."""
 
     def words(arg):
-        return " ".join(map(str, [len(arg), *arg] if isinstance(arg, list) else [arg]))
+        return " ".join([str(len(arg)), *map(words, arg)]) if isinstance(arg, list) else str(arg)
 
     asked = [(place, case, *pair) for place, case in enumerate(cases) for pair in case.answers]
     feed = "".join(f"{place} {' '.join(map(words, point))}\n" for place, _, point, _ in asked)
@@ -32,8 +32,14 @@ def answered(program, cases, most=None):
         yield case, point, None if too_large else wanted, None if said == "fails" else int(said)
 
 
+def kind_of(arg):
+    """The type, or for a grid or a graph that of its rows in a tuple."""
+    is_nested = isinstance(arg, list) and arg and not isinstance(arg[0], int)
+    return (type(arg[0]),) if is_nested else type(arg)
+
+
 def kinds(case):
-    return [type(arg) for arg in case.answers[0][0]]
+    return [kind_of(arg) for arg in case.answers[0][0]]
 
 
 def in_python(cases, codes, _):
@@ -60,6 +66,7 @@ def in_cpp(cases, codes, folder):
         run("g++", *flags, "-fsyntax-only", "-xc++", "-", feed=commonest + code)
 
     readers = {int: "next_number()", list: "next_list()", str: "next_word()"}
+    readers |= {(list,): "next_rows(next_list)", (str,): "next_rows(next_word)"}
     laws, branches = [], []
     for place, (case, code) in enumerate(zip(cases, codes)):
         laws.append(f"namespace law{place} {{\n{code}}}\n")
@@ -77,6 +84,12 @@ vector<long long> next_list() {{
     for (auto& n : list) cin >> n;
     return list;
 }}
+template <class Row>
+vector<Row> next_rows(Row next_row()) {{
+    vector<Row> rows(next_number());
+    for (auto& row : rows) row = next_row();
+    return rows;
+}}
 {template}{"".join(laws)}
 signed main() {{
     for (int place; cin >> place;) try {{ {"".join(branches)} }} catch (...) {{ puts("fails"); }}
@@ -90,6 +103,7 @@ signed main() {{
 
 def in_rust(cases, codes, folder):
     readers = {int: "number(words)", list: "&list(words)", str: "words.next().unwrap()"}
+    readers |= {(list,): "&rows(words)", (str,): "&list::<String>(words)"}
     own = "pub const N: usize = 1; pub struct Int; pub fn isqrt() {} pub fn gaps() {}"
     laws, arms = [], []
     for place, (case, code) in enumerate(zip(cases, codes)):
@@ -104,6 +118,9 @@ pub fn number<T: std::str::FromStr>(words: &mut Words) -> T {{
 }}
 pub fn list<T: std::str::FromStr>(words: &mut Words) -> Vec<T> {{
     (0..number::<usize>(words)).map(|_| number(words)).collect()
+}}
+pub fn rows<T: std::str::FromStr>(words: &mut Words) -> Vec<Vec<T>> {{
+    (0..number::<usize>(words)).map(|_| list(words)).collect()
 }}
 fn answer(words: &mut Words) -> i128 {{
     match number::<usize>(words) {{ {"".join(arms)} _ => unreachable!() }}

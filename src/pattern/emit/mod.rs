@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::table::Quantity;
 use crate::text::{did_you_mean, printable, wrapped};
 use function::{Functions, INDENT};
-pub(super) use helpers::calls;
+pub(super) use helpers::{calls, mentions};
 use part::Part;
 
 /// Holds the code in C++ and Rust, apart from the names of the program that it is pasted into.
@@ -132,8 +132,8 @@ impl Findings {
 fn in_python(body: &str) -> String {
     let names = ["gcd", "isqrt", "prod"].into_iter().filter(|name| calls(body, name)).join(", ");
     let math = (!names.is_empty()).then(|| format!("from math import {names}\n"));
-    let typing = helpers::mentions(body, "Callable", "[")
-        .then(|| "from collections.abc import Callable\n".into());
+    let typing =
+        mentions(body, "Callable", "[").then(|| "from collections.abc import Callable\n".into());
     match typing.into_iter().chain(math).join("") {
         imports if imports.is_empty() => format!("\n{body}"),
         imports => format!("{imports}\n\n{body}"),
@@ -141,8 +141,8 @@ fn in_python(body: &str) -> String {
 }
 
 fn in_cpp(body: &str, exports: &str, is_wide: bool) -> String {
-    let has_rows = helpers::mentions(body, "NumberRows", "");
-    let has_lists = has_rows || helpers::mentions(body, "Numbers", "");
+    let has_rows = mentions(body, "NumberRows", "");
+    let has_lists = has_rows || mentions(body, "Numbers", "");
     let headers = [
         ("algorithm", body.contains("std::sort")),
         ("string", body.contains("std::string")),

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 use itertools::Itertools;
 
-use super::{Expr, Op};
+use super::{Expr, Op, Ty};
 
 /// A second use of a part only has to point at the first.
 const REPEAT_BITS: f64 = 5.0;
@@ -39,9 +39,34 @@ impl Op {
     }
 }
 
-/// Mixing two things that vary together can pass for a case split. That is short, but hard to read
-/// and seldom the truth.
-fn trick_bits(op: Op, sides: &[Expr]) -> f64 {
+/// Mixing two things that vary together can pass for a case split, and so can arithmetic on a truth.
+/// That is short, but hard to read and seldom the truth.
+fn trick_bits(op: Op, args: &[Expr]) -> f64 {
+    use Op::*;
+    let is_tally = |node: &Expr| {
+        matches!(node, Expr::Apply(Counts | RunLengths | Degrees | Distances | Heights, _))
+            || matches!(node, Expr::Apply(SubtreeSizes | ComponentSizes, _))
+    };
+    let is_feature = |side: &Expr| side.has(&|node| matches!(node, Expr::ListAxis(_)));
+    let is_truth = |side: &Expr| side.as_flag().is_some() && !side.uses(&Expr::Item);
+    let is_arithmetic =
+        matches!(op, Add | Sub | Mul | Div | Mod | Xor | BitAnd | BitOr | Min | Max);
+    let is_comparison = matches!(op, Eq | Ne | Lt | Le | Gt | Ge);
+    let is_mixed =
+        args.len() == 2 && args.iter().all(|side| is_feature(side) && side.ty(Ty::Int) == Ty::Int);
+    let own = match op {
+        XorAll | Every if args[0].has(&is_tally) => 7.0,
+        _ if op.is_exotic() && is_residue(&args[0]) => 12.0,
+        _ if (is_arithmetic || is_comparison) && args.iter().any(is_truth) => 12.0,
+        Add | Sub | Min | Max if is_mixed => 5.0,
+        _ if is_arithmetic && is_mixed => 9.0,
+        _ if is_comparison && is_mixed => 2.0,
+        _ => 0.0,
+    };
+    own + mixing_bits(op, args)
+}
+
+fn mixing_bits(op: Op, sides: &[Expr]) -> f64 {
     let [left, right] = sides else { return 0.0 };
     let is_shared = |node: &Expr| {
         matches!(node, Expr::Axis(_) | Expr::ListAxis(_) | Expr::Other)

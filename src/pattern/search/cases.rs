@@ -21,6 +21,15 @@ const MOST_TERMS: usize = 300;
 /// How many cells of the sample a unit of cost has to pay for.
 const CELLS_PER_COST: i64 = 3;
 
+/// Which case to take first.
+#[derive(Clone, Copy)]
+pub(super) enum Taste {
+    /// The one that explains most.
+    Greedy,
+    /// The one that explains most for its length, as a person would.
+    Plain,
+}
+
 /// A set of the sample's cells.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Mask([u64; WIDEST / 64]);
@@ -163,14 +172,18 @@ impl<'a> Cases<'a> {
     }
 
     /// Conditions, each with a term that is right throughout it, those that explain most first.
-    pub fn splits(&self) -> impl Iterator<Item = (Expr, Expr)> {
+    pub fn splits(&self, taste: Taste) -> impl Iterator<Item = (Expr, Expr)> {
         let best_for = |(rank, test): (usize, &'_ CaseBranch<'a>)| {
             let is_right = |term: &&CaseBranch| test.mask.is_within(&term.mask);
             let other = (rank < MOST_THOROUGH).then(|| self.unlikely.iter().find(is_right));
             let right = self.terms.iter().filter(is_right).chain(other.flatten());
             let term = right.min_by_key(|term| term.cost)?;
-            let cost = CELLS_PER_COST * (test.cost + term.cost) as i64;
-            Some((self.weight * test.mask.count() - cost, *test, term))
+            let cost = (test.cost + term.cost) as i64;
+            let gain = match taste {
+                Taste::Greedy => self.weight * test.mask.count() - CELLS_PER_COST * cost,
+                Taste::Plain => (test.mask.count() << 16) / (cost + 1).pow(2),
+            };
+            Some((gain, *test, term))
         };
         let splits = self.conditions.iter().take(MOST_CONDITIONS).enumerate().filter_map(best_for);
         let ranked = splits.ordered_by(|&(gain, ..)| Reverse(gain));

@@ -15,12 +15,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::cells::{Cells, entropy};
-use super::formula::{Expr, number_bits};
+use super::formula::{Expr, Ty, number_bits};
 use super::guess::is_small;
 use super::meter::Meter;
 use crate::ordering::{Ordered, order_by};
 pub(super) use bank::{Bank, Defined, Terminal, WIDEST, hash};
-use cases::Cases;
+use cases::{Cases, Taste};
 pub(super) use grammar::{FEATURES, UNDEFINED, narrowed};
 use matching::Matcher;
 
@@ -37,6 +37,9 @@ const MOST_CELLS: usize = 1 << 14;
 const MOST_EXCEPTIONS: usize = 24;
 /// A formula this short is not worth trying to beat with cases.
 const SHORT_BITS: f64 = 25.0;
+/// A longer one is searched for again, with plain cases and in a smaller bank.
+const READABLE_BITS: f64 = 45.0;
+const PLAIN_BANK: usize = 3000;
 /// A case explains at least so many bits. The best of all that are tried reaches fewer by chance.
 const LEAST_EXPLAINED: f64 = 24.0;
 /// How many formulas that match a sample are tried on the cells.
@@ -91,7 +94,15 @@ impl FormulaSearch<'_> {
             + Bank::bytes(CASE_BANK + given, WIDEST);
         let _memory =
             self.meter.budget.reserve(bytes).inspect_err(|_| self.meter.cut_short()).ok()?;
-        let mut best = self.solve(places, breadth, 2)?;
+        let mut best = self.solve(places, breadth, 2, Taste::Greedy);
+        let is_hard_to_read =
+            |found: &Found| found.bits > READABLE_BITS || found.formula.has_tricks();
+        if breadth.cases > 0 && best.as_ref().map_or(self.cells.has_lists(), is_hard_to_read) {
+            let narrower = Breadth { bank: breadth.bank.min(PLAIN_BANK), ..breadth };
+            let plain = self.solve(places, narrower, 2, Taste::Plain);
+            best = self.best_of(plain.map(|found| found.formula), places, best);
+        }
+        let mut best = best?;
         loop {
             let (plainer, bits) = (pruning::plainer(&best.formula), best.bits);
             best = self.best_of(plainer, places, Some(best))?;
@@ -106,7 +117,13 @@ impl FormulaSearch<'_> {
     }
 
     /// Tries `forks` first conditions, and after each only the likeliest next one.
-    fn solve(&self, places: &[usize], breadth: Breadth, forks: usize) -> Option<Found> {
+    fn solve(
+        &self,
+        places: &[usize],
+        breadth: Breadth,
+        forks: usize,
+        taste: Taste,
+    ) -> Option<Found> {
         let constant = Expr::Int(self.cells.values[*places.last()?]);
         let (mut best, mut nearly) = (self.best_of([constant], places, None), Vec::new());
         if best.as_ref().is_some_and(|found| found.exceptions == 0) || self.meter.is_spent() {
@@ -134,12 +151,16 @@ impl FormulaSearch<'_> {
         {
             return best;
         }
-        let (terms, splits) = self.cases(places, &nearly, breadth.seed, forks);
+        let (terms, splits) = self.cases(places, &nearly, breadth.seed, forks, taste);
         best = self.best_of(terms, places, best);
         let rest_breadth =
             Breadth { bank: breadth.bank.min(FOLLOWING_BANK), cases: breadth.cases - 1, ..breadth };
         for (test, term, rest) in splits {
-            if let Some(found) = self.solve(&rest, rest_breadth, 1) {
+            let least = test.finished(Ty::Bool).bits() + term.finished(self.cells.ty).bits();
+            if best.as_ref().is_some_and(|found| found.bits <= least) {
+                continue;
+            }
+            if let Some(found) = self.solve(&rest, rest_breadth, 1, taste) {
                 best = self.best_of([test.choose(term, found.formula)], places, best);
             }
         }
@@ -183,6 +204,7 @@ impl FormulaSearch<'_> {
         nearly: &[Expr],
         seed: u64,
         forks: usize,
+        taste: Taste,
     ) -> (Vec<Expr>, Vec<Split>) {
         let sample = sample::spread(self.cells, places, WIDEST, seed);
         let bank = Bank::new(self, &sample, CASE_BANK, Defined::OnHalf);
@@ -191,7 +213,7 @@ impl FormulaSearch<'_> {
         let bits = |places: &[usize]| entropy(places.iter().map(|&place| self.cells.values[place]));
         let all = bits(places);
         let confirmed =
-            cases.splits().take(20.max(2000 / places.len())).filter_map(|(test, term)| {
+            cases.splits(taste).take(20.max(2000 / places.len())).filter_map(|(test, term)| {
                 self.meter.charge(places.len() as u64 * self.price(&test));
                 let holds = |&place: &usize| {
                     self.cells.evaluate(&test, place).is_some_and(|truth| truth != 0)

@@ -1,6 +1,7 @@
 //! What has no law gets none.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::*;
 use crate::pattern::Conclusion;
@@ -29,23 +30,43 @@ fn random_table(seed: u64) -> Table {
     }
 }
 
+/// The same on lists, words, grids, trees and graphs. In a third of the tables losses are rare.
+fn random_structures(seed: u64) -> Table {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (ty, axes) = [
+        ("[nat]", ["lists(0..=3, 1..=4)", "multisets(1..=6, 1..=5)", "lists(0..=9, 1..=2)"]),
+        ("text", ["words('ab', 1..=6)", "words('ab', 1..=9)", "words('abc', 1..=5)"]),
+        ("graph", ["rooted_trees(7)", "rooted_trees(9)", "trees(11)"]),
+        ("graph", ["graphs(5)", "graphs(6)", "trees(9)"]),
+        ("[[nat]]", ["grids(0..=1, 1..=2, 1..=4)", "grids(0..=1, 3, 3)", "grids(0..=3, 2, 2)"]),
+    ][seed as usize % 5];
+    let (most, style) = ([1, 2, 3, 7, 20][random.usize(..5)], random.u8(..3));
+    positions(ty, axes[random.usize(..3)], |_| match style {
+        0 => (0..3).map(|_| random.i64(0..=most)).min().unwrap(),
+        1 => i64::from(random.u8(..12) > 0) * random.i64(1..=most),
+        _ => random.i64(0..=most),
+    })
+}
+
 #[test]
 fn random_tables_have_no_law() {
-    for seed in 0..4 {
-        let findings = find(&random_table(seed));
-        assert!(findings.laws().is_empty(), "seed {seed}: {findings}");
+    for table in (0..3).map(random_table).chain((0..3).map(random_structures)) {
+        let findings = find(&table);
+        assert!(findings.laws().is_empty(), "{findings}");
     }
 }
 
 #[test]
 #[ignore = "takes many minutes; run it with --release"]
 fn three_hundred_random_tables_have_no_law_at_the_default_effort() {
-    let with_laws = (0..300).filter(|&seed| {
-        let findings = Finder::new().unmetered().in_table(&random_table(seed)).unwrap();
-        findings.laws().iter().inspect(|law| eprintln!("seed {seed}: {}", law.sentence())).count()
-            > 0
-    });
-    assert_eq!(with_laws.collect::<Vec<_>>(), [0; 0]);
+    let has_law = |&seed: &u64| {
+        let table = if seed % 3 == 0 { random_table(seed / 3) } else { random_structures(seed) };
+        let findings =
+            Finder::new().with_budget(&Budget::new().with_threads(1)).in_table(&table).unwrap();
+        findings.laws().iter().for_each(|law| eprintln!("seed {seed}: {}", law.sentence()));
+        !findings.laws().is_empty()
+    };
+    assert_eq!((3000..3300).into_par_iter().filter(has_law).collect::<Vec<_>>(), [0; 0]);
 }
 
 #[test]
@@ -120,4 +141,26 @@ fn a_table_larger_than_the_detectors_see_is_tested_to_its_end() {
     let findings =
         find(&sequence(1..=last, |n| n.trailing_zeros() as i64 + 1 + i64::from(n == last)));
     assert!(findings.laws().iter().all(|law| law.claim().subject() != Quantity::Sg), "{findings}");
+}
+
+#[test]
+fn a_thin_table_gives_no_law_for_what_it_did_not_see() {
+    let thin = find(&numbers(["a", "b"], iproduct!(0..3, 0..60).map(|(a, b)| ([a, b], a + b))));
+    assert_eq!(thin.best().unwrap().claim().conditions(), ["a <= 2"]);
+
+    let short =
+        find(&positions("[nat]", "lists(0..=9, 1..=2)", |p| p.as_ints().unwrap().iter().sum()));
+    assert_eq!(short.best().unwrap().claim().conditions(), ["len(p) <= 2"]);
+}
+
+#[test]
+fn a_law_ends_where_it_disagrees_with_the_moves() {
+    // No number in these rules tells of the amount 14406, which spoils the period.
+    let mut game =
+        game("n", r#"(for: "k in [1, 2, 6 * 7 ** (4 + 0 * n)]", to: "n - k")"#, "n=0..=60");
+    let findings = finder().in_game(&mut game).unwrap();
+    let claim = findings.best().unwrap().claim();
+    assert_eq!(claim, "sg == n % 3");
+    assert_eq!(claim.conditions(), ["n <= 14405"]);
+    assert!(findings.warnings()[0].ends_with("moves at n = 14406."), "{findings}");
 }

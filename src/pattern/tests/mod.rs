@@ -3,6 +3,7 @@
 mod honesty;
 mod kinds;
 mod planted;
+mod structures;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -21,6 +22,23 @@ fn sequence(indices: RangeInclusive<i64>, value: impl FnMut(i64) -> i64) -> Tabl
 
 fn square(sides: RangeInclusive<i64>, value: impl Fn(i64, i64) -> i64) -> Table {
     numbers(["a", "b"], iproduct!(sides.clone(), sides).map(|(a, b)| ([a, b], value(a, b))))
+}
+
+/// A game on one field of a type, tabulated over an axis.
+fn game(field: &str, moves: &str, axis: &str) -> crate::Tabulator {
+    let file =
+        crate::GameFile::parse("test", &format!(r#"Game(state: ["{field}"], moves: [{moves}])"#));
+    let budget = Budget::new().with_threads(1);
+    crate::Tabulator::new(&file.unwrap(), &[axis.parse().unwrap()], &budget).unwrap()
+}
+
+/// A table over the positions that an expression lists.
+fn positions(ty: &str, axis: &str, mut value: impl FnMut(&Value) -> i64) -> Table {
+    let all = game(&format!("p: {ty}"), r#"(if: "false", to: "p")"#, &format!("p={axis}"))
+        .table()
+        .unwrap();
+    let cells = all.cells().map(|cell| (cell.point(), Entry::Number(value(&cell.point()[0]))));
+    table_of("Test", &["p"], Quantity::Sg, cells)
 }
 
 /// A finder that does the work of a short effort in full.
@@ -45,7 +63,7 @@ fn code_states_its_status_and_reach() {
     let expected = "\
 # Status of sg: conjecture: fitted on 75 cells, and predicted 25 more.
 # sg(n) = n % 7 / 2.
-# For positions with n >= 0. Exact and quick up to 10^18.
+# For positions with n >= 0. Quick and free of overflow up to 10^18.
 # Test, as found by grundy.
 
 

@@ -27,7 +27,7 @@ fn parsed(text: &str, gap: &str) -> Vec<Helper> {
 }
 
 /// Whether code uses a name, and not just a method of that name.
-pub(super) fn mentions(code: &str, name: &str, follower: &str) -> bool {
+pub(in crate::pattern) fn mentions(code: &str, name: &str, follower: &str) -> bool {
     let is_joined = |letter: char| letter.is_alphanumeric() || "_.:".contains(letter);
     code.match_indices(name).any(|(at, _)| {
         let after = &code[at + name.len()..];
