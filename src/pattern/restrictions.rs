@@ -15,7 +15,7 @@ const FEW_LENGTHS: usize = 3;
 /// Items that take at most so many values may be marks, and not amounts.
 const FEW_ITEMS: u64 = 3;
 /// Fewer lengths than this fit some function of their digits or factors by chance.
-const LENGTHS_FOR_EXOTIC: usize = 16;
+const LENGTHS_FOR_EXOTIC: usize = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Restriction {
@@ -133,8 +133,10 @@ pub(super) fn ceilings(
             Place | Expr::Apply(Len | Count | Find | Order | Height | RunLengths | Pieces, _)
         )
     };
-    let is_exotic =
-        law.has(&|node| matches!(node, Expr::Apply(op, _) if op.is_exotic()) && node.has(&counts));
+    let is_exotic = law.has(&|node| {
+        matches!(node, Expr::Apply(op, _) if op.is_exotic() && *op != Op::NimMul)
+            && node.has(&counts)
+    });
     let ceiling = |(place, (axis, domain)): (usize, (&Variable, &AxisRange))| match domain.lengths {
         None => (axis.is_unbounded()
             && (1..FEW_NUMBERS).contains(&domain.high.abs_diff(domain.low)))

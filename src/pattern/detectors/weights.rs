@@ -39,7 +39,7 @@ pub(in crate::pattern) fn detect(cells: &Cells, meter: &Meter) -> Option<Guess> 
     let few = (0..cells.len().min(600)).step_by(3).chain(spread(100)).unique().collect_vec();
     let many = (0..cells.len().min(1000))
         .chain(spread(500))
-        .chain(cells.len().saturating_sub(800)..cells.len());
+        .chain(cells.len().saturating_sub(1500)..cells.len());
     let many = many.unique().collect_vec();
     let flips = if cells.ty == Ty::Bool { 0..=1 } else { 0..=0 };
     let summations = summations(&cells.select(few.iter().copied()), meter);

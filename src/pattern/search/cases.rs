@@ -181,6 +181,8 @@ impl<'a> Cases<'a> {
             let cost = (test.cost + term.cost) as i64;
             let gain = match taste {
                 Taste::Greedy => self.weight * test.mask.count() - CELLS_PER_COST * cost,
+                // A test such as the parity of a size may be worth a long term.
+                Taste::Plain if test.cost <= 3 && term.cost > 0 => (test.mask.count() << 16) / 16,
                 Taste::Plain => (test.mask.count() << 16) / (cost + 1).pow(2),
             };
             Some((gain, *test, term))

@@ -155,12 +155,12 @@ fn a_thin_table_gives_no_law_for_what_it_did_not_see() {
 
 #[test]
 fn a_law_ends_where_it_disagrees_with_the_moves() {
-    // No number in these rules tells of the amount 14406, which spoils the period.
-    let mut game =
-        game("n", r#"(for: "k in [1, 2, 6 * 7 ** (4 + 0 * n)]", to: "n - k")"#, "n=0..=60");
+    // No number in these rules tells that the last one starts at 10000.
+    let moves = r#"(for: "k in 1..=2", to: "n - k"), (if: "isqrt(isqrt(n)) > 9", to: "n - 3")"#;
+    let mut game = game("n", moves, "n=0..=60");
     let findings = finder().in_game(&mut game).unwrap();
     let claim = findings.best().unwrap().claim();
     assert_eq!(claim, "sg == n % 3");
-    assert_eq!(claim.conditions(), ["n <= 14405"]);
-    assert!(findings.warnings()[0].ends_with("moves at n = 14406."), "{findings}");
+    assert_eq!(claim.conditions(), ["n <= 9999"]);
+    assert!(findings.warnings()[0].ends_with("moves at n = 10000."), "{findings}");
 }

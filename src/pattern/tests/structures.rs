@@ -80,8 +80,8 @@ fn a_law_that_ignores_the_letters_holds_for_others() {
 #[test]
 fn positions_unlike_the_table_s_do_not_sink_its_law() {
     // With two tokens the game is another, which the table says nothing of.
-    let steps = r#"(for: "i in 1..len(s), if s[i - 1:i + 1] == '.x'", to: "s[:i - 1] + 'x.' + s[i + 1:]"),
-        (for: "i in 2..len(s), if s[i - 2:i + 1] == '..x'", to: "s[:i - 2] + 'x..' + s[i + 1:]")"#;
+    let steps = r#"(for: "if count(s, 'x') == 1, k in 1..=min(2, index(s, 'x'))", to: "s[k:]"),
+        (for: "if count(s, 'x') != 1, k in 1..=isqrt(len(s))", to: "s[k * k:]")"#;
     let law =
         law_of(game("s: text", steps, "s=['.' * a + 'x' + '.' * b for a in 0..12 for b in 0..6]"));
     assert_eq!(law.claim().subject(), Quantity::Sg);
