@@ -124,10 +124,12 @@ impl Claim {
                 }
             }
             _ => {
+                let (branch, tree) = (writer.free_name("b"), writer.write(&args[0]));
+                writer.name(Expr::Item, &branch);
                 let value = writer.write(&own(Expr::Item));
+                writer.forget(1);
                 let value =
                     if self.subject.ty() == Ty::Bool { format!("int({value})") } else { value };
-                let (branch, tree) = (writer.variable(&Expr::Item), writer.write(&args[0]));
                 writer.name(Expr::Group, &format!("[{value} for {branch} in branches({tree})]"));
                 args[1].clone()
             }

@@ -58,7 +58,7 @@ fn features_mean_the_same_in_claims() {
 fn a_tree_s_value_follows_from_its_children_s() {
     let cuts = r#"(for: "(u, v) in edges(g)", to: "component(delete_edge(g, u, v), 0)")"#;
     let law = law_of(game("g: graph", cuts, "g=rooted_trees(7)"));
-    assert_eq!(law.claim(), "sg == xor([x + 1 for x in [sg(x) for x in branches(g)]])");
+    assert_eq!(law.claim(), "sg == xor([x + 1 for x in [sg(b) for b in branches(g)]])");
     assert_eq!(law.claim().conditions(), ["g is a tree"]);
 }
 

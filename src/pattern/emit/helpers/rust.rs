@@ -430,7 +430,8 @@ fn explored(graph: &[Vec<Int>], start: usize, depths: &mut [Int]) -> Vec<usize> 
 }
 
 fn components_of(graph: &[Vec<Int>], depths: &mut [Int]) -> Vec<Vec<usize>> {
-    (0..graph.len()).filter_map(|v| (depths[v] < 0).then(|| explored(graph, v, depths))).collect()
+    let part = |v: usize| if depths[v] < 0 { Some(explored(graph, v, depths)) } else { None };
+    (0..graph.len()).filter_map(part).collect()
 }
 
 fn distances(graph: &[Vec<Int>], start: Int) -> Vec<Int> {
