@@ -262,12 +262,9 @@ impl<'a> Inquiry<'a> {
             match aftermath {
                 Aftermath::Withstood(tried, agreements) => {
                     let table = probe.is_some().then_some(&self.core.scope.domains[..]);
-                    scope.restrictions.extend(restrictions::ceilings(
-                        &own.guess.formula,
-                        axes,
-                        &tried,
-                        table,
-                    ));
+                    let (law, steps) = (&own.guess.formula, &scope.length_steps);
+                    let ceilings = restrictions::ceilings(law, axes, &tried, table, steps);
+                    scope.restrictions.extend(ceilings);
                     (scope.tried, scope.agreements) = (tried, agreements);
                 }
                 Aftermath::HoldsUpTo(last, point) => {

@@ -125,6 +125,7 @@ pub(super) fn ceilings(
     axes: &[Variable],
     tried: &[AxisRange],
     table: Option<&[AxisRange]>,
+    length_steps: &[usize],
 ) -> Vec<Restriction> {
     let counts = |node: &Expr| {
         use Op::*;
@@ -144,7 +145,15 @@ pub(super) fn ceilings(
         Some((least, most)) => {
             let is_unpassed =
                 table.and_then(|table| table[place].lengths).is_some_and(|own| own.1 >= most);
-            let is_thin = most - least < FEW_LENGTHS || is_exotic && most < LENGTHS_FOR_EXOTIC;
+            // A law that singles out one length may have to single out more.
+            let names_length = |node: &Expr| {
+                matches!(node.children(), [length, Expr::Int(named @ 3..)]
+                    if *length == domain.kind.length_of(place) && 3 * named > most as i64)
+                    && node.ty(Ty::Int) == Ty::Bool
+            };
+            let is_thin = (most - least) / length_steps[place].max(1) < FEW_LENGTHS
+                || is_exotic && most < LENGTHS_FOR_EXOTIC
+                || law.has(&names_length);
             (least < most && (is_thin || is_unpassed)).then(|| {
                 Restriction::ceiling(domain.kind.length_of(place), &length_name(axis), most as i64)
             })

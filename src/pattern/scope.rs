@@ -16,7 +16,7 @@ pub(super) struct Scope {
     orders: Vec<AxisOrder>,
     pub spacing: Spacing,
     /// For each axis, the greatest step that its lists' lengths keep to.
-    length_steps: Vec<usize>,
+    pub length_steps: Vec<usize>,
     pub restrictions: Vec<Restriction>,
     /// The domains of the table and of all else that a law was tested on.
     pub tried: Vec<AxisRange>,

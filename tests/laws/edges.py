@@ -57,7 +57,7 @@ EDGES = {
         product(range(0, 16, 2), repeat=3), ([8, 98, 2], 104), ([8, 9, 2], None)
     ),
     "even-lengths": of_lists(
-        (items for length in (2, 4, 6) for items in product(range(4), repeat=length)),
+        (items for length in (0, 2, 4, 6) for items in product(range(4), repeat=length)),
         ([1, 2, 4, 8, 16, 32, 64, 128], 255),
         ([1, 2, 4], None),
     ),

@@ -61,7 +61,7 @@ fn a_period_is_proved_only_under_a_theorem() {
     assert_eq!(period("kayles n=100..=120"), "proved 71 12");
     assert_eq!(period("bash m=4 n=0..=9"), "proved 0 5");
     assert_eq!(period("bash m=4 n=0..=60 --misere"), "conjecture 0 5");
-    assert!(period("bash n=0..=60 'm=1 + n / 1000'").starts_with("conjecture"));
+    assert!(period("bash n=0..=60 'm=1 + n / 2e18'").starts_with("conjecture"));
     folder.write("kayles.txt", folder.run("table kayles n=0..=400 --format bfile").ok());
     assert_eq!(period("--data kayles.txt"), "conjecture 71 12");
 }

@@ -55,6 +55,10 @@ fn trick_bits(op: Op, args: &[Expr]) -> f64 {
     let is_mixed =
         args.len() == 2 && args.iter().all(|side| is_feature(side) && side.ty(Ty::Int) == Ty::Int);
     let own = match op {
+        // To single out one length is to list an exception.
+        Eq | Ne if matches!(args, [Expr::Apply(Len | Order | Height | EdgeCount, of), Expr::Int(3..)] if is_feature(&of[0])) => {
+            12.0
+        }
         XorAll | Every if args[0].has(&is_tally) => 7.0,
         _ if op.is_exotic() && is_residue(&args[0]) => 12.0,
         _ if (is_arithmetic || is_comparison) && args.iter().any(is_truth) => 12.0,

@@ -151,6 +151,13 @@ fn a_thin_table_gives_no_law_for_what_it_did_not_see() {
     let short =
         find(&positions("[nat]", "lists(0..=9, 1..=2)", |p| p.as_ints().unwrap().iter().sum()));
     assert_eq!(short.best().unwrap().claim().conditions(), ["len(p) <= 2"]);
+
+    let sum = |p: &Value| p.as_ints().unwrap().iter().sum();
+    let sparse = find(&positions("[nat]", "multisets(0..=5, [1, 3, 5])", sum));
+    assert!(
+        sparse.best().unwrap().claim().conditions().contains(&"len(p) <= 5".into()),
+        "{sparse}"
+    );
 }
 
 #[test]

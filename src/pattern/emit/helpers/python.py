@@ -198,7 +198,8 @@ def _cancel_pairs(items: list[int]) -> list[int]:
 
 
 def _mex(items: list[int]) -> int:
-    return min({*range(len(items) + 1)} - {*items})
+    present = {*items}
+    return min(n for n in range(len(items) + 1) if n not in present)
 
 
 def _inversions(items: list[int]) -> int:
