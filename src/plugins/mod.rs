@@ -7,6 +7,7 @@ mod plugin;
 mod proved;
 mod registry;
 mod shapes;
+mod simd;
 pub mod theorems;
 mod verify;
 

@@ -1,6 +1,6 @@
 //! The games that are built into the library.
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use itertools::Itertools;
 
 use super::GameFile;
@@ -53,18 +53,23 @@ impl BundledGame {
 pub(crate) fn all() -> impl Iterator<Item = BundledGame> {
     GAMES.dirs().flat_map(|family| {
         let files = family.files().filter(|file| file.path().extension() == Some("ron".as_ref()));
-        files.filter_map(|file| {
-            Some(BundledGame {
-                family: family.path().to_str()?,
-                name: file.path().file_stem()?.to_str()?,
-                text: file.contents_utf8()?,
-            })
-        })
+        files.filter_map(|file| game_in(family, file))
     })
 }
 
+fn game_in(family: &'static Dir, file: &'static File) -> Option<BundledGame> {
+    let (family, name) = (family.path().to_str()?, file.path().file_stem()?.to_str()?);
+    Some(BundledGame { family, name, text: file.contents_utf8()? })
+}
+
 pub(crate) fn find(name: &str) -> Option<BundledGame> {
-    all().find(|game| game.name == name)
+    let file_name = format!("{name}.ron");
+    let is_named =
+        |file: &&File| file.path().to_str().is_some_and(|path| path.ends_with(&file_name));
+    let files = GAMES
+        .dirs()
+        .flat_map(|family| family.files().filter(is_named).map(move |file| (family, file)));
+    files.filter_map(|(family, file)| game_in(family, file)).find(|game| game.name == name)
 }
 
 /// A note with the games that `name` may stand for: one that it is a typo of, or else a few that

@@ -85,6 +85,9 @@ impl GameFile {
         }
         let with_extension = format!("{game}.ron");
         let is_path = game == "-" || game.contains(['.', '/', '\\']);
+        if is_path && !octal::looks_like_code(game) {
+            return Self::open(game);
+        }
         match builtin(game) {
             Ok(found) => {
                 match [game, &with_extension].into_iter().find(|path| found.has_rival(path)) {
@@ -97,7 +100,7 @@ impl GameFile {
                     ))),
                 }
             }
-            Err(_) if is_file(game) || is_path && !octal::looks_like_code(game) => Self::open(game),
+            Err(_) if is_file(game) => Self::open(game),
             Err(error) => {
                 let nearby = is_file(&with_extension);
                 let nearby = nearby.then(|| format!("did you mean the file `{with_extension}`?"));

@@ -2,7 +2,7 @@
 
 /// The least value that a position may still have, and which of those just above are ruled out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct ValueBounds {
+pub(crate) struct ValueBounds {
     pub least: u32,
     /// Bit i stands for the value `least + 1 + i`.
     pub ruled_out: u16,
@@ -14,7 +14,7 @@ pub(super) struct ValueBounds {
 
 /// A question about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Goal {
+pub(crate) enum Goal {
     /// Whether it has this value, which is one that [`ValueBounds`] can always rule out.
     Is(u8),
     /// Its value.
@@ -36,6 +36,21 @@ impl Goal {
 }
 
 impl ValueBounds {
+    #[inline]
+    pub fn packed(self) -> u64 {
+        let Self { least, ruled_out, exact, cost } = self;
+        u64::from(least)
+            | u64::from(ruled_out) << 32
+            | u64::from(exact) << 48
+            | u64::from(cost) << 56
+    }
+
+    #[inline]
+    pub fn unpacked(word: u64) -> Self {
+        let (ruled_out, exact) = ((word >> 32) as u16, word >> 48 & 1 == 1);
+        Self { least: word as u32, ruled_out, exact, cost: (word >> 56) as u8 }
+    }
+
     #[inline]
     pub fn value(self) -> Option<u32> {
         self.exact.then_some(self.least)

@@ -4,9 +4,8 @@
 //! some option. So the work goes in rounds, each of which looks for an option of one value and
 //! ends at the first. The round for k comes first, since success there ends all the work.
 
-use smallvec::SmallVec;
-
 use super::facts::{Goal, ValueBounds};
+use super::lists::ListEnds;
 
 /// A move whose value is not known yet. Its unsolved parts are a range of the walk's parts,
 /// with the largest last.
@@ -19,52 +18,69 @@ pub(super) struct Pending {
     pub solved: u32,
 }
 
+impl Pending {
+    /// Sorts by rank. It is compiled once, for all games.
+    pub fn order(options: &mut [Self]) {
+        options.sort_by_key(|option| option.rank);
+    }
+}
+
 /// The values that a position is known not to have.
-pub(super) struct RuledOut {
+pub(crate) struct RuledOut {
     /// All below this are ruled out, and it is not.
     least: u32,
-    bits: SmallVec<[u64; 2]>,
+    /// A bit for each value below 64, and for the others.
+    small: u64,
+    large: Vec<u64>,
 }
 
 impl RuledOut {
     #[inline]
-    pub fn new(known: ValueBounds) -> Self {
-        let mut set = Self { least: known.least, bits: SmallVec::from_buf([0; 2]) };
-        let mut above = known.ruled_out;
-        while above != 0 {
-            set.insert(known.least + 1 + above.trailing_zeros());
-            above &= above - 1;
-        }
-        set
+    pub(super) fn new(known: ValueBounds) -> Self {
+        let below = !u64::MAX.unbounded_shl(known.least);
+        let small = below | u64::from(known.ruled_out).unbounded_shl(known.least + 1);
+        Self { least: known.least, small, large: Vec::new() }
+    }
+
+    #[inline]
+    fn word(&self, place: usize) -> u64 {
+        place.checked_sub(1).map_or(self.small, |place| self.large.get(place).copied().unwrap_or(0))
     }
 
     #[inline]
     fn contains(&self, value: u32) -> bool {
-        let word = self.bits.get(value as usize / 64);
-        value < self.least || word.is_some_and(|word| word >> (value % 64) & 1 == 1)
+        self.word(value as usize / 64) >> (value % 64) & 1 == 1 || value < self.least
     }
 
     #[inline]
     pub fn insert(&mut self, value: u32) {
-        let word = value as usize / 64;
-        if word >= self.bits.len() {
-            self.bits.resize(word + 1, 0);
+        if let Some(place) = (value as usize / 64).checked_sub(1) {
+            self.large.resize(self.large.len().max(place + 1), 0);
+            self.large[place] |= 1 << (value % 64);
         }
-        self.bits[word] |= 1 << (value % 64);
-        while self.contains(self.least) {
+        self.insert_small(1u64.unbounded_shl(value));
+    }
+
+    /// Adds the values whose bits are set.
+    #[inline]
+    pub fn insert_small(&mut self, values: u64) {
+        self.small |= values;
+        self.least = self.least.max(self.small.trailing_ones());
+        while self.least >= 64 && self.contains(self.least) {
             self.least += 1;
         }
     }
 
     #[inline]
     pub fn settles(&self, goal: Goal) -> bool {
-        matches!(goal, Goal::Is(value) if self.contains(value.into()))
+        matches!(goal, Goal::Is(value) if self.small >> value & 1 == 1)
     }
 
     /// The facts to keep, where `exact` says that no option has the least value.
-    pub fn facts(&self, exact: bool, visited: u64) -> ValueBounds {
+    #[inline]
+    pub(super) fn facts(&self, exact: bool, visited: u64) -> ValueBounds {
         let from = self.least as usize + 1;
-        let word = |place: usize| u128::from(self.bits.get(place).copied().unwrap_or(0));
+        let word = |place: usize| u128::from(self.word(place));
         let ruled_out = ((word(from / 64) | word(from / 64 + 1) << 64) >> (from % 64)) as u16;
         ValueBounds { least: self.least, ruled_out, exact, cost: (visited + 1).ilog2() as u8 }
     }
@@ -76,8 +92,7 @@ pub(super) struct SearchFrame<P> {
     pub goal: Goal,
     pub ruled_out: RuledOut,
     /// Where this position's stretches of the walk's stacks begin. They run to the top.
-    pub options_from: usize,
-    pub parts_from: usize,
+    pub from: ListEnds,
     /// How many positions had been visited before this one.
     pub visited_before: u64,
     pub round: OptionSearch,

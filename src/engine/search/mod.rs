@@ -5,29 +5,29 @@
 //! Beling and Rogalski, every option is looked up before any is searched, and what has been ruled
 //! out prunes later questions.
 
-mod context;
+mod drive;
 mod facts;
 mod frame;
 mod lists;
 mod question;
+mod space;
 mod table;
 mod team;
 #[cfg(test)]
 mod tests;
 mod walk;
 
-use self::context::Context;
-use self::facts::{Goal, ValueBounds};
+pub(crate) use self::drive::search;
+use self::facts::Goal;
+pub(crate) use self::facts::ValueBounds;
 pub(crate) use self::question::Wanted;
-use self::table::{Access, TranspositionTable};
-use self::team::Team;
-use self::walk::{DepthFirst, Manner};
+use self::space::GameSpace;
+pub(crate) use self::space::{MoveListing, SearchSpace};
+use self::table::TranspositionTable;
+use self::walk::Manner;
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Limit, Result};
+use crate::error::{Error, Result};
 use crate::game::{Game, Nimber, key_of};
-
-/// How many positions a question may take before other threads are called in.
-const ALONE: u64 = if cfg!(test) { 20 } else { 5_000 };
 
 /// How many positions are solved to see how large a game's values are, and the mean from which
 /// they count as large.
@@ -54,7 +54,6 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         }
     }
 
-    /// The table holds only facts, so it is fit for the next question after an error too.
     pub fn answer<G: Game<Position = P>>(
         &mut self,
         game: &G,
@@ -96,11 +95,10 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
 
     /// Solves some of the smallest positions below this one, and says whether to go on.
     fn sample<G: Game<Position = P>>(&mut self, game: &G, position: &P) -> Result<bool> {
-        let table = Access::Alone(&mut self.table);
-        let mut context = Context { game, table, budget: &self.budget, team: None };
-        let mut walk = DepthFirst::new(&self.budget, Manner::Thorough);
-        let found = walk.run(&mut context, &*key_of(game, position)?, Goal::Value, SAMPLE)?;
-        let (count, sum) = context.table.count_and_sum_of_values();
+        let (root, budget) = (key_of(game, position)?, &self.budget);
+        let space = &mut GameSpace { game, table: &mut self.table, budget };
+        let found = drive::settle(space, &root, Goal::Value, Manner::Thorough, SAMPLE, budget)?;
+        let (count, sum) = self.table.count_and_sum_of_values();
         if found.is_some() && count < SAMPLE {
             return Ok(true);
         }
@@ -115,59 +113,14 @@ impl<P: Clone + Eq + std::hash::Hash + Send + Sync> Search<P> {
         wanted: Wanted,
         manner: Manner,
     ) -> Result<Nimber> {
-        let root = key_of(game, position)?;
-        let goal = match wanted {
-            Wanted::Value => Goal::Value,
-            Wanted::Whether(value) => Goal::test(value.0),
-        };
-        let (table, budget) = (Access::Alone(&mut self.table), &self.budget);
-        let alone = if budget.threads() == 1 { u64::MAX } else { ALONE };
-        let mut walk = DepthFirst::new(budget, manner);
-        let facts =
-            match walk.run(&mut Context { game, table, budget, team: None }, &root, goal, alone)? {
-                Some(facts) => facts,
-                None => match self.together(game, walk, &root, goal) {
-                    // The other threads' walks took memory that one alone may do with.
-                    Err(error) if error.kind() == ErrorKind::Limit(Limit::Memory) => {
-                        let table = Access::Alone(&mut self.table);
-                        let mut context = Context { game, table, budget, team: None };
-                        let found = DepthFirst::new(budget, manner).run(
-                            &mut context,
-                            &root,
-                            goal,
-                            u64::MAX,
-                        )?;
-                        found.expect("a walk with no bound on its visits does not pause")
-                    }
-                    facts => facts?,
-                },
-            };
-        Ok(match (facts.value(), wanted) {
-            (None, Wanted::Whether(value)) => value ^ Nimber(1),
-            _ => Nimber(facts.least.into()),
-        })
-    }
-
-    /// Goes on with a paused walk, while other threads fill the table ahead of it. Only this walk
-    /// gives the answer or an error.
-    fn together<G: Game<Position = P>>(
-        &self,
-        game: &G,
-        walk: DepthFirst<P>,
-        root: &P,
-        goal: Goal,
-    ) -> Result<ValueBounds> {
-        let (team, budget, manner) = (&Team::new(), &self.budget, walk.manner);
-        let run = move |mut walk: DepthFirst<P>| {
-            let table = Access::Shared(&self.table);
-            walk.run(&mut Context { game, table, budget, team: Some(team) }, root, goal, u64::MAX)
-        };
-        let help = move || _ = run(DepthFirst::new(budget, manner));
-        let found = crate::host::alongside(vec![help; budget.threads() - 1], || {
-            let _dismissal = team.dismissal();
-            run(walk)
-        });
-        Ok(found?.expect("only the end of this walk dismisses the team"))
+        let (root, budget) = (key_of(game, position)?, &self.budget);
+        drive::answer(
+            &mut GameSpace { game, table: &mut self.table, budget },
+            &root,
+            wanted,
+            manner,
+            budget,
+        )
     }
 }
 

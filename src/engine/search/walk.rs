@@ -2,15 +2,13 @@
 
 use hashbrown::HashMap;
 
-use super::context::Context;
 use super::facts::{Goal, ValueBounds};
 use super::frame::{NextStep, OptionSearch, RuledOut, SearchFrame};
 use super::lists::Lists;
+use super::space::{MoveListing, SearchSpace};
+use super::team::Team;
 use crate::budget::Budget;
-use crate::engine::STEPS_PER_LOOK_UP;
-use crate::engine::cycle_error;
-use crate::error::{Error, Limit, Result};
-use crate::game::{Game, Stop, for_each_move};
+use crate::error::Result;
 
 /// A new position is compared with this many before it, which finds most cycles at once. The
 /// rest are found when the walk gets deep.
@@ -30,7 +28,15 @@ pub(super) struct DepthFirst<P> {
     next_check: usize,
     pub manner: Manner,
     /// How often a position's moves were listed.
-    visited: u64,
+    pub visited: u64,
+    budget: Budget,
+}
+
+/// What a walk works with until it next pauses.
+struct Context<'a, S: SearchSpace> {
+    space: &'a S,
+    scratch: S::Scratch,
+    team: Option<&'a Team>,
 }
 
 /// How a walk goes about its work.
@@ -46,38 +52,50 @@ pub(super) enum Manner {
 impl<P: Clone + Eq + std::hash::Hash> DepthFirst<P> {
     pub fn new(budget: &Budget, manner: Manner) -> Self {
         let lists = Lists::new(budget);
-        Self { frames: Vec::new(), lists, next_check: 2 * NEAR, manner, visited: 0 }
+        Self {
+            frames: Vec::new(),
+            lists,
+            next_check: 2 * NEAR,
+            manner,
+            visited: 0,
+            budget: budget.clone(),
+        }
     }
 
-    /// Answers `goal` about `root`, or pauses with `None` at `until` visits in all or when the team
-    /// is done. A paused walk goes on where it was, and must be asked the same.
-    pub fn run<G: Game<Position = P>>(
+    /// Answers `goal` about `root`, or pauses with `None`: at `until` visits in all, when the table
+    /// is crowded, or when the team is done. After a pause or a lack of memory, the walk goes on
+    /// where it was, and must be asked the same.
+    pub fn run<S: SearchSpace<Key = P>>(
         &mut self,
-        context: &mut Context<G>,
+        space: &S,
+        team: Option<&Team>,
         root: &P,
         goal: Goal,
         until: u64,
     ) -> Result<Option<ValueBounds>> {
+        let context = &mut Context { space, scratch: space.scratch(team.is_some()), team };
+        team.inspect(|team| self.frames.iter().for_each(|frame| team.arrive(frame.hash)));
         let mut reported = self.visited;
         if self.frames.is_empty() {
-            let (hash, known) = context.look_up(root);
+            let hash = space.hash(root);
+            let known = space.get(hash, root);
             if known.settle(goal) {
                 return Ok(Some(known));
             }
             if let Some(answer) = self.enter(context, root.clone(), hash, known, goal)? {
-                context.budget.advance(1);
+                self.budget.advance(1);
                 return Ok(Some(answer));
             }
         }
         let answer = loop {
-            if self.visited >= until {
+            if self.visited >= until || space.is_crowded() {
                 break None;
             }
             let mut answer = self.step(context)?;
             if self.visited - reported >= BETWEEN_LOOKS {
-                context.budget.advance(self.visited - reported);
+                self.budget.advance(self.visited - reported);
                 reported = self.visited;
-                match context.team {
+                match team {
                     Some(team) if team.is_done() => break None,
                     Some(_) => answer = self.catch_up(context).or(answer),
                     None => {}
@@ -85,30 +103,31 @@ impl<P: Clone + Eq + std::hash::Hash> DepthFirst<P> {
             }
             match (answer, self.frames.last_mut()) {
                 (Some(answer), Some(frame)) => {
-                    frame.learn(&mut self.lists.options[frame.options_from..], answer);
+                    frame.learn(&mut self.lists.options[frame.from.options..], answer);
                 }
                 (Some(answer), None) => break Some(answer),
                 (None, _) => {}
             }
         };
-        context.budget.advance(self.visited - reported);
+        self.budget.advance(self.visited - reported);
         Ok(answer)
     }
 
     /// Does what the top frame needs. An answer is for the frame that is then on top.
     #[inline]
-    fn step<G: Game<Position = P>>(
+    fn step<S: SearchSpace<Key = P>>(
         &mut self,
-        context: &mut Context<G>,
+        context: &mut Context<S>,
     ) -> Result<Option<ValueBounds>> {
-        context.budget.check()?;
+        self.budget.check()?;
         let top = self.frames.len() - 1;
         let frame = &mut self.frames[top];
-        let exact = match frame.need(&self.lists.options[frame.options_from..]) {
+        let exact = match frame.need(&self.lists.options[frame.from.options..]) {
             NextStep::Ask(part, goal) => {
                 let goal = if self.manner == Manner::Thorough { Goal::Value } else { goal };
                 let key = &self.lists.parts[part];
-                let (hash, known) = context.look_up(key);
+                let hash = context.space.hash(key);
+                let known = context.space.get(hash, key);
                 if known.settle(goal) {
                     return Ok(Some(known));
                 }
@@ -122,78 +141,61 @@ impl<P: Clone + Eq + std::hash::Hash> DepthFirst<P> {
         };
         let facts = frame.ruled_out.facts(exact, self.visited - frame.visited_before);
         if let Some(frame) = self.pop(context) {
-            context.table.put(context.game, frame.hash, frame.key, facts);
+            context.space.put(&mut context.scratch, frame.hash, frame.key, facts);
         }
         Ok(Some(facts))
     }
 
     /// Lists a position's moves and looks each up. That may give the answer; else the position
     /// gets a frame.
-    fn enter<G: Game<Position = P>>(
+    fn enter<S: SearchSpace<Key = P>>(
         &mut self,
-        context: &mut Context<G>,
+        context: &mut Context<S>,
         key: P,
         hash: u64,
         known: ValueBounds,
         goal: Goal,
     ) -> Result<Option<ValueBounds>> {
-        let (game, lists) = (context.game, &mut self.lists);
-        let (options_from, parts_from) = (lists.options.len(), lists.parts.len());
-        let mut ruled_out = RuledOut::new(known);
-        let mut allowed = match self.manner {
+        let (space, lists) = (context.space, &mut self.lists);
+        let (from, mut ruled_out) = (lists.ends(), RuledOut::new(known));
+        let most_moves = match self.manner {
             Manner::Dogged => usize::MAX,
             _ if self.frames.len() >= DEEPEST => 0,
             _ => WIDEST,
         };
+        lists.memory.grow(&mut self.frames, 1)?;
         self.visited += 1;
-        for_each_move(game, &key, |next| {
-            context.budget.spend(STEPS_PER_LOOK_UP)?;
-            allowed = allowed.checked_sub(1).ok_or_else(unsuited)?;
-            if let Some(value) = lists.add(context, &key, &next)? {
-                ruled_out.insert(value);
-                if ruled_out.settles(goal) {
-                    return Err(Stop::Enough);
-                }
-            }
-            Ok(())
-        })?;
+        let listing = MoveListing { goal, ruled_out: &mut ruled_out, lists, most_moves };
+        space.list(&mut context.scratch, &key, listing).inspect_err(|_| lists.cut(from))?;
         let is_ruled_out = ruled_out.settles(goal);
-        if is_ruled_out || lists.options.len() == options_from {
-            lists.cut(game, options_from, parts_from);
+        if is_ruled_out || lists.options.len() == from.options {
+            lists.cut(from);
             let facts = ruled_out.facts(!is_ruled_out, 0);
-            context.table.put(game, hash, key, facts);
+            space.put(&mut context.scratch, hash, key, facts);
             return Ok(Some(facts));
         }
-        lists.options[options_from..].sort_by_key(|option| option.rank);
-        context.claim(|| lists.memory.grow(&mut self.frames, 1))?;
         let (round, visited_before) = (OptionSearch::first(goal, &ruled_out), self.visited - 1);
-        let frame = SearchFrame {
-            key,
-            hash,
-            goal,
-            ruled_out,
-            options_from,
-            parts_from,
-            visited_before,
-            round,
-        };
+        let frame = SearchFrame { key, hash, goal, ruled_out, from, visited_before, round };
         self.frames.push(frame);
         context.team.inspect(|team| team.arrive(hash));
-        self.refuse_cycle(game).map(|()| None)
+        self.refuse_cycle(space).map(|()| None)
     }
 
-    fn pop<G: Game<Position = P>>(&mut self, context: &Context<G>) -> Option<SearchFrame<P>> {
+    fn pop<S: SearchSpace<Key = P>>(&mut self, context: &Context<S>) -> Option<SearchFrame<P>> {
         let frame = self.frames.pop()?;
-        self.lists.cut(context.game, frame.options_from, frame.parts_from);
+        self.lists.cut(frame.from);
         context.team.inspect(|team| team.leave(frame.hash));
         Some(frame)
     }
 
     /// Gives up the work on the first position of the path that another thread has settled.
-    fn catch_up<G: Game<Position = P>>(&mut self, context: &mut Context<G>) -> Option<ValueBounds> {
+    fn catch_up<S: SearchSpace<Key = P>>(
+        &mut self,
+        context: &mut Context<S>,
+    ) -> Option<ValueBounds> {
         let (depth, facts) =
             self.frames.iter().take(NEAR).enumerate().find_map(|(depth, frame)| {
-                let facts = context.table.get(frame.hash, &frame.key);
+                let facts = context.space.get(frame.hash, &frame.key);
                 facts.settle(frame.goal).then_some((depth, facts))
             })?;
         while self.frames.len() > depth {
@@ -202,7 +204,7 @@ impl<P: Clone + Eq + std::hash::Hash> DepthFirst<P> {
         Some(facts)
     }
 
-    fn refuse_cycle<G: Game<Position = P>>(&mut self, game: &G) -> Result<()> {
+    fn refuse_cycle<S: SearchSpace<Key = P>>(&mut self, space: &S) -> Result<()> {
         let Some((last, path)) = self.frames.split_last() else { return Ok(()) };
         let mut near = path.iter().enumerate().rev().take(NEAR);
         let repeat = near.find(|(_, frame)| frame.hash == last.hash && frame.key == last.key);
@@ -215,11 +217,6 @@ impl<P: Clone + Eq + std::hash::Hash> DepthFirst<P> {
         }
         let Some(cycle) = cycle else { return Ok(()) };
         let keys: Vec<_> = self.frames[cycle].iter().map(|frame| &frame.key).collect();
-        Err(cycle_error(game, &keys))
+        Err(space.cycle_error(&keys))
     }
-}
-
-#[cold]
-fn unsuited() -> Error {
-    Error::limit(Limit::Size, "this game does not suit a search")
 }

@@ -34,10 +34,10 @@ fn cram_has_the_published_values() {
 #[test]
 fn a_cram_strip_is_dawsons_kayles_on_the_bits_and_beyond() {
     let (cram, heap) = (&mut solver("cram", "auto"), &mut solver("dawsons-kayles", "graph"));
-    for length in [7, 15, 31, 35] {
+    for length in [7, 15, 31, 64, 67] {
         let heap_of = heap.game().position(&[length.into()]).unwrap().unwrap();
         assert_eq!(value(cram, &[1, length]), heap.value(&heap_of).unwrap().0, "{length}");
-        assert_eq!(cram.engines().len() > 1, length > 32);
+        assert_eq!(cram.engines().len() > 1, length > 64);
     }
 }
 

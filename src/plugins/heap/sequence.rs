@@ -5,7 +5,7 @@ use std::time::Duration;
 use smallvec::SmallVec;
 
 use super::Checkpoint;
-use super::kernel::{HeapValues, Pause, Resources};
+use super::kernel::{HeapValues, PARALLEL_HEAPS, Pause, Resources};
 use crate::budget::Budget;
 use crate::engine::period::{Period, PeriodTheorem};
 use crate::error::Result;
@@ -162,8 +162,29 @@ impl Sequence {
     }
 
     fn solve(&mut self, count: usize, is_provable: bool, budget: &Budget) -> Result<()> {
-        let mut report = HeapProgress::new(self.len(), budget);
-        while self.len() < count && !self.has_declined {
+        let report = &mut HeapProgress::new(self.len(), budget);
+        // Most periods are proved long before threads would be of use.
+        for until in [count.min(if is_provable { PARALLEL_HEAPS - 1 } else { 0 }), count] {
+            if self.len() < until && self.period.is_none() {
+                Resources::lend(budget, until, |resources| {
+                    self.solve_until(until, count, is_provable, resources, report, budget)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Works towards `count` values, in stages that do not pass `until`.
+    fn solve_until(
+        &mut self,
+        until: usize,
+        count: usize,
+        is_provable: bool,
+        resources: Resources<'_>,
+        report: &mut HeapProgress,
+        budget: &Budget,
+    ) -> Result<()> {
+        while self.len() < until && !self.has_declined {
             // Near the end an attempt at a proof would cost more than it could save.
             let is_far = is_provable && self.len() <= count / 4;
             if is_far {
@@ -177,6 +198,9 @@ impl Sequence {
             } else {
                 count
             };
+            if room > until && until < count {
+                break;
+            }
             let Self { source, store: Some(store), checkpoint, .. } = self else { break };
             store.set_room(room)?;
             self.has_declined = !source.prepare(room)?;
@@ -190,9 +214,7 @@ impl Sequence {
                         checkpoint.save_if_due(fingerprint, room, values)
                     })
                 };
-                self.has_declined = !Resources::lend(budget, room, |resources| {
-                    source.extend(store, resources, &mut pause)
-                })?;
+                self.has_declined = !source.extend(store, resources, &mut pause)?;
             }
         }
         Ok(())

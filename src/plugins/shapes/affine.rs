@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use num_integer::Integer;
+use smallvec::SmallVec;
 
 use super::family::along;
+use super::steady::Cursor;
 use crate::lang::Linear;
 
 /// The positions `origin + place * step`, in which only the last level varies.
 pub(super) struct AffineRow<'a> {
-    pub origin: Vec<i64>,
+    pub origin: SmallVec<[i64; 4]>,
     pub step: &'a [i64],
     pub places: Range<i64>,
     /// The rank of the origin. Ranks are linear in the fields and rise with the sweep.
@@ -41,6 +42,11 @@ impl Affine {
     pub fn at(self, place: i64, turn: i64) -> i64 {
         (self.base.wrapping_add(self.per_place.wrapping_mul(place)))
             .wrapping_add(self.per_turn.wrapping_mul(turn))
+    }
+
+    /// Its values on turn 0 from this place on, as indices.
+    pub fn cursor(self, place: i64) -> Cursor {
+        Cursor { index: self.at(place, 0) as usize, stride: self.per_place as usize }
     }
 
     /// `self + factor * other`.
@@ -78,8 +84,8 @@ fn narrow(range: &mut Range<i64>, rest: i64, factor: i64) {
         1 => range.start = range.start.max(-rest),
         0 if rest < 0 => *range = 0..0,
         0 => {}
-        2.. => range.start = range.start.max(-Integer::div_floor(&rest, &factor)),
-        _ => range.end = range.end.min(Integer::div_floor(&rest, &-factor) + 1),
+        2.. => range.start = range.start.max(-rest.div_euclid(factor)),
+        _ => range.end = range.end.min(rest.div_euclid(-factor) + 1),
     }
 }
 

@@ -210,6 +210,34 @@ impl Shaped {
         matches!(self.shape, Shape::Ray | Shape::Window).into()
     }
 
+    /// Its step, if the options are all the positions within `domain` that some steps lead to.
+    pub fn whole_ray(&self, domain: &[Linear]) -> Option<&[i64]> {
+        let (Shape::Ray | Shape::Window, [part]) = (self.shape, &self.family.parts[..]) else {
+            return None;
+        };
+        let option: Vec<_> =
+            part.iter().map(|field| field.as_linear().cloned()).collect::<Option<_>>()?;
+        // The option is `offset + turn` steps away.
+        let pivot = self.step.iter().position(|&by| by != 0)?;
+        let offset = option[pivot].constant / self.step[pivot];
+        if !option
+            .iter()
+            .zip(&self.step)
+            .all(|(field, by)| by.checked_mul(offset) == Some(field.constant))
+        {
+            return None;
+        }
+        let moves_on = Linear::variable(self.turn).offset(offset - 1)?;
+        let mut on_ray = [domain, std::slice::from_ref(&moves_on)].concat();
+        for bound in domain {
+            let factors = (0..option.len()).map(|field| bound.factor(field)).collect_vec();
+            on_ray.push(combined(&factors, option.iter().cloned())?.offset(bound.constant)?);
+        }
+        let is_whole = self.family.bounds.iter().all(|bound| implies(&on_ray, bound));
+        (is_whole && implies(&[domain, &self.family.bounds].concat(), &moves_on))
+            .then_some(&self.step)
+    }
+
     /// A bound on the moves of one position, or `i64::MAX` if none is found.
     pub fn most_moves(&self, positions: &[Linear]) -> i64 {
         let (bounds, turn) =

@@ -3,11 +3,14 @@
 //! A box of positions is swept in an order that puts options first. Each rule keeps the values of
 //! its options as a bitset, which it carries from a position to the next along a line. A value is
 //! the least that is in no rule's set. Rules of no shape are run by the `memo` engine's code.
+//! A game of nothing but whole rays has a quicker way, in `wavefront`.
 
 mod affine;
+mod cells;
 mod domain;
 mod family;
 mod instances;
+mod lanes;
 mod order;
 mod plan;
 mod sets;
@@ -16,10 +19,13 @@ mod steady;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod wavefront;
 
 use std::sync::Arc;
 
+use self::domain::Domain;
 use self::plan::{Plan, Planner};
+use super::simd::Simd;
 use super::{About, Dice, FastPath, Instance, Plugin, Query};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
@@ -86,7 +92,7 @@ impl ShapePath {
         if self.declined.is_some_and(|declined| declined <= volume) {
             return Ok(None);
         }
-        let solved = match sweep::solve(&self.plan, &domain, wanted, budget) {
+        let solved = match solve_domain(&self.plan, &domain, wanted, budget) {
             // The box may hold positions that play never reaches, and they are to blame for nothing.
             Err(error)
                 if matches!(error.kind(), ErrorKind::BadInput | ErrorKind::Limit(_))
@@ -100,6 +106,25 @@ impl ShapePath {
             self.declined = Some(volume);
         }
         Ok(solved)
+    }
+}
+
+/// The values in a box that holds `wanted`, unless the rules of no shape do not follow the plan.
+fn solve_domain(
+    plan: &Plan,
+    domain: &Domain,
+    wanted: &Region,
+    budget: &Budget,
+) -> Result<Option<ValueBox>> {
+    let solved = match wavefront::solve(plan, domain, Simd::of(budget), budget) {
+        Ok(Some(solved)) => Some(solved),
+        Err(error) if error.is_halt() => return Err(error),
+        // The plain sweep may do with less memory.
+        _ => sweep::solve(plan, domain, budget)?,
+    };
+    match solved {
+        Some(solved) if !domain.is_whole => solved.cropped(wanted, budget).map(Some),
+        solved => Ok(solved),
     }
 }
 

@@ -1,196 +1,229 @@
 //! The sets of options' values that the lines carry, as bits in one block of memory.
+//!
+//! Above a set's words are summaries, each with a bit for every full word of the level below. The
+//! search for a missing value passes over whatever is full in any one of the sets.
 
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::cells::zeroed;
 use crate::budget::{Budget, Reservation};
 use crate::error::Result;
 
-/// The words of a cache line, which the search for a missing value takes at once.
-const LINE: usize = 8;
-
 pub(super) struct Sets {
-    /// From `first` on, each set has `stride` words: just one, or whole cache lines of which the
-    /// last stays empty.
+    /// The first word of every set, then the second, and so on. Neighbours have similar values,
+    /// and so use the same cache lines.
     words: Vec<u64>,
-    first: usize,
-    stride: usize,
-    capacity: usize,
-    /// For each set, a word below which all have been full.
-    full_below: Vec<u32>,
+    count: usize,
+    /// Which words of a set make each level, from the values up to a single word.
+    levels: Vec<Range<usize>>,
     memory: Reservation,
 }
 
 impl Sets {
     pub fn new(count: usize, budget: &Budget) -> Result<Self> {
         let mut memory = budget.empty_reservation();
-        let (words, full_below) = (memory.filled(count, 0)?, memory.filled(count, 0)?);
-        Ok(Self { words, first: 0, stride: 1, capacity: 64, full_below, memory })
+        Ok(Self { words: memory.filled(count, 0)?, count, levels: levels_for(1), memory })
     }
 
     /// A power of two above every value that a set can hold.
     #[inline(always)]
     pub fn capacity(&self) -> usize {
-        self.capacity
+        64 * self.levels[0].end
     }
 
     #[cold]
     pub fn enlarge(&mut self) -> Result<()> {
-        let capacity = (2 * self.capacity).max(64 * LINE);
-        let (stride, old_bytes) = (capacity / 64 + LINE, size_of_val(&self.words[..]));
-        let mut words = self.memory.filled(self.full_below.len() * stride + LINE, 0)?;
-        let first = words.as_ptr().align_offset(size_of::<[u64; LINE]>()) % LINE;
-        let old_sets = self.words[self.first..].chunks_exact(self.stride);
-        for (new, old) in words[first..].chunks_exact_mut(stride).zip(old_sets) {
-            new[..old.len()].copy_from_slice(old);
+        let (count, levels) = (self.count, levels_for(2 * self.levels[0].end));
+        let mut words =
+            zeroed(&mut self.memory, count as u64 * levels[levels.len() - 1].end as u64)?;
+        for (old, new) in self.levels.iter().zip(&levels) {
+            let old = &self.words[old.start * count..old.end * count];
+            words[new.start * count..][..old.len()].copy_from_slice(old);
         }
-        (self.words, self.first, self.stride, self.capacity) = (words, first, stride, capacity);
-        self.memory.give_back(old_bytes as u64);
+        if let Some(top) = levels.get(self.levels.len()) {
+            let below = &self.words[self.words.len() - count..];
+            for (summary, &word) in words[top.start * count..].iter_mut().zip(below) {
+                *summary = (word == u64::MAX).into();
+            }
+        }
+        self.memory.give_back(size_of_val(&self.words[..]) as u64);
+        (self.words, self.levels) = (words, levels);
         Ok(())
     }
 
     #[inline(always)]
     pub fn bits(&mut self) -> SetWords<'_> {
-        SetWords {
-            words: &mut self.words[self.first..],
-            stride: self.stride,
-            full_below: &mut self.full_below,
-        }
+        let (width, levels) = (self.levels[0].end, &self.levels[..]);
+        SetWords { words: &mut self.words, count: self.count, width, levels }
     }
+}
+
+fn levels_for(width: usize) -> Vec<Range<usize>> {
+    let above = |below: &Range<usize>| {
+        (below.len() > 1).then(|| below.end..below.end + below.len().div_ceil(64))
+    };
+    std::iter::successors(Some(0..width), above).collect()
 }
 
 /// The sets while they keep their capacity. It is small enough to stay in registers.
 pub(super) struct SetWords<'a> {
     words: &'a mut [u64],
-    stride: usize,
-    full_below: &'a mut [u32],
+    count: usize,
+    /// The words of a set's values, which its first summary follows.
+    width: usize,
+    levels: &'a [Range<usize>],
 }
 
 impl SetWords<'_> {
-    #[inline(always)]
-    fn word(&self, set: usize, word: usize) -> usize {
-        set * self.stride + word
-    }
-
     pub fn clear(&mut self, set: usize) {
-        let start = self.word(set, 0);
-        self.words[start..][..self.stride].fill(0);
-        self.full_below[set] = 0;
+        self.words[set..].iter_mut().step_by(self.count).for_each(|word| *word = 0);
     }
 
-    /// Adds a value, and tells whether that fills its word.
+    /// Adds a value, and tells whether it is new.
     #[inline(always)]
     pub fn insert(&mut self, set: usize, value: usize) -> bool {
-        let at = self.word(set, value / 64);
-        let word = self.words[at] | 1 << (value % 64);
-        self.words[at] = word;
-        if word == u64::MAX {
-            let words = &self.words[self.word(set, self.full_below(set))..self.word(set + 1, 0)];
-            self.full_below[set] +=
-                words.iter().take_while(|&&word| word == u64::MAX).count() as u32;
+        let word = &mut self.words[value / 64 * self.count + set];
+        if *word >> (value % 64) & 1 == 1 {
+            return false;
         }
-        word == u64::MAX
+        *word |= 1 << (value % 64);
+        if *word == u64::MAX {
+            flip_summaries(self.words, self.count, self.levels, set, value / 64);
+        }
+        true
     }
 
     #[inline(always)]
-    pub fn full_below(&self, set: usize) -> usize {
-        self.full_below[set] as usize
+    pub fn extend(&mut self, set: usize, values: impl Iterator<Item = usize>) {
+        if self.width == 1 {
+            self.words[set] |= values.fold(0, |all, value| all | 1 << (value % 64));
+        } else {
+            values.for_each(|value| _ = self.insert(set, value));
+        }
+    }
+
+    /// A set's values below 64.
+    pub fn first_word(&self, set: usize) -> u64 {
+        self.words[set]
+    }
+
+    /// Takes out a value that is there.
+    #[inline(always)]
+    fn remove(&mut self, set: usize, value: usize) {
+        let word = &mut self.words[value / 64 * self.count + set];
+        if std::mem::replace(word, *word ^ 1 << (value % 64)) == u64::MAX {
+            flip_summaries(self.words, self.count, self.levels, set, value / 64);
+        }
     }
 
     #[inline(always)]
     fn union(&self, sets: &[usize], word: usize) -> u64 {
-        sets.iter().fold(0, |union, &set| union | self.words[self.word(set, word)])
+        sets.iter().fold(0, |union, &set| union | self.words[word * self.count + set])
     }
 
-    /// The first word in which these sets lack a value, given that none has lost one.
+    /// The least value that is in none of these sets.
     #[inline(always)]
-    pub fn open_word(&self, sets: &[usize]) -> usize {
-        if self.stride == 1 {
-            return 0;
+    pub fn mex(&self, sets: &[usize]) -> usize {
+        if self.width == 1 {
+            return self.union(sets, 0).trailing_ones() as usize;
         }
-        let (lines, per_set) = (self.words.as_chunks::<LINE>().0, self.stride / LINE);
-        let mut line = sets.iter().fold(0, |full, &set| full.max(self.full_below(set))) / LINE;
-        loop {
-            let mut union = [0; LINE];
-            for set in sets {
-                let words = &lines[set * per_set + line];
-                union = std::array::from_fn(|at| union[at] | words[at]);
+        let mut group = if self.width > 64 { self.first_open(sets, 2, 0) } else { 0 };
+        while 64 * group < self.width {
+            let mut open = !self.union(sets, self.width + group);
+            while open != 0 {
+                let word = 64 * group + open.trailing_zeros() as usize;
+                let taken = if word < self.width { self.union(sets, word) } else { 0 };
+                if taken != u64::MAX {
+                    return 64 * word + taken.trailing_ones() as usize;
+                }
+                open &= open - 1;
             }
-            if union.iter().fold(u64::MAX, |all, word| all & word) != u64::MAX {
-                let open = |at: usize| if union[at] == u64::MAX { LINE } else { at };
-                return line * LINE + (0..LINE).map(open).fold(LINE, usize::min);
-            }
-            line += 1;
+            group = if self.width > 64 { self.first_open(sets, 2, group + 1) } else { 1 };
         }
+        64 * self.width
     }
 
     /// The least value from `least` on that is in none of these sets.
-    #[inline(always)]
     pub fn least_absent(&self, sets: &[usize], least: usize) -> usize {
-        let (mut word, mut skipped) = (least / 64, (1 << (least % 64)) - 1);
-        while word < self.stride {
-            let taken = self.union(sets, word) | std::mem::take(&mut skipped);
-            if taken != u64::MAX {
-                return word * 64 + taken.trailing_ones() as usize;
-            }
-            word += 1;
+        self.first_open(sets, 0, least)
+    }
+
+    /// The first bit of a level, from `bit` on, that none of these sets has.
+    #[inline(always)]
+    fn first_open(&self, sets: &[usize], level: usize, bit: usize) -> usize {
+        let words = &self.levels[level];
+        if bit / 64 >= words.len() {
+            return bit;
         }
-        word * 64
+        match self.union(sets, words.start + bit / 64) | ((1 << (bit % 64)) - 1) {
+            u64::MAX => {
+                self.first_open_after(&SmallVec::<[_; 4]>::from_slice(sets), level, bit / 64)
+            }
+            taken => bit / 64 * 64 + taken.trailing_ones() as usize,
+        }
+    }
+
+    #[inline(never)]
+    fn first_open_after(&self, sets: &[usize], level: usize, mut word: usize) -> usize {
+        let words = &self.levels[level];
+        loop {
+            word = if words.len() > 1 { self.first_open(sets, level + 1, word + 1) } else { 1 };
+            let taken = if word < words.len() { self.union(sets, words.start + word) } else { 0 };
+            if taken != u64::MAX {
+                return 64 * word + taken.trailing_ones() as usize;
+            }
+        }
     }
 }
 
-/// What a set needs beside its bits if values also leave it.
-#[derive(Clone, Default)]
-pub(super) struct Tally {
-    /// How many options have each value.
-    counts: Vec<u32>,
-    /// The words that were full once and are not now, descending.
-    gaps: Vec<usize>,
+/// Notes that a word of a set's values has become full, or has stopped being so.
+#[inline(never)]
+fn flip_summaries(
+    words: &mut [u64],
+    count: usize,
+    levels: &[Range<usize>],
+    set: usize,
+    mut word: usize,
+) {
+    for level in &levels[1..] {
+        let (summary, bit) =
+            (&mut words[(level.start + word / 64) * count + set], 1 << (word % 64));
+        *summary ^= bit;
+        if *summary | bit != u64::MAX {
+            break;
+        }
+        word /= 64;
+    }
 }
+
+/// How many options have each value, which a set needs if values also leave it.
+#[derive(Clone, Default)]
+pub(super) struct Tally(Vec<u32>);
 
 impl Tally {
     pub fn clear(&mut self) {
-        self.counts.fill(0);
-        self.gaps.clear();
+        self.0.fill(0);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, sets: &mut Sets, set: usize, value: usize) -> Result<()> {
-        if value >= self.counts.len() {
-            let more = sets.capacity() - self.counts.len();
-            sets.memory.grow(&mut self.counts, more)?;
-            self.counts.resize(sets.capacity(), 0);
+        if value >= self.0.len() {
+            let more = sets.capacity() - self.0.len();
+            sets.memory.grow(&mut self.0, more)?;
+            self.0.resize(sets.capacity(), 0);
         }
-        self.counts[value] += 1;
-        if self.counts[value] == 1
-            && sets.bits().insert(set, value)
-            && let Ok(place) = self.gap(value)
-        {
-            self.gaps.remove(place);
-        }
+        self.0[value] += 1;
+        sets.bits().insert(set, value);
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, sets: &mut Sets, set: usize, value: usize) {
-        self.counts[value] -= 1;
-        if self.counts[value] == 0 {
-            let bits = sets.bits();
-            bits.words[bits.word(set, value / 64)] &= !(1 << (value % 64));
-            if value / 64 < sets.full_below[set] as usize
-                && let Err(place) = self.gap(value)
-            {
-                self.gaps.insert(place, value / 64);
-            }
+        self.0[value] -= 1;
+        if self.0[value] == 0 {
+            sets.bits().remove(set, value);
         }
-    }
-
-    /// Where the word of a value is among the gaps, or would be.
-    #[inline]
-    fn gap(&self, value: usize) -> Result<usize, usize> {
-        self.gaps.binary_search_by(|gap| (value / 64).cmp(gap))
-    }
-
-    /// A word below which the set is full.
-    #[inline]
-    pub fn full_below(&self, sets: &Sets, set: usize) -> usize {
-        self.gaps.last().copied().unwrap_or(sets.full_below[set] as usize)
     }
 }

@@ -6,9 +6,10 @@ use smallvec::SmallVec;
 
 use super::Shape;
 use super::affine::{Affine, AffineRow, Stretch};
+use super::cells::{StoredValue, Strides};
 use super::family::{Shaped, along};
 use super::sets::{Sets, Tally};
-use super::sweep::{StoredValue, Strides};
+use super::steady::{Cursor, SteadyStretch};
 use crate::budget::Reservation;
 use crate::error::Result;
 use crate::lang::Linear;
@@ -42,6 +43,8 @@ pub(super) struct OptionSource<'a> {
     /// The neighbour's bounds, with its options numbered by the turns that they have from here.
     neighbours_bounds: SmallVec<[Affine; 4]>,
     parts: SmallVec<[Address; 1]>,
+    /// The place that was last advanced to, and its turns.
+    last: Option<(i64, Range<i64>)>,
 }
 
 impl<'a> OptionSource<'a> {
@@ -56,22 +59,27 @@ impl<'a> OptionSource<'a> {
             bounds: SmallVec::new(),
             neighbours_bounds: SmallVec::new(),
             parts: SmallVec::new(),
+            last: None,
         })
     }
 
     pub fn begin_row(&mut self, row: &AffineRow, layout: &Strides, domain: &[Linear]) {
         let Shaped { family, turn, step, .. } = self.shaped;
         let affine = |form: &Linear| Affine::along_row(form, row, form.factor(*turn));
-        (self.rank, self.continued) = (row.rank, row.places.clone());
+        (self.rank, self.continued, self.last) = (row.rank, row.places.clone(), None);
         for bound in domain {
             Affine::along_row(bound, row, along(bound, step)).narrow_places(&mut self.continued, 1);
         }
         let change = |bound: &Linear| {
             Affine::constant(along(bound, step) - self.shaped.shift() * bound.factor(*turn))
         };
-        self.neighbours_bounds =
-            family.bounds.iter().map(|bound| affine(bound).plus(1, change(bound))).collect();
-        self.bounds = family.bounds.iter().map(affine).collect();
+        self.bounds.clear();
+        self.neighbours_bounds.clear();
+        for bound in &family.bounds {
+            let own = affine(bound);
+            self.bounds.push(own);
+            self.neighbours_bounds.push(own.plus(1, change(bound)));
+        }
         self.parts.clear();
         for part in &family.parts {
             let mut address =
@@ -94,7 +102,7 @@ impl<'a> OptionSource<'a> {
 
     /// The set of a place of the row.
     #[inline]
-    pub fn set_at(&self, place: i64) -> usize {
+    fn set_at(&self, place: i64) -> usize {
         match self.sets.len() {
             1 => self.sets.start,
             lines => self.sets.start + (self.rank + place).rem_euclid(lines as i64) as usize,
@@ -102,10 +110,11 @@ impl<'a> OptionSource<'a> {
     }
 
     /// Shortens a stretch until each of its places has the same number of options more than its
-    /// neighbour, in cells that are linear in the place, and gives those cells. If it gives
-    /// `None`, the stretch is one for [`advance`](Self::advance).
-    pub fn feeds(&self, stretch: &mut Stretch) -> Option<SmallVec<[Affine; 2]>> {
-        let mut feeds = SmallVec::new();
+    /// neighbour, in cells and sets that are linear in the place, and adds those to `steady`. If it
+    /// gives `None`, the stretch is one for [`advance`](Self::advance).
+    pub fn feed(&self, stretch: &mut Stretch, steady: &mut SteadyStretch) -> Option<()> {
+        let place = stretch.0.start;
+        let set = Cursor { index: self.set_at(place), stride: usize::from(self.sets.len() > 1) };
         match (stretch.is_within(&self.continued), self.shaped.shape, &self.parts[..]) {
             (true, Shape::Fields, _) => {}
             (true, Shape::Ray | Shape::Growing, [part]) => {
@@ -113,25 +122,23 @@ impl<'a> OptionSource<'a> {
                     let count = Some(count.base)
                         .filter(|&base| count.per_place == 0 && base <= MOST_FEEDS)?;
                     for turn in (0..count).map(|later| first.plus(1, Affine::constant(later))) {
-                        feeds.push(part.bent.iter().try_fold(
-                            part.linear.on_turn(turn),
-                            |cell, bent| {
-                                let forms = bent.forms.iter().map(|(form, _)| form.on_turn(turn));
-                                let is_whole = bent.forms.iter().all(|(_, divisor)| *divisor == 1);
-                                Some(
-                                    cell.plus(
-                                        bent.stride,
-                                        stretch.least(forms).filter(|_| is_whole)?,
-                                    ),
-                                )
-                            },
-                        )?);
+                        let mut cell = part.linear.on_turn(turn);
+                        for Bent { stride, forms } in &part.bent {
+                            let is_whole = forms.iter().all(|(_, divisor)| *divisor == 1);
+                            let forms = forms.iter().map(|(form, _)| form.on_turn(turn));
+                            cell = cell.plus(*stride, stretch.least(forms).filter(|_| is_whole)?);
+                        }
+                        steady.feeds.push((set, cell.cursor(place)));
                     }
                 }
             }
             _ => return None,
         }
-        Some(feeds)
+        if set.stride == 1 {
+            stretch.0.end = stretch.0.end.min(place + (self.sets.end - set.index) as i64);
+        }
+        steady.sets.push(set);
+        Some(())
     }
 
     /// The runs of turns that the neighbour lacks, each as its first turn and its length.
@@ -171,42 +178,58 @@ impl<'a> OptionSource<'a> {
         })
     }
 
-    /// Moves on to any place of the row. Gives the set of its options' values, and a word below
-    /// which that is full.
-    #[inline]
+    /// Moves on to any place of the row, and gives the set of its options' values.
+    #[inline(always)]
     pub fn advance<C: StoredValue>(
         &mut self,
         place: i64,
         cells: &[C],
         sets: &mut Sets,
-    ) -> Result<(usize, usize)> {
+    ) -> Result<usize> {
         let (set, now) = (self.set_at(place), turns_at(&self.bounds, place));
         let tally = self.tallies.get_mut(set - self.sets.start);
         let continues = self.continued.contains(&place);
-        let before = if continues { turns_at(&self.neighbours_bounds, place) } else { 0..0 };
+        let before = match self.last.replace((place, now.clone())) {
+            _ if !continues => 0..0,
+            // With one set the neighbour is the place before, whose turns need no second division.
+            Some((last, turns)) if last + 1 == place && self.sets.len() == 1 => {
+                turns.start + self.shaped.shift()..turns.end + self.shaped.shift()
+            }
+            _ => turns_at(&self.neighbours_bounds, place),
+        };
         if !continues {
             sets.bits().clear(set);
         }
+        let parts = &self.parts[..];
         let Some(tally) = tally else {
-            let mut sets = sets.bits();
             for turns in outside(&now, &before) {
-                turns
-                    .for_each(|turn| _ = sets.insert(set, option(&self.parts, place, turn, cells)));
+                match parts {
+                    [Address { linear, bent }] if bent.is_empty() => {
+                        let values =
+                            turns.map(|turn| cells[linear.at(place, turn) as usize].value());
+                        sets.bits().extend(set, values);
+                    }
+                    _ => {
+                        sets.bits().extend(set, turns.map(|turn| option(parts, place, turn, cells)))
+                    }
+                }
             }
-            return Ok((set, sets.full_below(set)));
+            return Ok(set);
         };
         if !continues {
             tally.clear();
         }
-        for mut turns in outside(&now, &before) {
-            turns.try_for_each(|turn| {
-                tally.insert(sets, set, option(&self.parts, place, turn, cells))
-            })?;
+        for turns in outside(&now, &before) {
+            for turn in turns {
+                tally.insert(sets, set, option(parts, place, turn, cells))?;
+            }
         }
         for turns in outside(&before, &now) {
-            turns.for_each(|turn| tally.remove(sets, set, option(&self.parts, place, turn, cells)));
+            for turn in turns {
+                tally.remove(sets, set, option(parts, place, turn, cells));
+            }
         }
-        Ok((set, tally.full_below(sets, set)))
+        Ok(set)
     }
 }
 

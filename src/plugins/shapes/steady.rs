@@ -1,67 +1,15 @@
 //! The inner loop of a sweep, for a stretch in which every set gains options at a steady pace.
 
-use std::ops::Range;
+use smallvec::SmallVec;
 
-use super::sets::{SetWords, Sets};
-use super::sweep::StoredValue;
+use super::cells::StoredValue;
+use super::sets::Sets;
 
-/// A cell's index, and what the next place adds to it.
+/// An index, and what the next place adds to it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cursor {
     pub index: usize,
     pub stride: usize,
-}
-
-/// A source's set at the present place, the sets that it goes round, and its new options.
-#[derive(Clone, Default)]
-pub(super) struct Line {
-    pub set: usize,
-    pub ring: Range<usize>,
-    pub feeds: smallvec::SmallVec<[Cursor; 2]>,
-}
-
-/// Solves up to `count` places, and tells how many. It stops at a value that needs more room.
-pub(super) fn solve<C: StoredValue>(
-    lines: &mut [Line],
-    own: Cursor,
-    count: usize,
-    cells: &mut [C],
-    sets: &mut Sets,
-) -> usize {
-    let job = SteadyJob { own, count, cells, sets };
-    if lines.iter().all(|line| line.feeds.is_empty() && line.ring.len() == 1) {
-        return job.repeat(lines);
-    }
-    // With the number of lines known, their loops are written out and their state is in registers.
-    match (lines.len(), lines.iter().all(|line| line.feeds.len() <= 1)) {
-        (1, true) => job.run(Few::<1>::of(lines)),
-        (2, true) => job.run(Few::<2>::of(lines)),
-        (3, true) => job.run(Few::<3>::of(lines)),
-        (4, true) => job.run(Few::<4>::of(lines)),
-        _ => job.run(Many { sets: lines.iter().map(|line| line.set).collect(), lines }),
-    }
-}
-
-/// The lines of a stretch.
-trait Lines {
-    /// Adds the present place's new options to the sets.
-    fn feed<C: StoredValue>(&mut self, cells: &[C], sets: &mut SetWords);
-
-    fn sets(&self) -> &[usize];
-
-    fn next_place(&mut self);
-}
-
-/// Lines with at most one new option each.
-struct Few<const N: usize> {
-    sets: [usize; N],
-    rings: [Range<usize>; N],
-    feeds: [Option<Cursor>; N],
-}
-
-struct Many<'a> {
-    sets: Vec<usize>,
-    lines: &'a mut [Line],
 }
 
 impl Cursor {
@@ -71,65 +19,37 @@ impl Cursor {
         self.index = index.wrapping_add(self.stride);
         index
     }
-}
 
-#[inline(always)]
-fn go_round(set: &mut usize, ring: &Range<usize>) {
-    *set = if *set + 1 == ring.end { ring.start } else { *set + 1 };
-}
-
-impl<const N: usize> Few<N> {
-    fn of(lines: &[Line]) -> Self {
-        Self {
-            sets: std::array::from_fn(|at| lines[at].set),
-            rings: std::array::from_fn(|at| lines[at].ring.clone()),
-            feeds: std::array::from_fn(|at| lines[at].feeds.first().copied()),
-        }
+    fn skip(&mut self, places: usize) {
+        self.index = self.index.wrapping_add(self.stride.wrapping_mul(places));
     }
 }
 
-impl<const N: usize> Lines for Few<N> {
-    #[inline(always)]
-    fn feed<C: StoredValue>(&mut self, cells: &[C], sets: &mut SetWords) {
-        for (feed, &set) in self.feeds.iter_mut().zip(&self.sets) {
-            if let Some(feed) = feed {
-                sets.insert(set, cells[feed.take()].value());
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn sets(&self) -> &[usize] {
-        &self.sets
-    }
-
-    #[inline(always)]
-    fn next_place(&mut self) {
-        for (set, ring) in self.sets.iter_mut().zip(&self.rings) {
-            go_round(set, ring);
-        }
-    }
+/// What happens at each place of a stretch.
+#[derive(Default)]
+pub(super) struct SteadyStretch {
+    /// The cell of the place.
+    pub own: Cursor,
+    /// The sets of its options' values.
+    pub sets: SmallVec<[Cursor; 4]>,
+    /// For each new option, its set and its cell.
+    pub feeds: SmallVec<[(Cursor, Cursor); 4]>,
 }
 
-impl Lines for Many<'_> {
-    #[inline(always)]
-    fn feed<C: StoredValue>(&mut self, cells: &[C], sets: &mut SetWords) {
-        for (line, &set) in self.lines.iter_mut().zip(&self.sets) {
-            for feed in &mut line.feeds {
-                sets.insert(set, cells[feed.take()].value());
-            }
+impl SteadyStretch {
+    /// Solves up to `count` places, and tells how many. It stops at a value that needs more room.
+    pub fn solve<C: StoredValue>(&self, count: usize, cells: &mut [C], sets: &mut Sets) -> usize {
+        let job = SteadyJob { own: self.own, count, cells, sets };
+        let current: SmallVec<[_; 4]> = self.sets.iter().map(|set| set.index).collect();
+        if self.sets.iter().all(|set| set.stride == 0) {
+            return job.accumulate(&current, &mut self.feeds.clone());
         }
-    }
-
-    #[inline(always)]
-    fn sets(&self) -> &[usize] {
-        &self.sets
-    }
-
-    #[inline(always)]
-    fn next_place(&mut self) {
-        for (set, line) in self.sets.iter_mut().zip(&*self.lines) {
-            go_round(set, &line.ring);
+        // With the numbers of sets and feeds known, their state stays in registers.
+        match (&self.sets[..], &self.feeds[..]) {
+            (&[a, b], []) => job.run([a.index, b.index], [a, b], []),
+            (&[a, b], &[x, y]) => job.run([a.index, b.index], [a, b], [x, y]),
+            (&[a, b, c], &[x, y, z]) => job.run([a.index, b.index, c.index], [a, b, c], [x, y, z]),
+            _ => job.run(current, &self.sets[..], self.feeds.clone()),
         }
     }
 }
@@ -142,47 +62,78 @@ struct SteadyJob<'a, C> {
 }
 
 impl<C: StoredValue> SteadyJob<'_, C> {
-    /// No set changes, so every place has one value.
-    fn repeat(mut self, lines: &[Line]) -> usize {
-        let sets: smallvec::SmallVec<[usize; 4]> = lines.iter().map(|line| line.set).collect();
-        let Some(value) = C::below(self.sets.bits().least_absent(&sets, 0), self.sets.capacity())
-        else {
-            return 0;
-        };
-        match self.own {
-            Cursor { index, stride: 1 } => self.cells[index..][..self.count].fill(value),
-            _ => (0..self.count).for_each(|_| self.cells[self.own.take()] = value),
-        }
-        self.count
-    }
-
-    fn run(self, lines: impl Lines) -> usize {
-        pulp::Arch::new().dispatch(RunningLine { job: self, lines })
-    }
-}
-
-struct RunningLine<'a, C, L> {
-    job: SteadyJob<'a, C>,
-    lines: L,
-}
-
-impl<C: StoredValue, L: Lines> pulp::WithSimd for RunningLine<'_, C, L> {
-    type Output = usize;
-
-    #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) -> usize {
-        let Self { job: SteadyJob { mut own, count, cells, sets }, mut lines } = self;
+    /// Every place has the same sets, so the value changes only when it becomes an option.
+    fn accumulate(self, current: &[usize], feeds: &mut [(Cursor, Cursor)]) -> usize {
+        let Self { mut own, count, cells, sets } = self;
         let (capacity, mut bits) = (sets.capacity(), sets.bits());
-        for done in 0..count {
-            // A wide load must wait for a narrow store to its line, so the search comes first.
-            let word = bits.open_word(lines.sets());
-            lines.feed(cells, &mut bits);
-            let Some(value) = C::below(bits.least_absent(lines.sets(), word * 64), capacity) else {
-                return done;
-            };
+        let Some(mut value) = C::below(bits.mex(current), capacity) else { return 0 };
+        if feeds.is_empty() && own.stride == 1 {
+            cells[own.index..][..count].fill(value);
+            return count;
+        }
+        let mut done = 0;
+        while done < count {
+            let mut is_new = false;
+            for (set, cell) in &mut *feeds {
+                let option = cells[cell.take()].value();
+                is_new |= bits.insert(set.index, option);
+                if option == value.value() {
+                    let Some(next) = C::below(bits.least_absent(current, option), capacity) else {
+                        return done;
+                    };
+                    value = next;
+                }
+            }
             cells[own.take()] = value;
-            lines.next_place();
+            done += 1;
+            if let ([(set, feed)], false) = (&mut *feeds, is_new) {
+                let repeats =
+                    repeat(cells, [own, *feed], count - done, bits.first_word(set.index), value);
+                own.skip(repeats);
+                feed.skip(repeats);
+                done += repeats;
+            }
         }
         count
     }
+
+    #[inline(never)]
+    fn run(
+        self,
+        mut current: impl AsMut<[usize]>,
+        paces: impl AsRef<[Cursor]>,
+        mut feeds: impl AsMut<[(Cursor, Cursor)]>,
+    ) -> usize {
+        let Self { mut own, count, cells, sets } = self;
+        let (capacity, mut bits, current) = (sets.capacity(), sets.bits(), current.as_mut());
+        for done in 0..count {
+            for (set, cell) in feeds.as_mut() {
+                bits.insert(set.take(), cells[cell.take()].value());
+            }
+            let Some(value) = C::below(bits.mex(current), capacity) else { return done };
+            cells[own.take()] = value;
+            current.iter_mut().zip(paces.as_ref()).for_each(|(set, pace)| *set += pace.stride);
+        }
+        count
+    }
+}
+
+/// Gives up to `most` places this value, as long as each new option has one of the `known` values
+/// below 64. Tells how many.
+#[inline(never)]
+fn repeat<C: StoredValue>(
+    cells: &mut [C],
+    [mut own, mut feed]: [Cursor; 2],
+    most: usize,
+    known: u64,
+    value: C,
+) -> usize {
+    for done in 0..most {
+        let option = cells[feed.take()].value();
+        if option >= 64 || known >> option & 1 == 0 {
+            return done;
+        }
+        cells[own.take()] = value;
+    }
+    most
 }

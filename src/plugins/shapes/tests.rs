@@ -1,8 +1,11 @@
 //! The shape plugins against the `graph` engine.
 
-use super::Shape;
+use itertools::Itertools;
+
+use super::domain::closed_around;
+use super::{Planner, Shape, Simd, sweep, wavefront};
 use crate::budget::Budget;
-use crate::game::{Nimber, Region};
+use crate::game::{Nimber, Region, ValueBox};
 use crate::lang::Value;
 use crate::plugins::{Check, FastPath};
 use crate::rules::{GameFile, Rules};
@@ -68,21 +71,93 @@ fn large_boxes_and_other_directions_agree_with_the_memo_engine() {
         let region = Region::new(corner.iter().map(|&end| 0..=end));
         let mut path = path(&rules);
         let filled = path.fill(&region, &budget).unwrap().expect(moves);
-        let mut memo = Solver::new(rules.clone()).with_engine(Engine::Memo);
-        for point in itertools::Itertools::multi_cartesian_product(region.sides().iter().cloned()) {
-            let position =
-                rules.position(&point.iter().copied().map(Value::Int).collect::<Vec<_>>());
-            let expected = memo.value(&position.unwrap().unwrap()).unwrap();
-            assert_eq!(filled.get(&point), Some(expected), "{moves} at {point:?}");
+        assert_agrees(&rules, &filled, &region, Engine::Memo);
+    }
+}
+
+/// Each direction as a rule, which goes as far as the edge.
+fn rays(steps: &[Vec<i64>]) -> Rules {
+    let names = &["a", "b", "c"][..steps[0].len()];
+    let rule = |step: &Vec<i64>| {
+        let to = names.iter().zip(step).map(|(name, by)| format!("{name} + k * ({by})")).join(", ");
+        format!(r#"(for: "k in 1..=9999", to: "({to})")"#)
+    };
+    rules(&format!("{names:?}"), &steps.iter().map(rule).join(", "))
+}
+
+fn assert_agrees(rules: &Rules, filled: &ValueBox, region: &Region, engine: Engine) {
+    let mut reference = Solver::new(rules.clone()).with_engine(engine);
+    for point in region.sides().iter().cloned().multi_cartesian_product() {
+        let position = rules.position(&point.iter().copied().map(Value::Int).collect_vec());
+        let expected = reference.value(&position.unwrap().unwrap()).unwrap();
+        assert_eq!(filled.get(&point), Some(expected), "at {point:?}");
+    }
+}
+
+#[test]
+fn wavefronts_agree_with_the_graph_engine_on_every_set_of_instructions() {
+    let (mut random, budget) = (fastrand::Rng::with_seed(2), Budget::new());
+    let mut solved = 0;
+    for round in 0..24 {
+        let corner = [&[37, 18][..], &[3, 35], &[4, 5, 6]][round % 3];
+        let mut step = || loop {
+            let step = corner.iter().map(|_| random.i64(-3..=1)).collect_vec();
+            if step.iter().find(|&&by| by != 0).is_some_and(|&by| by < 0)
+                && step.iter().sum::<i64>() <= 0
+            {
+                break step;
+            }
+        };
+        let rules = rays(&(0..=round % 5).map(|_| step()).collect_vec());
+        let region = Region::new(corner.iter().map(|&end| 0..=end));
+        let plan = Planner::default().plan(&rules).unwrap();
+        let domain = closed_around(&plan, &region).unwrap();
+        for simd in Simd::available() {
+            if let Some(filled) = wavefront::solve(&plan, &domain, simd, &budget).unwrap() {
+                assert_agrees(&rules, &filled, &region, Engine::Graph);
+                solved += 1;
+            }
         }
+    }
+    assert!(solved >= 16 * Simd::available().count(), "{solved}");
+}
+
+#[test]
+fn wavefronts_and_the_plain_sweep_agree_on_large_values() {
+    for slant in [[-1, -1], [-3, -1]] {
+        let (rules, budget) = (rays(&[vec![-1, 0], vec![0, -1], slant.into()]), Budget::new());
+        let plan = Planner::default().plan(&rules).unwrap();
+        let domain = closed_around(&plan, &Region::new([0..=900, 0..=600])).unwrap();
+        let fronts = wavefront::solve(&plan, &domain, Simd::of(&budget), &budget).unwrap().unwrap();
+        let plain = sweep::solve(&plan, &domain, &budget).unwrap().unwrap();
+        assert!(fronts.values() == plain.values() && plain.values().iter().max() > Some(1024));
+    }
+}
+
+#[test]
+fn rays_that_skip_a_step_or_stop_short_are_not_taken_as_whole() {
+    for rule in [
+        r#"(for: "k in 2..=a", to: "(a - k, b)")"#,
+        r#"(for: "k in 1..a", to: "(a - k, b)")"#,
+        r#"(for: "k in 1..=a", to: "(a - k, b - 1)")"#,
+        r#"(for: "k in 1..=a", if: "b > 2", to: "(a - k, b)")"#,
+    ] {
+        let rules = rules(r#"["a", "b"]"#, &format!(r#"{rule}, (for: "m in 0..b", to: "(a, m)")"#));
+        let region = Region::new([0..=20, 0..=20]);
+        let filled = path(&rules).fill(&region, &Budget::new()).unwrap().unwrap();
+        assert_agrees(&rules, &filled, &region, Engine::Graph);
     }
 }
 
 #[test]
 fn values_beyond_sixteen_bits_widen_the_cells() {
     let rules = rules(r#"["n"]"#, r#"(for: "k in 1..=n / 2", to: "n - k")"#);
-    let filled = path(&rules).fill(&Region::new([0..=140_000]), &Budget::new());
-    assert_eq!(filled.unwrap().unwrap().get(&[140_000]), Some(Nimber(70_000)));
+    let filled = path(&rules).fill(&Region::new([0..=600_000]), &Budget::new()).unwrap().unwrap();
+    // An even heap's value is half its size, and an odd one plays like its smaller half.
+    for heap in 0..=600_000i64 {
+        let value = heap >> heap.trailing_ones() >> 1;
+        assert_eq!(filled.get(&[heap]), Some(Nimber(value as u64)), "{heap}");
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::game::{Region, ValueBox};
+use crate::plugins::simd::{Simd, with_vectors};
 
 /// The values of a box of positions with `N` heaps, by a formula that never passes `highest`
 /// or the largest heap.
@@ -30,22 +31,28 @@ pub(super) fn fill<const N: usize>(
     ValueBox::new(region.clone(), values, memory).map(Some)
 }
 
-fn listed<T, const N: usize>(
+fn listed<T: Clone + Default, const N: usize>(
     ends: [[u64; 2]; N],
     count: usize,
     budget: &Budget,
     formula: impl Fn([u64; N]) -> T,
 ) -> Result<Vec<T>> {
-    let mut values = Vec::new();
+    let (mut values, simd) = (Vec::new(), Simd::of(budget));
     values.try_reserve_exact(count).map_err(|_| Error::no_memory_left())?;
     let mut point = ends.map(|[first, _]| first);
     while values.len() < count {
         budget.check()?;
         let stop = (ends[N - 1][1] + 1).min(point[N - 1] + (1 << 16));
-        values.extend((point[N - 1]..stop).map(|last| {
-            point[N - 1] = last;
-            formula(point)
-        }));
+        let start = values.len();
+        values.resize(start + (stop - point[N - 1]) as usize, T::default());
+        with_vectors!(simd, _ => {
+            let mut point = point;
+            for value in &mut values[start..] {
+                *value = formula(point);
+                point[N - 1] += 1;
+            }
+        });
+        point[N - 1] = stop - 1;
         for (field, [first, last]) in point.iter_mut().zip(ends).rev() {
             *field = if *field == last { first } else { *field + 1 };
             if *field != first {

@@ -18,6 +18,7 @@ pub(super) static E_AND_D: Theorem = Theorem {
 };
 
 /// The trailing ones of `(a - 1) | (b - 1)`. An empty heap plays like a heap of 1.
+#[inline]
 pub(crate) fn value(a: u64, b: u64) -> Nimber {
     Nimber((a.saturating_sub(1) | b.saturating_sub(1)).trailing_ones().into())
 }

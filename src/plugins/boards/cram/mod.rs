@@ -1,20 +1,20 @@
 //! Cram on bit boards, as a plugin for the bundled file.
 
-mod game;
+mod layout;
 mod region;
-mod squares;
+mod space;
+mod table;
 
-use std::marker::PhantomData;
-
-use self::game::Cram;
+use self::layout::BitLayout;
 use self::region::{CramRegion, regions};
-use self::squares::{SquareBits, Squares};
+use self::space::CramSpace;
 use super::{attach_as, rectangle, winner};
 use crate::budget::Budget;
-use crate::engine::search::{Search, Wanted};
+use crate::engine::search::Wanted;
 use crate::error::Result;
 use crate::game::{Nimber, Outcome};
 use crate::lang::{Graph, Value};
+use crate::plugins::simd::Simd;
 use crate::plugins::{About, Dice, FastPath, FoundMove, FoundMoves, Instance, Plugin, Query};
 use crate::rules::Rules;
 
@@ -22,7 +22,7 @@ pub(crate) struct CramPlugin;
 
 impl Plugin for CramPlugin {
     fn about(&self) -> About {
-        let rules = "Cram, on regions within 8 by 16 or 4 by 32 squares";
+        let rules = "Cram, on regions within a rectangle of 64 squares";
         About::new("cram", rules, "value, outcome", "a search on bit boards")
     }
 
@@ -47,50 +47,14 @@ impl Plugin for CramPlugin {
     }
 }
 
-/// A search on one layout of the bits.
-trait Board: Send {
-    fn holds(&self, region: &CramRegion) -> bool;
-    fn answer(&mut self, region: &CramRegion, wanted: Wanted) -> Result<Nimber>;
-}
-
-impl<B: SquareBits, const WIDTH: usize> Board for Search<Squares<B, WIDTH>> {
-    fn holds(&self, region: &CramRegion) -> bool {
-        region.width <= WIDTH && region.height <= B::LEN / WIDTH
-    }
-
-    fn answer(&mut self, region: &CramRegion, wanted: Wanted) -> Result<Nimber> {
-        let squares = region.squares.iter().map(|(row, column)| Squares::at(row * WIDTH + column));
-        let free = squares.fold(Squares::none(), |all, square| all | square);
-        Search::answer(self, &Cram(PhantomData), &free, wanted)
-    }
-}
-
-type BoardSize = fn(&Budget) -> Box<dyn Board>;
-
-/// The layouts, the quickest first.
-const LAYOUTS: [BoardSize; 4] = [
-    |budget| Box::new(Search::<Squares<u64, 8>>::new(budget)),
-    |budget| Box::new(Search::<Squares<u64, 4>>::new(budget)),
-    |budget| Box::new(Search::<Squares<u128, 8>>::new(budget)),
-    |budget| Box::new(Search::<Squares<u128, 4>>::new(budget)),
-];
-
-/// The latest search, which is kept for as long as the regions fit it.
+/// The latest search, which is kept for as long as the regions fit its layout.
 #[derive(Default)]
-struct CramPath(Option<Box<dyn Board>>);
-
-fn fresh_board(region: &CramRegion, budget: &Budget) -> Option<Box<dyn Board>> {
-    LAYOUTS.iter().map(|new| new(budget)).find(|board| board.holds(region))
-}
-
-fn fits_bits(width: u64, height: u64) -> bool {
-    matches!((width.min(height), width.max(height)), (0..=8, 0..=16) | (0..=4, 0..=32))
-}
+struct CramPath(Option<CramSpace>);
 
 /// Whether it is a board too large to search, on which the first player covers the centre and
 /// then copies.
 fn is_won_at_the_centre(query: &Query) -> bool {
-    rectangle(query).is_some_and(|(w, h)| w % 2 != h % 2 && !fits_bits(w, h))
+    rectangle(query).is_some_and(|(w, h)| w % 2 != h % 2 && !BitLayout::holds(w, h))
 }
 
 impl CramPath {
@@ -101,15 +65,24 @@ impl CramPath {
         }
         let Query::Position(fields) = query else { return Ok(None) };
         let [Value::Graph(graph)] = &fields[..] else { return Ok(None) };
-        let fit = |region: &CramRegion| fits_bits(region.width as u64, region.height as u64);
+        let fit = |region: &CramRegion| BitLayout::holds(region.width as u64, region.height as u64);
         let Some(regions) = regions(graph).filter(|all| all.iter().all(fit)) else {
             return Ok(None);
         };
+        let widest = regions.iter().map(|region| region.width).max().unwrap_or(1);
         let solve = |region: &CramRegion, wanted| {
             budget.check()?;
-            self.0.take_if(|board| !board.holds(region));
-            let new = || fresh_board(region, budget).expect("a layout holds what fits the bits");
-            self.0.get_or_insert_with(new).answer(region, wanted)
+            let holds = |width: usize| region.width <= width && width * region.height <= 64;
+            let space = match self.0.take_if(|space| holds(space.width())) {
+                Some(space) => space,
+                None => {
+                    // The old tables' memory is free before the new ones ask for theirs.
+                    self.0 = None;
+                    let width = if holds(widest) { widest } else { region.width };
+                    CramSpace::new(width, Simd::of(budget), budget)?
+                }
+            };
+            self.0.insert(space).answer(&region.squares, wanted)
         };
         wanted.of_sum(&regions, solve).map(Some)
     }

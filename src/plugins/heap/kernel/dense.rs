@@ -8,16 +8,17 @@ use rayon::prelude::*;
 use super::SplitJob;
 use super::item::{Item, parts_of};
 use super::moves::{HeapMoves, HeapRule, Leaves};
-use super::sieve::Candidates;
-use super::simd::WINDOW;
+use super::sieve::{Candidates, SplitTask, strike_splits};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::plugins::simd::WINDOW;
 
-/// The heaps for each thread whose older splits are sieved side by side.
+/// The heaps whose older splits are sieved together, and such batches for each thread.
 const BATCH: usize = 16;
+const BATCHES_PER_THREAD: usize = 4;
 
-/// Smaller heaps are too little work to share among threads.
-const PARALLEL_HEAP: usize = 1 << 12;
+/// With fewer splits, a heap is too little work to share among threads.
+const PARALLEL_SPLITS: usize = if cfg!(test) { 1 << 11 } else { 1 << 13 };
 
 /// After this many times all splits, one pass that marks each is cheaper than more windows.
 const MOST_PASSES: usize = 6;
@@ -43,13 +44,6 @@ struct RunningSet {
     mex: usize,
 }
 
-/// The first windows of a heap, with the splits struck whose parts are both below `known`.
-#[derive(Default)]
-struct HeadStart {
-    known: usize,
-    windows: Vec<Candidates>,
-}
-
 impl Dense {
     pub fn new(moves: &HeapMoves) -> Self {
         let ray = |&rule: &HeapRule| {
@@ -65,19 +59,24 @@ impl Dense {
 
     /// Solves a few heaps. It stops before one whose value is the bound, and returns false.
     pub fn advance<T: Item>(&mut self, job: &SplitJob<'_>, values: &mut Vec<T>) -> Result<bool> {
-        let is_shared = job.resources.threads > 1
-            && values.len() >= PARALLEL_HEAP
-            && self.rays.is_empty()
-            && job.bound <= MOST_PASSES * WINDOW;
-        let heaps = values.len()..job.until.min(values.len() + BATCH * job.resources.threads);
-        let mut starts = Vec::new();
-        if is_shared {
-            starts =
-                heaps.clone().into_par_iter().map(|heap| head_start(job, values, heap)).collect();
-        }
-        let mut starts = starts.into_iter();
-        for _ in heaps {
-            match self.solve_from(job, values, starts.next().unwrap_or_default(), &[])? {
+        let first = values.len();
+        let is_shared =
+            job.resources.threads > 1 && job.moves.splits().count() * first / 2 >= PARALLEL_SPLITS;
+        let batches = if is_shared { BATCHES_PER_THREAD * job.resources.threads } else { 1 };
+        let heaps = first..job.until.min(first + BATCH * batches);
+        // With a smaller part of at least this, the larger one is below the first of these heaps.
+        let known = heaps.len();
+        let sieve =
+            |start: usize| head_starts(job, values, start..heaps.end.min(start + BATCH), known);
+        let mut sieved = match self.rays.is_empty() && job.bound <= MOST_PASSES * WINDOW {
+            false => vec![Vec::new(); batches],
+            true if is_shared => heaps.clone().into_par_iter().step_by(BATCH).map(sieve).collect(),
+            true => vec![sieve(first)],
+        };
+        for at in 0..heaps.len() {
+            let windows =
+                sieved[at / BATCH].iter_mut().map_while(|windows| windows[at % BATCH].as_mut());
+            match self.solve_from(job, values, known, &mut { windows }, &[])? {
                 value if value == job.bound => return Ok(false),
                 value => values.push(T::of(value)),
             }
@@ -93,14 +92,16 @@ impl Dense {
         values: &[T],
         more: &[usize],
     ) -> Result<usize> {
-        self.solve_from(job, values, HeadStart::default(), more)
+        self.solve_from(job, values, 0, &mut std::iter::empty(), more)
     }
 
+    /// In the `started` windows, the splits whose smaller part is at least `known` are struck.
     fn solve_from<T: Item>(
         &mut self,
         job: &SplitJob<'_>,
         values: &[T],
-        start: HeadStart,
+        known: usize,
+        started: &mut dyn Iterator<Item = &mut Candidates>,
         more: &[usize],
     ) -> Result<usize> {
         if job.resources.budget.is_counting() {
@@ -113,11 +114,11 @@ impl Dense {
         let mut least = sets().map(|set| set.mex).max().unwrap_or(0);
         let mut allowance =
             MOST_PASSES * splits_of(job.moves, heap).map(|(_, parts)| parts.len()).sum::<usize>();
-        let mut started = start.windows.into_iter();
         while least < job.bound {
-            let (mut window, known) = match started.next() {
-                Some(window) => (window, start.known),
-                None => (Candidates::new(least, job.bound), 0),
+            let mut fresh = None;
+            let (window, known) = match started.next() {
+                Some(window) => (window, known),
+                None => (fresh.insert(Candidates::new(least, job.bound)), usize::MAX),
             };
             unsplit_options(job.moves, values)
                 .chain(more.iter().copied())
@@ -129,8 +130,9 @@ impl Dense {
             }
             let mut tried = 0;
             for (rest, parts) in splits_of(job.moves, heap) {
-                let newer = parts.start..parts.end.min((rest + 1).saturating_sub(known));
-                tried += window.strike_splits(job.resources.simd, values, rest, newer);
+                let task = SplitTask { window, rest, end: parts.end.min(known) };
+                tried +=
+                    strike_splits(job.resources.simd, values, job.bound, parts.start, &mut [task]);
             }
             if let Some(value) = window.least() {
                 return Ok(value);
@@ -150,22 +152,47 @@ impl Dense {
     }
 }
 
-/// Sieves the splits of a later heap that `values` already cover.
-fn head_start<T: Item>(job: &SplitJob<'_>, values: &[T], heap: usize) -> HeadStart {
-    let mut start = HeadStart { known: values.len(), windows: Vec::new() };
+/// Sieves the splits of later heaps whose smaller part is at least `known`. Gives each window in
+/// turn, for those heaps that have no candidate in an earlier one.
+fn head_starts<T: Item>(
+    job: &SplitJob<'_>,
+    values: &[T],
+    heaps: Range<usize>,
+    known: usize,
+) -> Vec<Vec<Option<Candidates>>> {
+    let mut sieved: Vec<Vec<Option<Candidates>>> = Vec::new();
     for least in (0..job.bound).step_by(WINDOW) {
-        let mut window = Candidates::new(least, job.bound);
-        for (rest, parts) in splits_of(job.moves, heap) {
-            let older = parts.start.max((rest + 1).saturating_sub(start.known))..parts.end;
-            window.strike_splits(job.resources.simd, values, rest, older);
-        }
-        let is_open = window.least().is_some();
-        start.windows.push(window);
-        if is_open {
+        let is_spent = |window: &Option<Candidates>| {
+            window.as_ref().is_some_and(|window| window.least().is_none())
+        };
+        let is_wanted = |at: usize| sieved.last().is_none_or(|before| is_spent(&before[at]));
+        if !(0..heaps.len()).any(is_wanted) {
             break;
         }
+        let mut windows: Vec<_> = (0..heaps.len())
+            .map(|at| is_wanted(at).then(|| Candidates::new(least, job.bound)))
+            .collect();
+        for rule in job.moves.splits() {
+            let tasks = heaps.clone().zip(&mut windows).filter_map(|(heap, window)| {
+                let rest = rule.rest(heap)?;
+                Some(SplitTask {
+                    window: window.as_mut()?,
+                    rest,
+                    end: rule.leaves.smaller_parts(rest).end,
+                })
+            });
+            let start = rule.leaves.smaller_parts(heaps.end).start.max(known);
+            strike_splits(
+                job.resources.simd,
+                values,
+                job.bound,
+                start,
+                &mut tasks.collect::<Vec<_>>(),
+            );
+        }
+        sieved.push(windows);
     }
-    start
+    sieved
 }
 
 /// For each bounded rule that splits `heap`: what is left to split, and the smaller parts.

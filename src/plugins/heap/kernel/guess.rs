@@ -6,23 +6,32 @@ use rayon::prelude::*;
 
 use super::Resources;
 use super::item::Item;
-use super::simd::{LANES, with_vectors};
 use super::space::{ClassedValue, Space};
-use super::taps::{OptionRanks, RankMarks, Taps, VOID, mark};
+use super::taps::{NearTaps, OptionRanks, Taps, VOID, mark};
 use crate::budget::{Budget, Reservation};
 use crate::error::Result;
+use crate::plugins::simd::{LANES, Simd, with_vectors};
 
-/// The heaps whose distant taps are marked together, so that threads can share them.
+/// The heaps that are guessed between two looks at the budget.
 const BATCH: usize = 1024;
 
+/// The same where threads share the work. The taps that reach back further than [`HORIZON`] are
+/// marked for one such batch while the one before is guessed.
+pub(super) const SHARED_BATCH: usize = if cfg!(test) { 64 } else { 4096 };
+const HORIZON: usize = 2 * SHARED_BATCH + 2 * LANES;
+
 /// With fewer planes of distant taps than this, a batch is too little work to share.
-const PARALLEL_TAPS: usize = 1500;
+const PARALLEL_TAPS: usize = if cfg!(test) { 8 } else { 1000 };
+
+/// So many taps are marked for some blocks before the next are, and their codes stay in the cache.
+const TAPS_AT_ONCE: usize = 64;
+const BLOCKS_AT_ONCE: usize = 32;
 
 /// The numbers of planes that the loops are compiled for.
-const PLANE_COUNTS: [usize; 8] = [1, 2, 3, 4, 5, 6, 8, 16];
+const PLANE_COUNTS: [usize; 9] = [1, 2, 3, 4, 5, 6, 8, 11, 16];
 
 /// Rough costs in cycles for one heap and one tap: on one plane, and marked alone.
-const PLANE_COST: f64 = 0.1;
+const PLANE_COST: f64 = 0.05;
 const SCALAR_COST: f64 = 3.0;
 
 #[derive(Debug)]
@@ -35,6 +44,8 @@ pub(super) struct Guesser {
     planes: usize,
     /// The number of common values below the bound.
     ranks: usize,
+    /// The heap that a shared batch starts at, and its marks by the distant taps.
+    ahead: Option<(usize, Vec<[u32; LANES]>)>,
     memory: Reservation,
 }
 
@@ -54,7 +65,7 @@ impl Guesser {
     pub fn new(taps: Taps, space: Space, shares: &[f64], budget: &Budget) -> Self {
         let (planes, ranks) = (best_planes(space, shares).0, space.rank(shares.len() - 1) + 1);
         let memory = budget.empty_reservation();
-        Self { space, taps, codes: Vec::new(), next: 0, planes, ranks, memory }
+        Self { space, taps, codes: Vec::new(), next: 0, planes, ranks, ahead: None, memory }
     }
 
     /// The heap that will be guessed next.
@@ -62,10 +73,16 @@ impl Guesser {
         self.next
     }
 
+    /// A rough cost.
+    pub fn cycles_per_heap(&self) -> usize {
+        16 + self.taps.len() * (self.planes + 1) / 20
+    }
+
     /// Goes to the heap after `values`, of which the first `agreed` are as it has them, and learns
     /// of more `rare` heaps.
     pub fn resume<T: Item>(&mut self, values: &[T], agreed: usize, rare: &[usize]) -> Result<()> {
         let space = self.space;
+        self.ahead = None;
         self.taps.add(rare.iter().map(|&heap| (heap, space.rank(values[heap].index()))));
         let kept = self.codes.len().saturating_sub(self.next - agreed);
         let mut from = agreed;
@@ -100,10 +117,12 @@ impl Guesser {
     ) -> Result<()> {
         ranks.clear();
         while ranks.len() < count {
-            let wanted = BATCH.min(count - ranks.len());
-            let per_heap = 20 + self.ranks / 2 + self.taps.len() * (self.planes + 1) / 32;
-            resources.budget.spend((wanted * per_heap) as u64)?;
-            if self.codes.len() + BATCH >= self.codes.capacity() {
+            let is_shared = resources.threads > 1
+                && count >= SHARED_BATCH
+                && self.taps.between(HORIZON, usize::MAX).len() * self.planes >= PARALLEL_TAPS;
+            let wanted = (count - ranks.len()).min(if is_shared { SHARED_BATCH } else { BATCH });
+            resources.budget.spend((wanted * (self.ranks / 2 + self.cycles_per_heap())) as u64)?;
+            if self.codes.len() + wanted + LANES >= self.codes.capacity() {
                 let kept = self.codes.len().min(self.taps.reach() + 32 * BATCH);
                 self.codes.drain(..self.codes.len() - kept);
                 self.reserve(kept)?;
@@ -118,9 +137,10 @@ impl Guesser {
                 5 => Self::batch::<5>,
                 6 => Self::batch::<6>,
                 8 => Self::batch::<8>,
+                11 => Self::batch::<11>,
                 _ => Self::batch::<16>,
             };
-            batch(self, resources, start);
+            batch(self, resources.simd, start, is_shared.then_some(wanted));
             let guesses = &self.codes[start..start + wanted];
             let fits = |&rank: &ClassedValue| usize::from(rank) < self.ranks;
             let all_fit = guesses.iter().copied().max().as_ref().is_none_or(fits);
@@ -136,44 +156,98 @@ impl Guesser {
         Ok(())
     }
 
-    /// Fills in the codes from `start` on.
-    fn batch<const PLANES: usize>(&mut self, resources: Resources<'_>, start: usize) {
-        let (taps, ranks, codes) = (&self.taps, self.ranks, &mut self.codes[..]);
-        let is_shared = resources.threads > 1
-            && taps.between(BATCH, usize::MAX).len() * PLANES >= PARALLEL_TAPS;
-        let horizon = if is_shared { BATCH } else { usize::MAX };
-        let (near, middle) = (taps.between(0, LANES), taps.between(LANES, horizon));
-        let (takes, echoes) = (taps.unechoed(), taps.echoes());
-        // Echoes need the options of the block before, so that one is marked again.
-        let first = if echoes.is_empty() { start } else { start - LANES };
-        let blank: RankMarks<PLANES> = [[0; LANES]; PLANES];
-        let mut distant = Vec::new();
-        if is_shared {
-            let (codes, far) = (&*codes, taps.between(BATCH, usize::MAX));
-            let blocks = (first..codes.len()).into_par_iter().step_by(LANES).with_min_len(4);
-            distant = blocks.map(|at| with_vectors!(resources.simd, vectors => mark(vectors, &blank, &codes[..at], far))).collect();
-        }
-        with_vectors!(resources.simd, vectors => {
-            let mut recent = [OptionRanks::<PLANES>::NONE; 2 * LANES];
-            for (block, at) in (first..codes.len()).step_by(LANES).enumerate() {
-                let marks = mark(vectors, distant.get(block).unwrap_or(&blank), &codes[..at], middle);
-                for lane in 0..LANES {
-                    let heap = at + lane;
-                    let mut options = OptionRanks::of_lane(&marks, lane).with(&codes[..heap], near);
-                    if !echoes.is_empty() {
-                        recent[heap % (2 * LANES)] = options;
-                        if heap < start {
-                            continue;
-                        }
-                        for delay in echoes {
-                            options = options.union(&recent[(heap - delay) % (2 * LANES)]);
-                        }
-                        options = options.with(&codes[..heap], takes);
-                    }
-                    let alone = || taps.least_missing(&codes[..heap], ranks);
-                    codes[heap] = options.least_missing().unwrap_or_else(alone) as ClassedValue;
-                }
+    /// Fills in the codes from `start` on. If threads share the work, the next batch starts
+    /// `shared` heaps later.
+    fn batch<const PLANES: usize>(&mut self, simd: Simd, start: usize, shared: Option<usize>) {
+        let (taps, ranks) = (&self.taps, self.ranks);
+        let Some(count) = shared else {
+            return in_turn::<PLANES>(simd, taps, ranks, &[], &mut self.codes, start, &[]);
+        };
+        let (known, new) = self.codes.split_at_mut(start);
+        let distant = match self.ahead.take() {
+            Some((heap, marks)) if heap == self.next => marks,
+            _ => distant_marks::<PLANES>(simd, taps, known, start),
+        };
+        // The other threads read the known codes, so the new ones are made in a copy of the last.
+        let (older, recent) = known.split_at(start - HORIZON - LANES);
+        let mut window = [recent, new].concat();
+        let ((), ahead) = rayon::join(
+            || in_turn::<PLANES>(simd, taps, ranks, older, &mut window, recent.len(), &distant),
+            || distant_marks::<PLANES>(simd, taps, known, start + count),
+        );
+        new.copy_from_slice(&window[recent.len()..]);
+        self.ahead = Some((self.next + count, ahead));
+    }
+}
+
+/// The marks of the distant taps for a shared batch at `start`, and for the block before it.
+fn distant_marks<const PLANES: usize>(
+    simd: Simd,
+    taps: &Taps,
+    codes: &[ClassedValue],
+    start: usize,
+) -> Vec<[u32; LANES]> {
+    let mut marks = vec![[[0; LANES]; PLANES]; SHARED_BATCH / LANES + 1];
+    let far = taps.between(HORIZON, usize::MAX);
+    let mark_some = |first: usize, marks: &mut [[u32; LANES]]| {
+        with_vectors!(simd, vectors => for taps in far.chunks(TAPS_AT_ONCE) {
+            for (at, marks) in (first..).step_by(LANES).zip(marks.as_chunks_mut::<PLANES>().0) {
+                *marks = mark(vectors, marks, codes, at, taps);
             }
         });
-    }
+    };
+    in_parallel(marks.as_flattened_mut(), PLANES, start - LANES, &mark_some);
+    marks.into_flattened()
+}
+
+/// Marks the blocks from the heap `first` on. It is compiled once, for all numbers of planes.
+fn in_parallel(
+    marks: &mut [[u32; LANES]],
+    planes: usize,
+    first: usize,
+    mark_some: &(dyn Fn(usize, &mut [[u32; LANES]]) + Sync),
+) {
+    let parts = marks.par_chunks_mut(BLOCKS_AT_ONCE * planes).enumerate().with_max_len(1);
+    parts.for_each(|(part, marks)| mark_some(first + part * BLOCKS_AT_ONCE * LANES, marks));
+}
+
+/// Fills in the `codes` from `start` on, one after another. They follow the `older` ones, which
+/// only the distant taps reach, and those have made their marks if there are any.
+fn in_turn<const PLANES: usize>(
+    simd: Simd,
+    taps: &Taps,
+    ranks: usize,
+    older: &[ClassedValue],
+    codes: &mut [ClassedValue],
+    start: usize,
+    distant: &[[u32; LANES]],
+) {
+    let horizon = if distant.is_empty() { usize::MAX } else { HORIZON };
+    let (near, middle) = (NearTaps::new(taps.between(0, LANES)), taps.between(LANES, horizon));
+    let (takes, echoes) = (taps.unechoed(), taps.echoes());
+    let (blank, distant) = ([[0; LANES]; PLANES], distant.as_chunks::<PLANES>().0);
+    let alone = |codes: &[ClassedValue]| taps.least_missing(older, codes, ranks);
+    with_vectors!(simd, vectors => {
+        let mut recent = [OptionRanks::<PLANES>::NONE; 2 * LANES];
+        // Echoes need the options of the block before, so that one is marked again.
+        for (block, at) in (start - LANES..codes.len()).step_by(LANES).enumerate().skip(echoes.is_empty().into()) {
+            let marks = mark(vectors, distant.get(block).unwrap_or(&blank), codes, at, middle);
+            for lane in 0..LANES {
+                let heap = at + lane;
+                let last = codes[..heap].last_chunk().expect("the taps reach back a block");
+                let mut options = OptionRanks::of_lane(&marks, lane).with_near(last, &near);
+                if !echoes.is_empty() {
+                    recent[heap % (2 * LANES)] = options;
+                    if heap < start {
+                        continue;
+                    }
+                    for delay in echoes {
+                        options = options.union(&recent[(heap - delay) % (2 * LANES)]);
+                    }
+                    options = options.with(&codes[..heap], takes);
+                }
+                codes[heap] = options.least_missing().unwrap_or_else(|| alone(&codes[..heap])) as ClassedValue;
+            }
+        }
+    });
 }

@@ -6,7 +6,6 @@ mod item;
 mod moves;
 mod scan;
 mod sieve;
-mod simd;
 mod space;
 mod sparse;
 mod splitting;
@@ -19,7 +18,6 @@ mod tests;
 mod witness;
 
 pub(super) use self::moves::{HeapMoves, HeapRule, Leaves};
-use self::simd::Simd;
 pub(crate) use self::space::walsh_hadamard;
 pub(super) use self::splitting::Kernel;
 use self::splitting::{SplitJob, Tuning};
@@ -28,9 +26,10 @@ pub(super) use self::subtraction::subtract;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::game::Values;
+use crate::plugins::simd::Simd;
 
 /// Fewer heaps than this are not worth starting threads for.
-const PARALLEL_HEAPS: usize = 1 << 14;
+pub(super) const PARALLEL_HEAPS: usize = 1 << 14;
 
 /// Called often with the values so far, and the last rare heap if a sparse space is in use.
 pub(super) type Pause<'a> = dyn FnMut(&Values, Option<usize>) -> Result<()> + Send + 'a;
@@ -44,18 +43,13 @@ pub(super) struct Resources<'a> {
 }
 
 impl<'a> Resources<'a> {
-    /// The same on one thread.
-    fn alone(self) -> Self {
-        Self { threads: 1, ..self }
-    }
-
     /// Runs `work`, which solves the heaps below `count`, on the budget's threads.
     pub fn lend<T: Send>(
         budget: &'a Budget,
         count: usize,
         work: impl FnOnce(Self) -> T + Send,
     ) -> T {
-        let simd = Simd::chosen(budget.host().variable("GRUNDY_SIMD").as_deref());
+        let simd = Simd::of(budget);
         let threads = budget.threads().min(budget.host().cores());
         if count < PARALLEL_HEAPS || threads == 1 {
             return work(Self { budget, simd, threads: 1 });

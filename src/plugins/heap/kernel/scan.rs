@@ -2,28 +2,28 @@
 
 use super::item::{Item, parts_of};
 use super::moves::{HeapMoves, Leaves};
-use super::simd::{Simd, with_vectors};
 
 /// The splits that are compared between two tests for a hit.
 const STRIDE: usize = 128;
 
 /// Whether a move from `heap` leaves `value`. The moves are bounded, and settled at that heap.
-pub(super) fn is_option<T: Item>(
-    simd: Simd,
-    moves: &HeapMoves,
-    values: &[T],
-    heap: usize,
-    value: T,
-) -> bool {
-    moves.rules().iter().any(|rule| match rule.leaves {
-        Leaves::Nothing => false,
-        Leaves::One { .. } => values[heap - rule.amount] == value,
-        Leaves::Two { .. } => {
-            let rest = heap - rule.amount;
-            let (small, large) = parts_of(values, rest, rule.leaves.smaller_parts(rest));
-            with_vectors!(simd, _ => find_pair(small, large, value))
+#[inline(always)]
+pub(super) fn is_option<T: Item>(moves: &HeapMoves, values: &[T], heap: usize, value: T) -> bool {
+    for rule in moves.rules() {
+        let rest = heap - rule.amount;
+        let is_found = match rule.leaves {
+            Leaves::Nothing => false,
+            Leaves::One { .. } => values[rest] == value,
+            Leaves::Two { .. } => {
+                let (small, large) = parts_of(values, rest, rule.leaves.smaller_parts(rest));
+                find_pair(small, large, value)
+            }
+        };
+        if is_found {
+            return true;
         }
-    })
+    }
+    false
 }
 
 /// Pairs `small` from its start with `large` from its end.

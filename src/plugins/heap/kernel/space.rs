@@ -44,6 +44,17 @@ impl Space {
         (value >> 1) & !below | value & below
     }
 
+    /// The value of this rank that is common at a heap.
+    #[inline(always)]
+    pub fn common(self, is_odd_heap: bool, rank: ClassedValue) -> u16 {
+        let (mask, lowest) = (self.mask as u16, 1u16 << self.mask.trailing_zeros());
+        let spread = rank + (rank & !(lowest - 1));
+        let parity =
+            [8, 4, 2, 1].into_iter().fold(spread & mask, |bits, half| bits ^ bits >> half) & 1;
+        let is_swapped = if is_odd_heap { self.is_swapped[1] } else { self.is_swapped[0] };
+        spread | if (parity == 1) == is_swapped { lowest } else { 0 }
+    }
+
     #[inline]
     pub fn code(self, heap: usize, value: usize) -> ClassedValue {
         self.rank(value) as ClassedValue | if self.is_common(heap, value) { 0 } else { RARE }

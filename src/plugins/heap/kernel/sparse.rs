@@ -12,11 +12,15 @@ use super::item::Item;
 use super::scan::is_option;
 use super::space::{ClassedValue, RareHeaps, Space};
 use super::taps::Taps;
-use super::witness::{BLOCK, Lanes, MOST_AHEAD, Witnesses, is_empty, lanes_in};
+use super::witness::{BLOCK, Lanes, MOST_AHEAD, Witnesses, is_empty};
 use crate::budget::Reservation;
 use crate::error::Result;
+use crate::plugins::simd::with_vectors;
 
 const EVEN_LANES: u64 = 0x5555_5555_5555_5555;
+
+/// The work, in cycles, that is worth a hand-over between threads, and the most that is handed over.
+const SHARED_CYCLES: [usize; 2] = if cfg!(test) { [1 << 12, 1 << 16] } else { [1 << 18, 1 << 23] };
 
 #[derive(Debug)]
 pub(super) struct Sparse {
@@ -33,8 +37,6 @@ pub(super) struct Sparse {
 struct GuessProver {
     space: Space,
     witnesses: Witnesses,
-    /// The common value of each rank, at even and at odd heaps.
-    common: Vec<[u16; 2]>,
     /// The largest value that has been guessed.
     largest: usize,
 }
@@ -54,13 +56,7 @@ impl Sparse {
         guesser.resume(values, 0, &rare.heaps)?;
         let is_wanted = |value| !space.is_common(0, value) || !space.is_common(1, value);
         let witnesses = Witnesses::new(job.moves, values, shares, is_wanted);
-        let mut common = vec![[0; 2]; shares.len() / 2];
-        for value in 0..shares.len() {
-            for parity in (0..2).filter(|&parity| space.is_common(parity, value)) {
-                common[space.rank(value)][parity] = value as u16;
-            }
-        }
-        let checker = GuessProver { space, witnesses, common, largest: 0 };
+        let checker = GuessProver { space, witnesses, largest: 0 };
         Ok(Self { guesser, checker, pending: Vec::new(), spare: Vec::new(), rare, _memory: memory })
     }
 
@@ -74,10 +70,17 @@ impl Sparse {
 
     /// Solves some more heaps. It stops before one that must be solved alone, and returns false.
     pub fn advance<T: Item>(&mut self, job: &SplitJob<'_>, values: &mut Vec<T>) -> Result<bool> {
-        // Long runs of guesses keep threads busy, but more is lost when one of them is wrong.
-        let calm = (values.len() - self.last_rare().unwrap_or(0)) / 8 / BLOCK * BLOCK;
-        let is_piped = job.resources.threads > 1 && calm > BLOCK;
-        let count = if is_piped { calm.min(MOST_AHEAD) } else { BLOCK };
+        // Long runs of guesses keep threads busy, but more is lost when one of them is wrong, and
+        // a thread is idle during the first run and the last.
+        let calm = values.len() - self.last_rare().unwrap_or(0);
+        let [least, most] = SHARED_CYCLES.map(|cycles| cycles / self.guesser.cycles_per_heap());
+        let is_piped = job.resources.threads > 1 && calm / 64 > least.max(BLOCK);
+        let run = if is_piped {
+            (calm / 64).min(most)
+        } else {
+            (calm / 256).min(most / 16).min(4 * BLOCK)
+        };
+        let count = (run / BLOCK).max(1) * BLOCK;
         let Self { guesser, checker, pending, spare, .. } = self;
         if pending.is_empty() {
             guesser.guess(job.resources, count.min(job.until - values.len()), pending)?;
@@ -110,28 +113,36 @@ impl Sparse {
 impl GuessProver {
     /// Appends the guesses to `values`, up to the first that is wrong.
     fn accept<T: Item>(&mut self, job: &SplitJob<'_>, ranks: &[ClassedValue], values: &mut Vec<T>) {
-        let (start, common) = (values.len(), &self.common[..]);
-        let decode = |(heap, &rank): (usize, &ClassedValue)| {
-            T::of(common[usize::from(rank)][heap % 2].into())
-        };
-        values.extend((start..start + ranks.len()).zip(ranks).map(decode));
-        self.largest = values[start..].iter().copied().max().map_or(0, T::index);
-        self.witnesses.make_room(start, ranks.len());
-        self.witnesses.record(start, &values[start..]);
-        let first_wrong = |block| self.first_wrong(job, values, block);
-        let blocks = start..values.len();
-        let wrong = if job.resources.threads > 1 && ranks.len() > BLOCK {
-            blocks.into_par_iter().step_by(BLOCK).find_map_first(first_wrong)
-        } else {
-            blocks.step_by(BLOCK).find_map(first_wrong)
-        };
-        if let Some(heap) = wrong {
-            self.witnesses.record(heap, &values[heap..]);
-            values.truncate(heap);
+        for ranks in ranks.chunks(MOST_AHEAD) {
+            let (start, space) = (values.len(), self.space);
+            values.resize(start + ranks.len(), T::of(0));
+            self.witnesses.make_room(start, ranks.len());
+            with_vectors!(job.resources.simd, vectors => {
+                let mut largest = 0;
+                for (at, (value, &rank)) in values[start..].iter_mut().zip(ranks).enumerate() {
+                    let common = space.common((start as u16).wrapping_add(at as u16) % 2 == 1, rank);
+                    (*value, largest) = (T::of(common.into()), largest.max(common));
+                }
+                self.largest = largest.into();
+                self.witnesses.record_all(vectors, start, &values[start..], largest.into());
+            });
+            let first_wrong = |block| with_vectors!(job.resources.simd, _ => self.first_wrong(job, values, block));
+            let blocks = start..values.len();
+            // A thread that has no guessing left to do takes some of the blocks.
+            let wrong = if job.resources.threads > 1 && ranks.len() > 4 * BLOCK {
+                blocks.into_par_iter().step_by(BLOCK).with_min_len(2).find_map_first(first_wrong)
+            } else {
+                blocks.step_by(BLOCK).find_map(first_wrong)
+            };
+            if let Some(heap) = wrong {
+                self.witnesses.record(heap, &values[heap..]);
+                return values.truncate(heap);
+            }
         }
     }
 
     /// The first heap of the block at `start` that lacks a rare option below its guess.
+    #[inline(always)]
     fn first_wrong<T: Item>(
         &self,
         job: &SplitJob<'_>,
@@ -144,15 +155,19 @@ impl GuessProver {
             let rare_at = |heap, lanes| if self.space.is_common(heap, value) { 0 } else { lanes };
             let rare = rare_at(start, EVEN_LANES) | rare_at(start + 1, !EVEN_LANES);
             if rare != 0 {
-                let heaps = above.map(|word| word & rare);
-                let left = self.witnesses.unwitnessed(job.resources.simd, value, start, heaps);
+                let mut heaps = above;
+                heaps.iter_mut().for_each(|word| *word &= rare);
+                let left = self.witnesses.unwitnessed(value, start, heaps);
                 if !is_empty(&left) {
-                    let is_missing = |&heap: &usize| {
-                        !is_option(job.resources.simd, job.moves, values, heap, T::of(value))
-                    };
-                    let heaps = lanes_in(left).map(|lane| start + lane);
-                    wrong =
-                        heaps.take_while(|&heap| heap < wrong).find(is_missing).unwrap_or(wrong);
+                    for (first, mut word) in (start..).step_by(64).zip(left) {
+                        while word != 0 {
+                            let heap = first + word.trailing_zeros() as usize;
+                            word &= word - 1;
+                            if heap < wrong && !is_option(job.moves, values, heap, T::of(value)) {
+                                wrong = heap;
+                            }
+                        }
+                    }
                 }
             }
             if rare != !0 {

@@ -22,7 +22,7 @@ pub(super) struct SplitJob<'a> {
 impl SplitJob<'_> {
     /// The rough cost of sieving one heap: to start, for each value, and for each split.
     pub fn sieving_cycles(&self, heap: usize) -> u64 {
-        1000 + 5 * self.bound as u64 + (self.moves.splits().count() * heap / 2) as u64 * 3 / 10
+        600 + 2 * self.bound as u64 + (self.moves.splits().count() * heap / 2) as u64 / 8
     }
 }
 

@@ -1,6 +1,6 @@
 //! Solves a game in which a move takes one of some fixed amounts.
 
-use super::guess::Guesser;
+use super::guess::{Guesser, SHARED_BATCH};
 use super::item::Item;
 use super::space::Space;
 use super::survey::recent_shares;
@@ -10,13 +10,10 @@ use crate::error::Result;
 use crate::game::with_values;
 
 /// The heaps between two pauses.
-const CHUNK: usize = 2048;
+const CHUNK: usize = 2 * SHARED_BATCH;
 
 /// The values that a code can hold.
 const MOST_BOUND: usize = 1 << 13;
-
-/// With fewer amounts than this, waking a thread for each batch of heaps costs more than it saves.
-const PARALLEL_AMOUNTS: usize = 6000;
 
 /// Appends values until the store is full. A move takes one of the ascending `amounts`, and must
 /// leave at least `floor`.
@@ -65,8 +62,6 @@ impl HeapRange<'_> {
     /// Marks many heaps at a time. It stops early, after a value that needs another bit.
     fn by_taps(self, store: &mut HeapValues, pause: &mut Pause<'_>) -> Result<()> {
         let Self { amounts, floor, until, largest, resources } = self;
-        let resources =
-            if amounts.len() < PARALLEL_AMOUNTS { resources.alone() } else { resources };
         let bound = (largest + 1).next_power_of_two();
         let shares = with_values!(&store.values().0, items => recent_shares(items, bound));
         let taps = Taps::of_amounts(amounts, floor);

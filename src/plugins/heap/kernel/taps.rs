@@ -4,11 +4,14 @@
 //! at a time, with one vector shift for each plane of 32 ranks.
 
 use super::moves::{HeapMoves, Leaves};
-use super::simd::{LANES, Vectors};
 use super::space::{ClassedValue, RARE, Space};
+use crate::plugins::simd::{LANES, Vectors};
 
 /// The code of a heap too small to be a part. No tap turns it into a rank.
 pub(super) const VOID: ClassedValue = 0x4000;
+
+/// The taps that echoes keep apart read only recent codes.
+const FARTHEST_UNECHOED: usize = 8 * LANES;
 
 /// For each plane and heap, which of the plane's ranks are options.
 pub(super) type RankMarks<const PLANES: usize> = [[u32; LANES]; PLANES];
@@ -48,6 +51,7 @@ impl Taps {
         if let [least, .., most] = amounts[..]
             && most - least <= LANES
             && sorted.len() <= LANES
+            && sorted.iter().all(|tap| tap.distance <= FARTHEST_UNECHOED)
         {
             echoes = amounts.drain(1..).map(|amount| amount - least).collect();
             unechoed = std::mem::take(&mut sorted);
@@ -93,7 +97,7 @@ impl Taps {
     /// How many codes must be at hand before a heap.
     pub fn reach(&self) -> usize {
         let furthest = |taps: &[Tap]| taps.last().map_or(0, |tap| tap.distance);
-        furthest(&self.sorted).max(furthest(&self.unechoed)) + LANES
+        furthest(&self.sorted).max(furthest(&self.unechoed)).max(LANES) + LANES
     }
 
     /// How far before heap 0 the taps of a new rare heap reach.
@@ -109,26 +113,54 @@ impl Taps {
         self.sorted.capacity() * size_of::<Tap>()
     }
 
-    /// The least rank that is no option of the heap after `codes`, or `ranks` if all are.
+    /// The least rank that is no option of the heap after `older` and then `codes`, or `ranks` if
+    /// all are.
     #[cold]
-    pub fn least_missing(&self, codes: &[ClassedValue], ranks: usize) -> usize {
+    pub fn least_missing(
+        &self,
+        older: &[ClassedValue],
+        codes: &[ClassedValue],
+        ranks: usize,
+    ) -> usize {
         let mut is_option = vec![false; ranks + 1];
-        let mut mark = |codes: &[ClassedValue], taps: &[Tap]| {
-            taps.iter().for_each(|tap| is_option[(tap.rank(codes) as usize).min(ranks)] = true);
+        let mut mark = |delay: usize, taps: &[Tap]| {
+            let end = codes.len() - delay;
+            let (near, far) = taps.split_at(taps.partition_point(|tap| tap.distance <= end));
+            for (taps, codes, end) in [(near, codes, end), (far, older, older.len() + end)] {
+                for tap in taps {
+                    is_option
+                        [(usize::from(codes[end - tap.distance]) ^ tap.code as usize).min(ranks)] =
+                        true;
+                }
+            }
         };
-        mark(codes, &self.unechoed);
-        for delay in [0].iter().chain(&self.echoes) {
-            mark(&codes[..codes.len() - delay], &self.sorted);
-        }
+        mark(0, &self.unechoed);
+        [0].iter().chain(&self.echoes).for_each(|&delay| mark(delay, &self.sorted));
         is_option.iter().position(|&is_option| !is_option).unwrap_or(ranks)
     }
 }
 
+/// Taps that are nearer than [`LANES`], the nearest last, since it waits for the heap just before.
+pub(super) struct NearTaps(Vec<(u8, ClassedValue)>);
+
+impl NearTaps {
+    pub fn new(taps: &[Tap]) -> Self {
+        Self(
+            taps.iter()
+                .rev()
+                .map(|tap| ((LANES - tap.distance) as u8, tap.code as ClassedValue))
+                .collect(),
+        )
+    }
+}
+
 impl Tap {
-    /// The codes that it reads for the heaps after `codes`.
+    /// The codes that it reads for the heaps from `at` on.
     #[inline(always)]
-    fn sources(self, codes: &[ClassedValue]) -> &[ClassedValue; LANES] {
-        codes[codes.len() - self.distance..].first_chunk().expect("the tap is not a near one")
+    fn sources(self, codes: &[ClassedValue], at: usize) -> &[ClassedValue; LANES] {
+        let first = at.wrapping_sub(self.distance);
+        assert!(first < codes.len().saturating_sub(LANES - 1));
+        codes[first..].first_chunk().expect("it was just checked")
     }
 
     /// The rank that it gives to the heap after `codes`, or far more than any if that is not common.
@@ -138,12 +170,13 @@ impl Tap {
     }
 }
 
-/// Adds the options that `taps`, none nearer than [`LANES`], give to the heaps after `codes`.
+/// Adds the options that `taps`, none nearer than [`LANES`], give to the heaps from `at` on.
 #[inline(always)]
 pub(super) fn mark<const PLANES: usize, V: Vectors>(
     vectors: V,
     marks: &RankMarks<PLANES>,
     codes: &[ClassedValue],
+    at: usize,
     taps: &[Tap],
 ) -> RankMarks<PLANES> {
     let mut planes = [vectors.load([0; LANES]); PLANES];
@@ -152,14 +185,18 @@ pub(super) fn mark<const PLANES: usize, V: Vectors>(
     }
     // Two taps a turn let one instruction unite three vectors.
     let (pairs, odd) = taps.as_chunks();
-    let odd = odd.first().map(|&tap| [tap; 2]);
-    for pairs in [pairs, odd.as_slice()] {
-        for [one, other] in pairs {
-            let one = vectors.widen(one.sources(codes), one.code);
-            let other = vectors.widen(other.sources(codes), other.code);
-            for (plane, first) in planes.iter_mut().zip((0..).step_by(32)) {
-                *plane = vectors.mark(vectors.mark(*plane, one, first), other, first);
-            }
+    for tap in odd {
+        let ranks = vectors.widen(tap.sources(codes, at), tap.code);
+        for (plane, first) in planes.iter_mut().zip((0..).step_by(32)) {
+            *plane = vectors.mark(*plane, ranks, first);
+        }
+    }
+    for [one, other] in pairs {
+        let sources = [one.sources(codes, at), other.sources(codes, at)];
+        let (one, other) =
+            (vectors.widen(sources[0], one.code), vectors.widen(sources[1], other.code));
+        for (plane, first) in planes.iter_mut().zip((0..).step_by(32)) {
+            *plane = vectors.mark(vectors.mark(*plane, one, first), other, first);
         }
     }
     let mut marks = [[0; LANES]; PLANES];
@@ -190,14 +227,24 @@ impl<const PLANES: usize> OptionRanks<PLANES> {
     /// Adds the options that `taps` give to the heap after `codes`.
     #[inline(always)]
     pub fn with(mut self, codes: &[ClassedValue], taps: &[Tap]) -> Self {
-        // The nearest tap comes last, since it waits for the heap just before.
-        for tap in taps.iter().rev() {
-            let rank = tap.rank(codes);
-            for (at, word) in self.0[..Self::WORDS].iter_mut().enumerate() {
-                *word |= u64::from(rank / 64 == at as u32) << (rank % 64);
-            }
+        taps.iter().for_each(|tap| self.insert(tap.rank(codes)));
+        self
+    }
+
+    /// The same for near taps, and the last codes.
+    #[inline(always)]
+    pub fn with_near(mut self, codes: &[ClassedValue; LANES], taps: &NearTaps) -> Self {
+        for &(place, code) in &taps.0 {
+            self.insert((codes[usize::from(place) % LANES] ^ code).into());
         }
         self
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, rank: u32) {
+        for (at, word) in self.0[..Self::WORDS].iter_mut().enumerate() {
+            *word |= u64::from(rank / 64 == at as u32) << (rank % 64);
+        }
     }
 
     #[inline(always)]

@@ -7,15 +7,18 @@
 
 use super::item::Item;
 use super::moves::{HeapMoves, Leaves};
-use super::simd::{Simd, with_vectors};
+use crate::plugins::simd::Vectors;
 
 const WORDS: usize = 8;
 
-/// The heaps in a block.
-pub(super) const BLOCK: usize = 64 * WORDS;
+/// The bits that are read from a row at once, and the heaps in a block, which they hold at any shift.
+const ROW_BITS: usize = 64 * WORDS;
+pub(super) const BLOCK: usize = ROW_BITS - 8;
 
 /// One bit for each heap of a block.
 pub(super) type Lanes = [u64; WORDS];
+
+const WHOLE_BLOCK: Lanes = [!0, !0, !0, !0, !0, !0, !0, !0 >> (ROW_BITS - BLOCK)];
 
 /// The most heaps that may be recorded after one call of [`Witnesses::make_room`].
 pub(super) const MOST_AHEAD: usize = 32 * BLOCK;
@@ -25,6 +28,10 @@ const GROUP: usize = 8;
 
 /// The longest list of witnesses for one value, in groups.
 const MOST_GROUPS: usize = 256;
+
+/// The witnesses that a frequent value gives in one turn, and the most turns.
+const PER_TURN: usize = 16;
+const MOST_TURNS: usize = 8;
 
 /// Rough costs in cycles: of one witness, of starting a search, and of each byte searched.
 const WITNESS_COST: f64 = 3.0;
@@ -65,12 +72,12 @@ pub(super) struct Witnesses {
 
 impl Witnesses {
     fn reach(heaps: usize, bound: usize) -> usize {
-        (heaps / 2).min((32 * bound).clamp(1 << 12, 1 << 15))
+        (heaps / 2).min((64 * bound).clamp(1 << 12, (32 * bound).clamp(1 << 14, 1 << 15)))
     }
 
     fn stride(reach: usize) -> usize {
         // An odd number of cache lines keeps the rows from competing for one set of the cache.
-        ((reach + MOST_AHEAD + 4 * BLOCK).div_ceil(BLOCK) | 1) * BLOCK / 8
+        ((reach + MOST_AHEAD + 4 * ROW_BITS).div_ceil(ROW_BITS) | 1) * ROW_BITS / 8
     }
 
     /// The most bytes that [`Self::new`] takes.
@@ -120,13 +127,24 @@ impl Witnesses {
         search: f64,
     ) -> Vec<WitnessGroup> {
         let (mut list, mut left) = (Vec::new(), asked * MARGIN);
+        let best = frequent.first().map_or(0.0, |&(_, share)| share);
         let mut open: [Vec<u32>; 8] = Default::default();
-        'values: for &(value, share) in frequent {
+        // The witnesses of one value miss much the same heaps, so the values take turns.
+        let turns =
+            (0..MOST_TURNS).flat_map(|turn| frequent.iter().map(move |value| (turn, value)));
+        'values: for (turn, &(value, share)) in turns {
             let row = (value * self.stride * 8 + self.reach) as u32;
-            for offset in distances(value).iter().map(|distance| row - distance) {
-                if left.min(asked) * share * search < WITNESS_COST || list.len() + 8 >= MOST_GROUPS
-                {
+            for offset in distances(value)
+                .iter()
+                .skip(turn * PER_TURN)
+                .take(PER_TURN)
+                .map(|distance| row - distance)
+            {
+                if left.min(asked) * best * search < WITNESS_COST || list.len() + 8 >= MOST_GROUPS {
                     break 'values;
+                }
+                if left.min(asked) * share * search < WITNESS_COST {
+                    break;
                 }
                 let group = &mut open[offset as usize % 8];
                 group.push(offset);
@@ -145,7 +163,7 @@ impl Witnesses {
 
     /// Slides the rows, if need be, so that `count` heaps from `heap` on fit.
     pub fn make_room(&mut self, heap: usize, count: usize) {
-        if heap + count + 2 * BLOCK > self.first + self.stride * 8 {
+        if heap + count + 2 * ROW_BITS > self.first + self.stride * 8 {
             let bytes = (heap - self.reach - self.first) / 8;
             for row in self.rows.chunks_exact_mut(self.stride) {
                 if row.iter().fold(0, |any, byte| any | byte) != 0 {
@@ -165,29 +183,60 @@ impl Witnesses {
         }
     }
 
+    /// Notes the values, up to `largest`, of heaps that are new. If they are few, it fills their rows a word at a time.
+    #[inline(always)]
+    pub fn record_all<T: Item>(
+        &mut self,
+        vectors: impl Vectors,
+        start: usize,
+        values: &[T],
+        largest: usize,
+    ) {
+        let is_quick = largest < 2 * vectors.bytes() && vectors.has_lookup();
+        let head = if is_quick { values.len().min(start.wrapping_neg() % 8) } else { values.len() };
+        let (chunks, tail) = values[head..].as_chunks::<64>();
+        self.record(start, &values[..head]);
+        self.record(start + values.len() - tail.len(), tail);
+        for (byte, chunk) in ((start + head - self.first) / 8..).step_by(8).zip(chunks) {
+            let mut small = [0u8; 64];
+            (0..64).for_each(|at| small[at] = chunk[at].index() as u8);
+            for value in 0..=largest {
+                let mut is_equal = [0; 64];
+                (0..64).for_each(|at| {
+                    is_equal[at] = u8::from(small[at] == value as u8).wrapping_neg()
+                });
+                let word = self.rows[value * self.stride + byte..]
+                    .first_chunk_mut()
+                    .expect("a row has room");
+                *word = vectors.top_bits(&is_equal).to_le_bytes();
+            }
+        }
+    }
+
     /// The recorded heaps of the block at `start` that have `value`.
     #[inline(always)]
     pub fn heaps_with(&self, value: usize, start: usize) -> Lanes {
-        union(&self.rows, value * self.stride * 8 + start - self.first, &[0])
+        let mut heaps = union(&self.rows, value * self.stride * 8 + start - self.first, &[0]);
+        for (word, block) in heaps.iter_mut().zip(WHOLE_BLOCK) {
+            *word &= block;
+        }
+        heaps
     }
 
     /// Those of `heaps`, in the block at `start`, for which no witness shows `value` to be an option.
-    pub fn unwitnessed(&self, simd: Simd, value: usize, start: usize, heaps: Lanes) -> Lanes {
-        let (rows, list, base) =
-            (&self.rows[..], &self.lists[value][..], start - self.first - self.reach);
-        with_vectors!(simd, _ => {
-            let mut left = heaps;
-            for group in list {
-                if is_empty(&left) {
-                    break;
-                }
-                let shown = union(rows, base + group.bit as usize, &group.bytes);
-                for at in 0..WORDS {
-                    left[at] &= !shown[at];
-                }
+    #[inline(always)]
+    pub fn unwitnessed(&self, value: usize, start: usize, heaps: Lanes) -> Lanes {
+        let (base, mut left) = (start - self.first - self.reach, heaps);
+        for group in &self.lists[value] {
+            if is_empty(&left) {
+                break;
             }
-            left
-        })
+            let shown = union(&self.rows, base + group.bit as usize, &group.bytes);
+            for at in 0..WORDS {
+                left[at] &= !shown[at];
+            }
+        }
+        left
     }
 }
 
@@ -195,18 +244,20 @@ impl Witnesses {
 #[inline(always)]
 fn union<const N: usize>(rows: &[u8], base: usize, offsets: &[u32; N]) -> Lanes {
     let (rows, shift) = (&rows[base / 8..], base % 8);
-    let (mut words, mut last) = ([0; WORDS + 1], 0);
+    let (mut words, last) =
+        ([0; WORDS], rows.len().checked_sub(8 * WORDS).expect("a row has room to spare"));
     for &offset in offsets {
-        let bytes = &rows[offset as usize..offset as usize + 8 * WORDS + 1];
-        for (word, bytes) in words.iter_mut().zip(bytes.as_chunks().0) {
+        assert!(offset as usize <= last);
+        for (word, bytes) in
+            words.iter_mut().zip(rows[offset as usize..][..8 * WORDS].as_chunks().0)
+        {
             *word |= u64::from_le_bytes(*bytes);
         }
-        last |= bytes[8 * WORDS];
     }
-    words[WORDS] = last.into();
     let mut lanes = [0; WORDS];
     for at in 0..WORDS {
-        lanes[at] = words[at] >> shift | words[at + 1] << 1 << (63 - shift);
+        // The last word's top bits come round from the first, and belong to no heap.
+        lanes[at] = words[at] >> shift | words[(at + 1) % WORDS] << 1 << (63 - shift);
     }
     lanes
 }
@@ -234,13 +285,4 @@ fn distances_by_value<T: Item>(
 #[inline(always)]
 pub(super) fn is_empty(lanes: &Lanes) -> bool {
     lanes.iter().fold(0, |any, word| any | word) == 0
-}
-
-/// The places of the bits that are set, in ascending order.
-pub(super) fn lanes_in(lanes: Lanes) -> impl Iterator<Item = usize> {
-    (0..WORDS).flat_map(move |at| {
-        let next = |&word: &u64| Some(word & word.wrapping_sub(1));
-        let words = std::iter::successors(Some(lanes[at]), next).take_while(|&word| word != 0);
-        words.map(move |word| at * 64 + word.trailing_zeros() as usize)
-    })
 }

@@ -74,14 +74,17 @@ impl Vectors for Neon {
     }
 
     #[inline(always)]
-    fn members(self, set: &WindowSet, numbers: &[u16; 64]) -> u64 {
+    fn members(self, set: &WindowSet, _: usize, bytes: &[u8; 64], bits: &[u8; 64]) -> u64 {
         // SAFETY: `self` proves the feature, and each load stays inside its array.
         self.gather(std::array::from_fn(|at| unsafe {
-            let uint16x8x2_t(low, high) = vld1q_u16_x2(numbers[16 * at..].as_ptr());
-            let index = vshrn_high_n_u16::<3>(vshrn_n_u16::<3>(low), high);
-            let places = vandq_u8(vmovn_high_u16(vmovn_u16(low), high), vdupq_n_u8(7));
-            let bit = vshlq_u8(vdupq_n_u8(1), vreinterpretq_s8_u8(places));
-            vtstq_u8(vqtbl4q_u8(vld1q_u8_x4(set.as_ptr()), index), bit)
+            let (index, places) =
+                (vld1q_u8(bytes[16 * at..].as_ptr()), vld1q_u8(bits[16 * at..].as_ptr()));
+            // A look-up past a table's end gives 0, or with `vqtbx` what was there.
+            let lower = vqtbl4q_u8(vld1q_u8_x4(set.as_ptr()), index);
+            let byte =
+                vqtbx4q_u8(lower, vld1q_u8_x4(set[64..].as_ptr()), vsubq_u8(index, vdupq_n_u8(64)));
+            let powers = vcombine_u8(vcreate_u8(0x8040_2010_0804_0201), vdup_n_u8(0));
+            vtstq_u8(byte, vqtbl1q_u8(powers, places))
         }))
     }
 }

@@ -8,7 +8,10 @@ pub(crate) struct Portable;
 impl Vectors for Portable {
     type Words = [u32; LANES];
 
-    const HAS_LOOKUP: bool = false;
+    #[inline(always)]
+    fn has_lookup(self) -> bool {
+        false
+    }
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -42,10 +45,9 @@ impl Vectors for Portable {
         bytes.iter().rfold(0, |bits, byte| bits << 1 | u64::from(byte >> 7))
     }
 
-    fn members(self, set: &WindowSet, numbers: &[u16; 64]) -> u64 {
-        let bit = |number: u16| {
-            set.get(usize::from(number / 8)).map_or(0, |byte| byte >> (number % 8) & 1)
-        };
-        numbers.iter().rfold(0, |bits, &number| bits << 1 | u64::from(bit(number)))
+    fn members(self, set: &WindowSet, _: usize, bytes: &[u8; 64], bits: &[u8; 64]) -> u64 {
+        let member =
+            |(&byte, &bit): (&u8, &u8)| set[usize::from(byte)].unbounded_shr(bit.into()) & 1;
+        bytes.iter().zip(bits).map(member).rfold(0, |all, member| all << 1 | u64::from(member))
     }
 }

@@ -8,11 +8,13 @@ mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use crate::budget::Budget;
+
 /// The heaps that [`Vectors::mark`] serves at once.
 pub(super) const LANES: usize = 16;
 
 /// The values that [`Vectors::members`] tells apart.
-pub(super) const WINDOW: usize = 512;
+pub(super) const WINDOW: usize = 1024;
 
 /// A set of numbers below [`WINDOW`], with the least in the lowest bit of the first byte.
 pub(super) type WindowSet = [u8; WINDOW / 8];
@@ -25,7 +27,16 @@ pub(super) trait Vectors: Copy + Send + Sync {
     type Words: Copy;
 
     /// Whether [`Self::members`] is much faster than a test of each number.
-    const HAS_LOOKUP: bool = true;
+    #[inline(always)]
+    fn has_lookup(self) -> bool {
+        true
+    }
+
+    /// The size of a vector.
+    #[inline(always)]
+    fn bytes(self) -> usize {
+        16
+    }
 
     /// Runs `work` compiled for these instructions. It must be `#[inline(always)]` throughout.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
@@ -44,17 +55,21 @@ pub(super) trait Vectors: Copy + Send + Sync {
     /// The highest bit of each byte, of which all bits are equal.
     fn top_bits(self, bytes: &[u8; 64]) -> u64;
 
-    /// One bit for each number, which is at most [`WINDOW`]: whether it is in `set`.
-    fn members(self, set: &WindowSet, numbers: &[u16; 64]) -> u64;
+    /// For each of 64 places, whether that bit of that byte of `set` is set. The bytes are within
+    /// the set, whose members are below `length`. No bit from 8 on is set.
+    fn members(self, set: &WindowSet, length: usize, bytes: &[u8; 64], bits: &[u8; 64]) -> u64;
 
-    /// Puts the numbers whose bits are set in `keep` at the start of `kept`, and anything after.
+    /// Puts the numbers of each list whose bits are set in `keep` at the start of its `kept`, and
+    /// anything after them.
     #[inline(always)]
-    fn compress(self, numbers: &[u16; 64], mut keep: u64, kept: &mut [u16; 64]) {
+    fn compress(self, lists: [&[u8; 64]; 2], mut keep: u64, kept: [&mut [u8; 64]; 2]) {
+        let [one, other] = kept.map(|kept| kept.as_chunks_mut::<4>().0);
         // A few needless copies cost less than a wrong branch.
-        for kept in kept.as_chunks_mut::<4>().0 {
-            for kept in kept {
-                *kept = numbers[keep.trailing_zeros() as usize % 64];
-                keep &= keep.wrapping_sub(1);
+        for (one, other) in one.iter_mut().zip(other) {
+            for (one, other) in one.iter_mut().zip(other) {
+                let from = keep.trailing_zeros() as usize % 64;
+                (*one, *other, keep) =
+                    (lists[0][from], lists[1][from], keep & keep.wrapping_sub(1));
             }
             if keep == 0 {
                 break;
@@ -78,7 +93,7 @@ pub(crate) enum Simd {
 /// Evaluates `$body`, compiled for the instructions of `$simd`, with `$vectors` bound to them.
 macro_rules! with_vectors {
     ($simd:expr, $vectors:pat => $body:expr) => {{
-        use $crate::plugins::heap::kernel::simd::{Simd, Vectors};
+        use $crate::plugins::simd::{Simd, Vectors};
         match $simd {
             #[cfg(target_arch = "x86_64")]
             Simd::Avx512(set) => set.enter(
@@ -143,6 +158,11 @@ impl Simd {
         }
     }
 
+    /// The set that the host's `GRUNDY_SIMD` names, or else the widest.
+    pub fn of(budget: &Budget) -> Self {
+        Self::chosen(budget.host().variable("GRUNDY_SIMD").as_deref())
+    }
+
     /// The set of this name, if it can run here, or else the widest.
     pub fn chosen(wanted: Option<&str>) -> Self {
         let named = Self::available().find(|set| Some(set.name()) == wanted);
@@ -158,20 +178,27 @@ mod tests {
     fn every_set_of_instructions_does_what_the_trait_says() {
         let mut random = fastrand::Rng::with_seed(5);
         for simd in Simd::available().flat_map(|simd| [simd; 300]) {
-            let set: WindowSet = std::array::from_fn(|_| random.u8(..));
-            let numbers: [u16; 64] = std::array::from_fn(|_| random.u16(..=WINDOW as u16));
-            let members = with_vectors!(simd, vectors => vectors.members(&set, &numbers));
-            for (at, number) in numbers.map(usize::from).into_iter().enumerate() {
-                let is_member = number < WINDOW && set[number / 8] >> (number % 8) & 1 == 1;
-                assert_eq!(members >> at & 1 == 1, is_member, "{} {number}", simd.name());
+            let length = 8 * random.usize(1..=WINDOW / 8);
+            let set: WindowSet =
+                std::array::from_fn(|at| if 8 * at < length { random.u8(..) } else { 0 });
+            let numbers: [u8; 64] = std::array::from_fn(|_| random.u8(..128));
+            let places =
+                std::array::from_fn(|_| if random.bool() { random.u8(..8) } else { random.u8(..) });
+            let members =
+                with_vectors!(simd, vectors => vectors.members(&set, length, &numbers, &places));
+            for (at, (byte, bit)) in numbers.into_iter().zip(places).enumerate() {
+                let is_member = set[usize::from(byte)].unbounded_shr(bit.into()) & 1 == 1;
+                assert_eq!(members >> at & 1 == 1, is_member, "{} {byte} {bit}", simd.name());
             }
 
-            let bits = random.u64(..);
-            let mut kept = [0; 64];
-            with_vectors!(simd, vectors => vectors.compress(&numbers, bits, &mut kept));
-            let wanted: Vec<_> =
-                (0..64).filter(|at| bits >> at & 1 == 1).map(|at| numbers[at]).collect();
-            assert_eq!(kept[..wanted.len()], wanted, "{}", simd.name());
+            let bits = (0..random.usize(1..4)).fold(u64::MAX, |bits, _| bits & random.u64(..));
+            let mut kept = [[0; 64]; 2];
+            with_vectors!(simd, vectors => vectors.compress([&numbers, &places], bits, kept.each_mut()));
+            for (kept, list) in kept.iter().zip([numbers, places]) {
+                let wanted: Vec<_> =
+                    (0..64).filter(|at| bits >> at & 1 == 1).map(|at| list[at]).collect();
+                assert_eq!(kept[..wanted.len()], wanted, "{}", simd.name());
+            }
 
             let bytes = std::array::from_fn(|at| (bits >> at & 1) as u8 * u8::MAX);
             assert_eq!(with_vectors!(simd, vectors => vectors.top_bits(&bytes)), bits);

@@ -6,7 +6,7 @@ use std::arch::is_x86_feature_detected as has;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{LANES, Vectors, WINDOW, WindowSet};
+use super::{LANES, Vectors, WindowSet};
 
 /// Defines a shift of each lane by its own count, which gives 0 for a count past the lane's width.
 /// The instruction does that by itself, but the intrinsic adds a comparison that doubles its cost.
@@ -28,9 +28,12 @@ macro_rules! shift {
         }
     };
 }
-shift!(shift_32_by_16, "vpsllvw", "avx512f,avx512bw", __m512i, zmm_reg);
 shift!(shift_16_by_32, "vpsllvd", "avx512f", __m512i, zmm_reg);
 shift!(shift_8_by_32, "vpsllvd", "avx2", __m256i, ymm_reg);
+
+/// Each bit of a byte. A shuffle gives 0 for an index past 127, where this takes a bit from 8 on.
+const POWERS: i64 = 0x8040_2010_0804_0201_u64 as i64;
+const PAST_BYTE: i8 = 0x78;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(());
@@ -38,8 +41,17 @@ pub(crate) struct Avx512(());
 impl Avx512 {
     pub fn detect() -> Option<Self> {
         Avx2::detect()?;
-        (has!("avx512f") && has!("avx512bw") && has!("avx512vl") && has!("avx512vbmi2"))
-            .then_some(Self(()))
+        let has_basics = has!("avx512f")
+            && has!("avx512bw")
+            && has!("avx512vl")
+            && has!("avx512cd")
+            && has!("avx512dq");
+        (has_basics
+            && has!("avx512vbmi")
+            && has!("avx512vbmi2")
+            && has!("avx512vpopcntdq")
+            && has!("gfni"))
+        .then_some(Self(()))
     }
 }
 
@@ -47,8 +59,14 @@ impl Vectors for Avx512 {
     type Words = __m512i;
 
     #[inline(always)]
+    fn bytes(self) -> usize {
+        64
+    }
+
+    #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi2,avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512cd,avx512dq,avx512vbmi2")]
+        #[target_feature(enable = "avx512vbmi,avx512vpopcntdq,gfni,avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn run<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -93,58 +111,46 @@ impl Vectors for Avx512 {
     }
 
     #[inline(always)]
-    fn members(self, set: &WindowSet, numbers: &[u16; 64]) -> u64 {
-        let mut bits = 0;
-        for (half, numbers) in numbers.as_chunks::<32>().0.iter().enumerate() {
-            // SAFETY: `self` proves the features, and each load covers exactly its array.
-            let found = unsafe {
-                let set = _mm512_loadu_si512(set.as_ptr().cast());
-                let numbers = _mm512_loadu_si512(numbers.as_ptr().cast());
-                let words = _mm512_permutexvar_epi16(_mm512_srli_epi16::<4>(numbers), set);
-                // The bit for `WINDOW` stays, so that the shift then leaves nothing.
-                let places = _mm512_and_si512(numbers, _mm512_set1_epi16(WINDOW as i16 | 15));
-                _mm512_test_epi16_mask(words, shift_32_by_16(_mm512_set1_epi16(1), places))
-            };
-            bits |= u64::from(found) << (32 * half);
+    fn members(self, set: &WindowSet, _: usize, bytes: &[u8; 64], bits: &[u8; 64]) -> u64 {
+        // SAFETY: `self` proves the features, and each load covers 64 bytes of its array.
+        unsafe {
+            let low = _mm512_loadu_si512(set.as_ptr().cast());
+            let high = _mm512_loadu_si512(set[64..].as_ptr().cast());
+            let byte =
+                _mm512_permutex2var_epi8(low, _mm512_loadu_si512(bytes.as_ptr().cast()), high);
+            let places = _mm512_adds_epu8(
+                _mm512_loadu_si512(bits.as_ptr().cast()),
+                _mm512_set1_epi8(PAST_BYTE),
+            );
+            _mm512_test_epi8_mask(byte, _mm512_shuffle_epi8(_mm512_set1_epi64(POWERS), places))
         }
-        bits
     }
 
     #[inline(always)]
-    fn compress(self, numbers: &[u16; 64], keep: u64, kept: &mut [u16; 64]) {
-        let mut count = 0;
-        for (half, numbers) in numbers.as_chunks::<32>().0.iter().enumerate() {
-            let keep = (keep >> (32 * half)) as u32;
-            // SAFETY: `self` proves the features, and the store starts at most half way along.
+    fn compress(self, lists: [&[u8; 64]; 2], keep: u64, kept: [&mut [u8; 64]; 2]) {
+        for (list, kept) in lists.into_iter().zip(kept) {
+            // SAFETY: `self` proves the features, and the load and the store stay in their arrays.
             unsafe {
                 let packed =
-                    _mm512_maskz_compress_epi16(keep, _mm512_loadu_si512(numbers.as_ptr().cast()));
-                _mm512_storeu_si512(kept.as_mut_ptr().add(count).cast(), packed);
+                    _mm512_maskz_compress_epi8(keep, _mm512_loadu_si512(list.as_ptr().cast()));
+                // A whole vector nearly always straddles two cache lines, which is slow.
+                if keep.count_ones() <= 16 {
+                    _mm_storeu_si128(kept.as_mut_ptr().cast(), _mm512_castsi512_si128(packed));
+                } else {
+                    _mm512_storeu_si512(kept.as_mut_ptr().cast(), packed);
+                }
             }
-            count += keep.count_ones() as usize;
         }
     }
 }
-
-/// For each set of eight numbers' places, the shuffle that brings those numbers to the front.
-static COMPRESSIONS: [[u16; 8]; 256] = {
-    let mut shuffles = [[0; 8]; 256];
-    let mut entry = 0;
-    while entry < 256 * 8 {
-        let (keep, place) = (entry / 8, entry % 8);
-        let before = (keep & ((1 << place) - 1) as usize).count_ones() as usize;
-        shuffles[keep][before] = 0x0100 + 0x0202 * place as u16;
-        entry += 1;
-    }
-    shuffles
-};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        (has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt")).then_some(Self(()))
+        (has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt"))
+            .then_some(Self(()))
     }
 }
 
@@ -152,8 +158,13 @@ impl Vectors for Avx2 {
     type Words = [__m256i; 2];
 
     #[inline(always)]
+    fn bytes(self) -> usize {
+        32
+    }
+
+    #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn run<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -207,55 +218,35 @@ impl Vectors for Avx2 {
     }
 
     #[inline(always)]
-    fn members(self, set: &WindowSet, numbers: &[u16; 64]) -> u64 {
-        let mut bits = 0;
-        for (half, numbers) in numbers.as_chunks::<32>().0.iter().enumerate() {
-            // SAFETY: `self` proves the features, and each load stays inside its array.
-            let absent = unsafe {
-                let low = _mm256_loadu_si256(numbers.as_ptr().cast());
-                let high = _mm256_loadu_si256(numbers[16..].as_ptr().cast());
-                let seven = _mm256_set1_epi16(7);
-                let places = _mm256_packus_epi16(
-                    _mm256_and_si256(low, seven),
-                    _mm256_and_si256(high, seven),
-                );
-                let bit = _mm256_shuffle_epi8(
-                    _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64),
-                    places,
-                );
-                let index =
-                    _mm256_packus_epi16(_mm256_srli_epi16::<3>(low), _mm256_srli_epi16::<3>(high));
-                // A shuffle reads 16 bytes, and gives 0 for an index past 127. So each quarter of
-                // the set is XORed in for its indices and all below, and out again for those below.
-                let (mut byte, mut before) = (_mm256_setzero_si256(), _mm256_setzero_si256());
-                for (at, quarter) in set.as_chunks::<16>().0.iter().enumerate().rev() {
-                    let quarter =
-                        _mm256_broadcastsi128_si256(_mm_loadu_si128(quarter.as_ptr().cast()));
+    fn members(self, set: &WindowSet, length: usize, bytes: &[u8; 64], bits: &[u8; 64]) -> u64 {
+        // SAFETY: `self` proves the features, and each load stays inside its array.
+        unsafe {
+            let indices: [__m256i; 2] = transmute(*bytes);
+            let (mut found, mut before) = ([_mm256_setzero_si256(); 2], _mm256_setzero_si256());
+            // A shuffle reads 16 bytes. So each piece of the set is XORed in for its indices and all
+            // below, and out again for those below.
+            let pieces = &set.as_chunks::<16>().0[..if length <= 256 { 2 } else { 8 }];
+            for (at, piece) in pieces.iter().enumerate().rev() {
+                let piece = _mm256_broadcastsi128_si256(_mm_loadu_si128(piece.as_ptr().cast()));
+                for (byte, index) in found.iter_mut().zip(indices) {
                     let shifted = _mm256_add_epi8(index, _mm256_set1_epi8(0x70 - 16 * at as i8));
-                    let change = _mm256_shuffle_epi8(_mm256_xor_si256(quarter, before), shifted);
-                    (byte, before) = (_mm256_xor_si256(byte, change), quarter);
+                    *byte = _mm256_xor_si256(
+                        *byte,
+                        _mm256_shuffle_epi8(_mm256_xor_si256(piece, before), shifted),
+                    );
                 }
-                let is_absent =
-                    _mm256_cmpeq_epi8(_mm256_and_si256(byte, bit), _mm256_setzero_si256());
-                // Packing interleaved the halves, eight numbers at a time.
-                _mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(is_absent))
-            };
-            bits |= u64::from(!absent as u32) << (32 * half);
-        }
-        bits
-    }
-
-    #[inline(always)]
-    fn compress(self, numbers: &[u16; 64], keep: u64, kept: &mut [u16; 64]) {
-        let mut count = 0;
-        for (numbers, keep) in numbers.as_chunks::<8>().0.iter().zip(keep.to_le_bytes()) {
-            // SAFETY: `self` proves the features, and the store starts no later than the load.
-            unsafe {
-                let shuffle = _mm_loadu_si128(COMPRESSIONS[usize::from(keep)].as_ptr().cast());
-                let packed = _mm_shuffle_epi8(_mm_loadu_si128(numbers.as_ptr().cast()), shuffle);
-                _mm_storeu_si128(kept.as_mut_ptr().add(count).cast(), packed);
+                before = piece;
             }
-            count += keep.count_ones() as usize;
+            let mut members = 0;
+            for (half, places) in transmute::<[u8; 64], [__m256i; 2]>(*bits).into_iter().enumerate()
+            {
+                let places = _mm256_adds_epu8(places, _mm256_set1_epi8(PAST_BYTE));
+                let bit = _mm256_shuffle_epi8(_mm256_set1_epi64x(POWERS), places);
+                let is_absent =
+                    _mm256_cmpeq_epi8(_mm256_and_si256(found[half], bit), _mm256_setzero_si256());
+                members |= u64::from(!_mm256_movemask_epi8(is_absent) as u32) << (32 * half);
+            }
+            members
         }
     }
 }
