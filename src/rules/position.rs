@@ -65,28 +65,6 @@ impl Packer {
         Ok(true)
     }
 
-    /// The same for one field that [is naturals](FieldType::is_naturals).
-    #[cfg(feature = "jit")]
-    #[inline(always)]
-    pub fn append_naturals(&mut self, arena: &Arena, run: Word) -> Result<bool> {
-        let (start, items) = (self.bytes.len(), arena.items(run));
-        self.check_length(arena, items.len())?;
-        let is_packed = write_naturals(&mut self.bytes, items);
-        if !is_packed {
-            self.bytes.truncate(start);
-        }
-        Ok(is_packed)
-    }
-
-    #[inline(always)]
-    fn check_length(&self, arena: &Arena, items: usize) -> Result<()> {
-        if self.bytes.len() + items > LONG {
-            arena.budget().check()?;
-            arena.budget().reserve(3 * (self.bytes.len() + 8 * items) as u64)?;
-        }
-        Ok(())
-    }
-
     #[inline(always)]
     fn pack_value(&mut self, arena: &Arena, kind: &FieldType, word: Word) -> Result<bool> {
         match kind {
@@ -99,7 +77,10 @@ impl Packer {
 
     fn pack_run(&mut self, arena: &Arena, kind: &FieldType, run: Word) -> Result<bool> {
         let items = arena.items(run);
-        self.check_length(arena, items.len())?;
+        if self.bytes.len() + items.len() > LONG {
+            arena.budget().check()?;
+            arena.budget().reserve(3 * (self.bytes.len() + 8 * items.len()) as u64)?;
+        }
         match kind {
             FieldType::Graph => graph::pack(arena, run, &mut self.bytes),
             FieldType::Multiset | FieldType::Set => {

@@ -124,13 +124,6 @@ impl FieldType {
         }
     }
 
-    /// Whether it is packed as a length and that many naturals, just as they come.
-    #[cfg(feature = "jit")]
-    pub fn is_naturals(&self) -> bool {
-        matches!(self, Self::Text)
-            || matches!(self, Self::List(item) if matches!(**item, Self::Nat | Self::Bool))
-    }
-
     /// Whether storing a value in it may reorder or drop items.
     pub fn sorts(&self) -> bool {
         match self {

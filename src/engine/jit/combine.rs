@@ -4,11 +4,11 @@ use std::mem::offset_of;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I8X16, I32, I64, I64X2};
-use cranelift_codegen::ir::{Block, Endianness, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use cranelift_frontend::Variable;
 
 use super::counting::has_vectors;
-use super::emitter::{Emitter, TRUSTED, UNALIGNED};
+use super::emitter::{Emitter, LITTLE_ENDIAN, TRUSTED, UNALIGNED};
 use super::facts::Interval;
 use super::loops::written_items;
 use super::runtime::{self, Exit, Frame};
@@ -20,7 +20,6 @@ use crate::lang::{Arith, Linear, polyhedron};
 use crate::rules::{Rule, Rules};
 
 const VECTOR_BYTES: usize = 16;
-const LITTLE_ENDIAN: MemFlagsData = MemFlagsData::new().with_endianness(Endianness::Little);
 
 #[derive(Clone, Copy)]
 pub(super) struct Registers {

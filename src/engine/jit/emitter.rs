@@ -2,9 +2,10 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, MemFlagsData, SigRef, Signature, Value};
+use cranelift_codegen::ir::{
+    AbiParam, Block, Endianness, InstBuilder, MemFlagsData, SigRef, Signature, Value,
+};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use hashbrown::{HashMap, HashSet};
 use itertools::Itertools;
@@ -22,6 +23,8 @@ use crate::rules::Rules;
 
 pub(super) const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 pub(super) const UNALIGNED: MemFlagsData = MemFlagsData::new().with_notrap();
+pub(super) const LITTLE_ENDIAN: MemFlagsData =
+    MemFlagsData::new().with_endianness(Endianness::Little);
 const STEPS_PER_CALLBACK: usize = 30;
 
 /// How many operations of the functions that are called may be written out in all.
@@ -48,13 +51,16 @@ pub(super) struct Emitter<'a> {
     /// The functions that are being written out, and the operations that more may have.
     inlined: (Vec<usize>, usize),
     pub frame: Value,
-    /// The arena's top, and that of the items which wait for their list.
+    /// The tops of the arena, of the items that wait for their list, and of the keys that are packed.
     pub top: Variable,
     pub item_top: Variable,
+    pub key_top: Variable,
+    /// Whether the code packs keys itself.
+    pub writes_keys: bool,
     /// The steps taken so far, if they are counted.
     pub steps: Option<Variable>,
     /// The block that returns each [`Exit`].
-    exits: [Block; 3],
+    exits: [Block; 4],
     /// The blocks that some branch leads to.
     targets: HashSet<Block>,
     callback: SigRef,
@@ -80,8 +86,10 @@ impl<'a> Emitter<'a> {
             frame: builder.block_params(entry)[0],
             top: builder.declare_var(I64),
             item_top: builder.declare_var(I64),
+            key_top: builder.declare_var(I64),
+            writes_keys: false,
             steps: is_counted.then(|| builder.declare_var(I64)),
-            exits: [(); 3].map(|()| builder.create_block()),
+            exits: [(); 4].map(|()| builder.create_block()),
             callback: builder.import_signature(callback),
             builder,
             rules,
@@ -99,7 +107,7 @@ impl<'a> Emitter<'a> {
         };
         let (top, zero) = (emitter.read_frame(offset_of!(Frame, top)), emitter.number(0));
         emitter.builder.def_var(emitter.top, top);
-        for variable in emitter.steps.into_iter().chain([emitter.item_top]) {
+        for variable in emitter.steps.into_iter().chain([emitter.item_top, emitter.key_top]) {
             emitter.builder.def_var(variable, zero);
         }
         emitter
@@ -389,98 +397,5 @@ impl<'a> Emitter<'a> {
         let failed = self.read_frame(offset_of!(Frame, failed));
         self.leave_if(failed, self.exit(Exit::GaveUp));
         self.builder.inst_results(call)[0]
-    }
-
-    pub fn compare(&mut self, order: Order, left: &Linear, right: &Linear) -> Value {
-        let code = match order {
-            Order::Equal => IntCC::Equal,
-            Order::NotEqual => IntCC::NotEqual,
-            Order::Less => IntCC::SignedLessThan,
-            Order::AtMost => IntCC::SignedLessThanOrEqual,
-            Order::Greater => IntCC::SignedGreaterThan,
-            Order::AtLeast => IntCC::SignedGreaterThanOrEqual,
-        };
-        let (left, right) = (self.value(left), self.value(right));
-        self.builder.ins().icmp(code, left, right)
-    }
-
-    /// Goes to `away` unless `left` and `right` are in this order, which is a fact from then on.
-    pub fn require_order(&mut self, order: Order, left: &Linear, right: &Linear, away: Block) {
-        let constants = left.as_constant().zip(right.as_constant());
-        if constants.is_some_and(|(left, right)| order.holds(left.cmp(&right))) {
-            return;
-        }
-        let gap = match order {
-            Order::Less => Some((left, 1, right)),
-            Order::AtMost => Some((left, 0, right)),
-            Order::Greater => Some((right, 1, left)),
-            Order::AtLeast => Some((right, 0, left)),
-            Order::Equal | Order::NotEqual => None,
-        };
-        if gap.is_some_and(|(small, gap, big)| self.facts.proves(small, gap, big)) {
-            return;
-        }
-        let fails = self.compare(order.negated(), left, right);
-        self.leave_if(fails, away);
-        gap.into_iter().for_each(|(small, gap, big)| self.facts.assume(1, small, gap, big));
-        if order == Order::Equal {
-            self.facts.assume(1, left, 0, right);
-            self.facts.assume(1, right, 0, left);
-        }
-    }
-
-    /// Goes to `away` unless the condition holds.
-    pub fn require(&mut self, condition: &'a Expr, away: Block) {
-        match &condition.kind {
-            Kind::If(first, second, otherwise) if otherwise.as_constant() == Some(0) => {
-                self.require(first, away);
-                self.require(second, away);
-            }
-            Kind::Compare(order, left, right) if left.ty.is_scalar() => {
-                let (left, right) = (self.expr(left), self.expr(right));
-                self.require_order(*order, &left, &right, away);
-            }
-            _ => {
-                let truth = self.expr(condition);
-                self.require_order(Order::NotEqual, &truth, &Linear::constant(0), away);
-            }
-        }
-    }
-
-    /// The truth of a condition, if constants decide it, as they may in a loop that is written out.
-    pub fn decided(&self, condition: &Expr) -> Option<bool> {
-        let constant = |slot| {
-            let variable = self.variables.iter().rfind(|variable| variable.0 == slot)?;
-            variable.1.as_constant().map(Linear::constant)
-        };
-        let value = |expr: &Expr| Linear::of(expr, &constant)?.as_constant();
-        match &condition.kind {
-            Kind::Compare(order, left, right) => {
-                Some(order.holds(value(left)?.cmp(&value(right)?)))
-            }
-            _ => value(condition).map(|truth| truth != 0),
-        }
-    }
-
-    fn choice(&mut self, condition: &'a Expr, then: &'a Expr, otherwise: &'a Expr) -> Linear {
-        if let Some(truth) = self.decided(condition) {
-            return self.expr(if truth { then } else { otherwise });
-        }
-        let (other, joined) = (self.builder.create_block(), self.builder.create_block());
-        let result = self.builder.append_block_param(joined, I64);
-        let branch = |emitter: &mut Self, branch: &'a Expr| {
-            let word = emitter.expr(branch);
-            let value = emitter.value(&word);
-            emitter.builder.ins().jump(joined, &[value.into()]);
-            emitter.facts.span(&word)
-        };
-        let first = self.scoped(|emitter| {
-            emitter.require(condition, other);
-            branch(emitter, then)
-        });
-        self.builder.switch_to_block(other);
-        let second = self.scoped(|emitter| branch(emitter, otherwise));
-        self.builder.switch_to_block(joined);
-        self.symbol(result, first.hull(second))
     }
 }

@@ -6,12 +6,14 @@
 
 mod arith;
 mod combine;
+mod conditions;
 mod counting;
 mod emitter;
 mod facts;
 mod lists;
 mod loops;
 mod moves;
+mod piles;
 mod runtime;
 mod sweep;
 
@@ -134,10 +136,15 @@ impl Compiler {
     pub fn list(&mut self, known: &mut ValueStore, key: &[Word], start: usize) -> Result<bool> {
         loop {
             known.restart(start);
+            let writes_keys = known.takes_written_keys();
             match self.run(Variant::List, known, GridRun::of_key(key), &mut [])? {
-                (Exit::Done, listed) => return known.take_listing(listed).map(|()| true),
-                (Exit::NoRoom, _) => {}
-                (Exit::GaveUp, _) => return Ok(false),
+                (Exit::Done, listed) if known.take_listing(listed)? => return Ok(true),
+                (Exit::GaveUp, _) if writes_keys == known.takes_written_keys() => return Ok(false),
+                (Exit::LongKeys, _) => {
+                    known.batch().into_iter().for_each(|batch| batch.written = None)
+                }
+                // There is more room now, or the keys are packed in another way.
+                _ => {}
             }
         }
     }

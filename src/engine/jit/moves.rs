@@ -58,6 +58,10 @@ impl<'a> Emitter<'a> {
     pub fn each_part(&mut self, rule: &'a Rule, unavailable: Block, body: EmitPart<'_, 'a>) {
         for part in &rule.parts {
             self.each(&part.clauses, Turns::Free, &mut |emitter, absent| {
+                if emitter.writes_keys {
+                    let key = emitter.written_key(&part.fields);
+                    return body(emitter, &[key], Linear::constant(1));
+                }
                 let fields = part.fields.iter().map(|field| emitter.expr(field)).collect_vec();
                 let copies =
                     part.copies.as_ref().map_or(Linear::constant(1), |copies| emitter.expr(copies));
@@ -77,19 +81,10 @@ impl<'a> Emitter<'a> {
     pub fn key(&mut self, fields: Vec<Linear>, unavailable: Block) -> Vec<Linear> {
         let checked = self.rules.checked();
         if !self.rules.has_scalar_state() {
-            let number = match self.rules.fields() {
-                [field]
-                    if field.kind.is_naturals()
-                        && checked.valid.is_none()
-                        && checked.canonical.is_none() =>
-                {
-                    self.call_with(runtime::pack_naturals, &fields[0])
-                }
-                _ => self.call(runtime::pack, None, &fields.into_iter().enumerate().collect_vec()),
-            };
-            let number = self.symbol(number, Interval::WORD);
-            self.require_order(Order::AtLeast, &number, &Linear::constant(0), unavailable);
-            return vec![number];
+            let key = self.call(runtime::pack, None, &fields.into_iter().enumerate().collect_vec());
+            let key = self.symbol(key, Interval::WORD);
+            self.require_order(Order::AtLeast, &key, &Linear::constant(0), unavailable);
+            return vec![key];
         }
         self.require_naturals(&fields, unavailable);
         let outer =
@@ -131,7 +126,8 @@ impl<'a> Emitter<'a> {
     }
 
     /// The code that writes the entries of a position's moves.
-    pub fn listing(mut self) -> FunctionBuilder<'a> {
+    pub fn listing(mut self, writes_keys: bool) -> FunctionBuilder<'a> {
+        self.writes_keys = writes_keys;
         let (fields, splits) = (self.load_point(), self.rules.splits());
         let width = if self.rules.has_scalar_state() { fields.len() } else { 1 };
         self.each_move(fields, &mut |emitter, rule, end| {
@@ -158,7 +154,8 @@ impl<'a> Emitter<'a> {
             emitter
                 .builder
                 .set_cold_block(emitter.builder.current_block().expect("it was just entered"));
-            let is_decided = emitter.call(runtime::take_listing, None, &[]);
+            let is_decided = emitter.call_with(runtime::take_listing, &Linear::constant(0));
+            emitter.update(emitter.key_top, |builder, _| builder.ins().iconst(I64, 0));
             // The call is rare, and looks whether time is up.
             emitter.trace.long_steps -= 1;
             emitter.leave_if(is_decided, emitter.exit(Exit::Done));

@@ -25,6 +25,8 @@ pub(super) enum Exit {
     /// The arena, the items or the listing are full.
     NoRoom,
     GaveUp,
+    /// The keys that the code packs are too long for their room.
+    LongKeys,
 }
 
 /// All that compiled code can reach. Each field is one word.
@@ -49,6 +51,9 @@ pub(super) struct Frame {
     /// Where the items of a list wait while other lists are made.
     pub items: *mut Word,
     pub item_capacity: usize,
+    /// Where the code packs keys, if it does.
+    pub keys: *mut u8,
+    pub key_capacity: usize,
 
     /// Where the next state of a sweep goes, or the next entry of a listing, and where those end.
     pub next: *mut Word,
@@ -91,6 +96,7 @@ pub(super) struct Code {
     /// That of the grid's layout, if the code reads the grid.
     version: Option<u32>,
     is_counted: bool,
+    writes_keys: bool,
     /// The code holds the addresses of their expressions.
     _rules: Rules,
 }
@@ -115,12 +121,12 @@ impl Code {
         let mut scratch = FunctionBuilderContext::new();
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
         let layout = known.grid().map(|grid| &grid.layout).filter(|_| variant != Variant::List);
-        let is_counted = known.budget.is_counting();
+        let (is_counted, writes_keys) = (known.budget.is_counting(), known.takes_written_keys());
         let emitter = Emitter::new(builder, &known.rules, layout, is_counted, buffers.words.len());
         let emit = || match variant {
             Variant::Sweep => emitter.sweep(known.accumulator.combiner),
             Variant::Marks => emitter.marks(),
-            Variant::List => emitter.listing(),
+            Variant::List => emitter.listing(writes_keys),
         };
         with_stack(emit).finalize(module.target_config());
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
@@ -133,14 +139,24 @@ impl Code {
             std::mem::transmute::<*const u8, EntryPoint>(module.get_finalized_function(id))
         };
         let (version, _rules) = (layout.map(|layout| layout.version), known.rules.clone());
-        Some(Self { entry, module: Some(module), variant, version, is_counted, _rules })
+        Some(Self {
+            entry,
+            module: Some(module),
+            variant,
+            version,
+            is_counted,
+            writes_keys,
+            _rules,
+        })
     }
 
     /// Whether it was compiled for the present grid and kind of work.
     #[inline]
     pub fn suits(&self, known: &ValueStore) -> bool {
         let has_grid = |version| known.grid().is_some_and(|grid| grid.layout.version == version);
-        self.is_counted == known.budget.is_counting() && self.version.is_none_or(has_grid)
+        (self.is_counted, self.writes_keys)
+            == (known.budget.is_counting(), known.takes_written_keys())
+            && self.version.is_none_or(has_grid)
     }
 
     /// Runs from the point in the buffers, and tells how many states or words it wrote. The code
@@ -165,7 +181,9 @@ impl Code {
         if known.accumulator.combiner == Combiner::Mex {
             largest = largest.min(known.marks.limit() as State - 1);
         }
-        let point = buffers.point.as_mut_ptr();
+        let keys = known.batch().and_then(|batch| batch.written.as_deref_mut()).unwrap_or_default();
+        let (keys, key_capacity, point) =
+            (keys.as_mut_ptr(), keys.len(), buffers.point.as_mut_ptr());
         let mut frame = Frame {
             halt: known.space.arena.budget().halt_flag(),
             steps: known.space.arena.budget().steps_left(),
@@ -178,6 +196,8 @@ impl Code {
             top: known.space.arena.top(),
             items: buffers.items.as_mut_ptr(),
             item_capacity: buffers.items.len(),
+            keys,
+            key_capacity,
             next: output.start,
             end: output.end,
             enough: output.start.wrapping_add(at_once),
@@ -193,16 +213,16 @@ impl Code {
         };
         // SAFETY: the code touches a cell only at a point that is proved or checked to be in the
         // grid, and reads a word of the arena only within a handle or below its capacity. It writes
-        // to the arena, the items and the output only below their ends. No value above `largest` is
+        // to the arena, items, keys and output only below their ends. No value above `largest` is
         // stored, so the marks reach from the negative states to any XOR of values. No callback moves
-        // anything but the arena, and each tells the frame where that is.
+        // anything but the arena, and each tells the frame where that is. One that drops the keys fails.
         let status = unsafe { (self.entry)(&raw mut frame) };
         known.solved += frame.solved;
         if self.is_counted {
             known.budget.spend(frame.steps)?;
         }
         let written = (frame.next.addr() - output.start.addr()) / size_of::<Word>();
-        Ok(([Exit::Done, Exit::NoRoom, Exit::GaveUp][status as usize], written))
+        Ok(([Exit::Done, Exit::NoRoom, Exit::GaveUp, Exit::LongKeys][status as usize], written))
     }
 }
 
@@ -249,37 +269,33 @@ unsafe fn call_back(
     result.unwrap_or(0)
 }
 
-/// Packs the option whose fields are in the words. It gives a number for it, which is negative if
-/// that is no position.
+/// Packs the option whose fields are in the words. It gives its handle, or a negative number if that
+/// is no position.
 pub(super) unsafe extern "C" fn pack(frame: *mut Frame, _: Word) -> Word {
+    let mut has_enough = false;
     let body = |known: &mut ValueStore, words: &[Word]| {
-        Ok(known.pack(words)?.map_or(-1, |number| number as Word))
+        let key = known.pack(words)?;
+        has_enough = known.batch().is_some_and(|batch| batch.has_enough());
+        Ok(key.unwrap_or(-1))
     };
-    // SAFETY: compiled code passes its own frame.
-    unsafe { call_back(frame, body) }
-}
-
-/// The same for a state that is one list of naturals, whose handle it gets.
-pub(super) unsafe extern "C" fn pack_naturals(frame: *mut Frame, list: Word) -> Word {
     // SAFETY: compiled code passes its own frame, and waits for this call.
-    let (known, frame) = unsafe { (&mut *(*frame).known, &mut *frame) };
-    let packed = known.pack_naturals(list);
-    frame.failed = packed.is_err().into();
-    packed.ok().flatten().map_or(-1, |number| number as Word)
+    let (key, frame) = unsafe { (call_back(frame, body), &mut *frame) };
+    if has_enough {
+        frame.enough = frame.next;
+    }
+    key
 }
 
 /// Looks up and empties the listing, and tells whether that has decided the position.
 pub(super) unsafe extern "C" fn take_listing(frame: *mut Frame, _: Word) -> Word {
     // SAFETY: compiled code passes its own frame, and waits for this call.
-    let end = unsafe {
-        std::ptr::replace(&raw mut (*frame).next, (*(*frame).known).listing.as_mut_ptr())
-    };
-    let body = |known: &mut ValueStore, _: &[Word]| {
-        known.take_listing((end.addr() - known.listing.as_ptr().addr()) / size_of::<Word>())?;
-        Ok(known.is_decided().into())
-    };
-    // SAFETY: as above.
-    unsafe { call_back(frame, body) }
+    let (known, frame) = unsafe { (&mut *(*frame).known, &mut *frame) };
+    let taken =
+        known.take_listing((frame.next.addr() - known.listing.as_ptr().addr()) / size_of::<Word>());
+    frame.next = known.listing.as_mut_ptr();
+    frame.enough = frame.next.wrapping_add(known.words_at_once());
+    frame.failed = (!matches!(taken, Ok(true))).into();
+    known.is_decided().into()
 }
 
 /// Gives the mex of the marks, or a negative number if an option is unsolved, and clears them.

@@ -75,7 +75,7 @@ impl ValueStore {
                 let records = Storage::Records {
                     keyed: Keyed::new(record_bytes, budget),
                     #[cfg(feature = "jit")]
-                    batch: Batch::new(budget),
+                    batch: Batch::new(rules),
                 };
                 (records, 1)
             }
@@ -186,7 +186,7 @@ impl ValueStore {
         self.pending.truncate(start);
         #[cfg(feature = "jit")]
         if let Storage::Records { batch, .. } = &mut self.store {
-            batch.clear();
+            batch.packer.bytes.clear();
         }
     }
 
@@ -289,15 +289,26 @@ impl ValueStore {
         Packer::unpack(&mut self.space.arena, self.rules.fields(), keyed.key(record(key)), words)
     }
 
-    /// Packs an option that is not made of integers, unless its fields make no position. It gives
-    /// a number, which stands for its key until [`take_listing`](Self::take_listing).
+    /// The options that wait to be looked up, unless positions are made of integers.
     #[inline]
-    pub fn pack(&mut self, fields: &[Word]) -> Result<Option<usize>> {
-        let Self { rules, space, packer, store: Storage::Records { keyed, batch }, .. } = self
-        else {
+    pub fn batch(&mut self) -> Option<&mut Batch> {
+        let Storage::Records { batch, .. } = &mut self.store else { return None };
+        Some(batch)
+    }
+
+    /// Whether compiled code is to pack keys itself.
+    #[inline]
+    pub fn takes_written_keys(&self) -> bool {
+        matches!(&self.store, Storage::Records { batch: Batch { written: Some(_), .. }, .. })
+    }
+
+    /// Packs an option into the batch and gives its handle, unless its fields make no position.
+    #[inline]
+    pub fn pack(&mut self, fields: &[Word]) -> Result<Option<Word>> {
+        let Self { rules, space, packer, store: Storage::Records { batch, .. }, .. } = self else {
             unreachable!("integers are their own key")
         };
-        let fields = &fields[..rules.fields().len()];
+        let (fields, start) = (&fields[..rules.fields().len()], batch.packer.bytes.len());
         if rules.checked().valid.is_none() && rules.checked().canonical.is_none() {
             if !batch.packer.append(&space.arena, rules.fields(), fields)? {
                 return Ok(None);
@@ -307,28 +318,16 @@ impl ValueStore {
         } else {
             return Ok(None);
         }
-        batch.end_key(keyed).map(Some)
+        batch.key_from(start).map(Some)
     }
 
-    /// The same for a state that is one list of naturals, with no `valid` and no `canonical`.
-    #[inline(always)]
-    pub fn pack_naturals(&mut self, list: Word) -> Result<Option<usize>> {
-        let Storage::Records { keyed, batch } = &mut self.store else {
-            unreachable!("it is a list")
-        };
-        let is_packed = batch.packer.append_naturals(&self.space.arena, list)?;
-        is_packed.then(|| batch.end_key(keyed)).transpose()
-    }
-
-    /// Looks up the `length` words that compiled code has listed.
-    pub fn take_listing(&mut self, length: usize) -> Result<()> {
-        if let Storage::Records { keyed, batch } = &mut self.store {
-            let records = batch.look_up(keyed)?;
-            for [key, _] in self.listing[..length].as_chunks_mut().0 {
-                *key = records.get(*key as usize).map_or(0, |&record| record.into());
-            }
-            batch.clear();
+    /// Looks up the `length` words that compiled code has listed, unless it could not pack a key.
+    pub fn take_listing(&mut self, length: usize) -> Result<bool> {
+        if let Storage::Records { keyed, batch } = &mut self.store
+            && !batch.look_up(keyed, self.listing[..length].as_chunks_mut().0)?
+        {
+            return Ok(false);
         }
-        self.digest(length)
+        self.digest(length).map(|()| true)
     }
 }

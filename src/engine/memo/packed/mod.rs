@@ -22,6 +22,8 @@ mod walk;
 
 use smallvec::SmallVec;
 
+#[cfg(feature = "jit")]
+pub(crate) use self::batch::LARGE_BYTE;
 pub(crate) use self::combine::Combiner;
 #[cfg(feature = "jit")]
 pub(crate) use self::combine::RANK_OF_DRAW;

@@ -248,6 +248,28 @@ fn a_table_that_is_asked_for_against_the_moves_is_solved_ahead() {
 }
 
 #[test]
+fn lists_are_packed_alike_whatever_their_length_and_items() {
+    let text = r#"(state: ["xs: [nat]", "grown"], turn: None, moves: [
+        (for: "i in 0..len(xs)", if: "i < 2 or i + 2 > len(xs)", to: "(xs[:i] + xs[i + 1:], grown)"),
+        (if: "len(xs) > 8 and grown == 0", to: "(xs[1:] + [xs[0] * 3], 1)"),
+        (if: "len(xs) == 3", to: "([xs[2] - 1] * 2, grown)")])"#;
+    let rules = rules_of(text);
+    for (length, large) in
+        [(20, 5), (20, 0), (20, 42), (12, 126), (12, 127), (12, 1 << 32), (12, 1 << 31), (129, 1)]
+    {
+        let items = (0..length)
+            .map(|place| if place % 11 == 1 { large } else { 1 + i64::from(place == 5) });
+        let position = rules.position(&[items.collect(), 0.into()]).unwrap().unwrap();
+        check_positions(
+            Combiner::Remoteness,
+            &rules,
+            &[position],
+            &format!("{length} items, with {large}"),
+        );
+    }
+}
+
+#[test]
 fn values_beyond_sixteen_bits_widen_the_grid() {
     let rules = rules_of(r#"(state: ["n"], moves: [(for: "m in 0..n", to: "m")])"#);
     let mut memo = memo_of(Combiner::Mex, &rules, 0);
