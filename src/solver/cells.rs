@@ -3,7 +3,7 @@
 use super::choice::{Plugins, SMALL_JOB};
 use super::fast::Asked;
 use super::{At, Solver};
-use crate::engine::memo::{Combiner, Shifts, Sieve, State};
+use crate::engine::memo::{Combiner, OutcomeSieve, Shifts, State};
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::game::{Game, Play, Region, ValueBox};
 use crate::rules::Rules;
@@ -20,7 +20,7 @@ const FEW_SHIFTS: u64 = 64;
 /// The answers in a box, all found at once.
 pub(crate) enum FilledBox {
     Values(ValueBox),
-    Outcomes(Sieve),
+    Outcomes(OutcomeSieve),
 }
 
 impl Solver<Rules> {
@@ -79,7 +79,7 @@ impl Solver<Rules> {
             let whole = from_zero(region);
             rest.iter_mut().try_for_each(|rest| rest.expect(&whole, whole.volume()))?;
         }
-        match Sieve::new(shifts, rest, &budget) {
+        match OutcomeSieve::new(shifts, rest, &budget) {
             Ok(sieve) => {
                 self.used.note("memo");
                 Ok(Some(FilledBox::Outcomes(sieve)))

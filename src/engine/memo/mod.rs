@@ -8,4 +8,4 @@ pub(crate) use generic::Memo;
 pub(crate) use packed::{Combiner, PackedMemo, State, state};
 #[cfg(feature = "jit")]
 pub(super) use packed::{END_OF_MOVE, GridLayout, LARGE_BYTE, RANK_OF_DRAW, ValueStore};
-pub(crate) use sieve::{Shifts, Sieve};
+pub(crate) use sieve::{OutcomeSieve, Shifts};

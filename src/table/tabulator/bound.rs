@@ -29,22 +29,22 @@ pub(super) struct BoundGame {
 }
 
 /// Cells of a run that follow each other.
-pub(super) enum Cells<'a> {
+pub(super) enum RunPiece<'a> {
     Coded(&'a Values, Range<usize>),
     One(Entry),
 }
 
 /// Gets cells, and the value that the run's field has in the first.
-pub(super) type CellSink<'a> = &'a mut dyn FnMut(i64, Cells) -> Result<()>;
+pub(super) type CellSink<'a> = &'a mut dyn FnMut(i64, RunPiece) -> Result<()>;
 
 /// What the cells show, and the question that tells it.
 #[derive(Clone, Copy)]
-pub(super) struct Reading {
+pub(super) struct CellReading {
     quantity: Quantity,
     pub combiner: Combiner,
 }
 
-impl Reading {
+impl CellReading {
     /// The least state that has a code.
     fn least(self) -> State {
         State::from(self.combiner == Combiner::Remoteness)
@@ -96,7 +96,7 @@ impl BoundGame {
     }
 
     /// How cells can show this by their fields, if they can. The solver hears of the table.
-    pub fn reading(&mut self, quantity: Quantity) -> Result<Option<Reading>> {
+    pub fn reading(&mut self, quantity: Quantity) -> Result<Option<CellReading>> {
         let rules = self.solver.game();
         let combiner = match (quantity, rules.play()) {
             _ if !rules.has_scalar_state() => return Ok(None),
@@ -122,11 +122,11 @@ impl BoundGame {
                     self.solver.fill_for(combiner, is_for_outcomes, region)?.or(self.filled.take());
             }
         }
-        Ok(Some(Reading { quantity, combiner }))
+        Ok(Some(CellReading { quantity, combiner }))
     }
 
     /// The filled box, if it answers the question.
-    pub fn filled(&self, reading: Reading) -> Option<&FilledBox> {
+    pub fn filled(&self, reading: CellReading) -> Option<&FilledBox> {
         self.filled.as_ref().filter(|filled| match filled {
             FilledBox::Values(_) => matches!(reading.combiner, Combiner::Mex | Combiner::Winner),
             FilledBox::Outcomes(_) => reading.quantity == Quantity::Outcome,
@@ -134,7 +134,7 @@ impl BoundGame {
     }
 
     /// What the cell with these fields shows, or `None` if it is no position.
-    pub fn entry(&mut self, reading: Reading, fields: &[i64]) -> Result<Option<Entry>> {
+    pub fn entry(&mut self, reading: CellReading, fields: &[i64]) -> Result<Option<Entry>> {
         let value = match self.filled(reading) {
             Some(FilledBox::Values(values)) => values.get(fields),
             Some(FilledBox::Outcomes(sieve)) if sieve.contains(fields) => {
@@ -159,7 +159,7 @@ impl BoundGame {
         }
     }
 
-    fn entry_by_position(&mut self, reading: Reading, fields: &[i64]) -> Result<Option<Entry>> {
+    fn entry_by_position(&mut self, reading: CellReading, fields: &[i64]) -> Result<Option<Entry>> {
         let position = self.solver.game().position_at(fields)?;
         position
             .map(|position| entry_of(&mut self.solver, At::Position(&position), reading.quantity))
@@ -169,7 +169,7 @@ impl BoundGame {
     /// Solves `count` cells from `fields` on, along one field.
     pub fn run(
         &mut self,
-        reading: Reading,
+        reading: CellReading,
         fields: &mut [i64],
         along: usize,
         count: u64,
@@ -190,7 +190,7 @@ impl BoundGame {
             if done == 0
                 && let Some(entry) = self.entry(reading, fields)?
             {
-                sink(fields[along], Cells::One(entry))?;
+                sink(fields[along], RunPiece::One(entry))?;
             }
             ends.0 += i128::from(done.max(1));
         }
@@ -200,7 +200,7 @@ impl BoundGame {
     /// Hands on the first few of `count` positions from the filled box, and tells how many.
     fn run_filled(
         &self,
-        reading: Reading,
+        reading: CellReading,
         fields: &[i64],
         along: usize,
         count: u64,
@@ -223,7 +223,7 @@ impl BoundGame {
             {
                 let stride = (end - start).checked_div(count - 1).unwrap_or(1);
                 if stride == 1 && !is_copied {
-                    return sink(fields[along], Cells::Coded(values.values(), start..end + 1))
+                    return sink(fields[along], RunPiece::Coded(values.values(), start..end + 1))
                         .map(|()| count as u64);
                 }
                 let values = values.values().every(stride, start..end + 1);
@@ -231,13 +231,13 @@ impl BoundGame {
             }
             _ => return Ok(0),
         };
-        sink(fields[along], Cells::Coded(&copy, 0..count)).map(|()| count as u64)
+        sink(fields[along], RunPiece::Coded(&copy, 0..count)).map(|()| count as u64)
     }
 
     /// The same from the `memo` engine, for points of which some may be no positions.
     fn run_on_memo(
         &mut self,
-        reading: Reading,
+        reading: CellReading,
         fields: &[i64],
         along: usize,
         count: u64,
@@ -248,14 +248,14 @@ impl BoundGame {
         if self.states.iter().fold(0, |all, state| all | (state - least)) >= 0
             && !self.states.is_empty()
         {
-            sink(first, Cells::Coded(&reading.codes(&self.states), 0..self.states.len()))?;
+            sink(first, RunPiece::Coded(&reading.codes(&self.states), 0..self.states.len()))?;
             return Ok(self.states.len() as u64);
         }
         for alike in self.states.chunk_by(|&left, &right| left.min(right) >= least) {
             match alike[0] {
                 ..0 => {}
-                state if state < least => sink(first, Cells::One(Entry::Endless))?,
-                _ => sink(first, Cells::Coded(&reading.codes(alike), 0..alike.len()))?,
+                state if state < least => sink(first, RunPiece::One(Entry::Endless))?,
+                _ => sink(first, RunPiece::Coded(&reading.codes(alike), 0..alike.len()))?,
             }
             first += alike.len() as i64;
         }

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::bound::{BoundGame, Cells};
+use super::bound::{BoundGame, RunPiece};
 #[cfg(feature = "plot")]
 use super::options::{Listing, listing};
 use super::subject::{TabulatedGame, entry_of};
@@ -128,8 +128,8 @@ impl FileSubject {
         scene.run(reading, &mut fields, field, count, &mut |first, cells| {
             *point.last_mut().expect("a run has an axis") = Value::Int(first);
             match cells {
-                Cells::Coded(codes, range) => collector.run(&point, codes, range),
-                Cells::One(entry) => collector.cell(&point, entry),
+                RunPiece::Coded(codes, range) => collector.run(&point, codes, range),
+                RunPiece::One(entry) => collector.cell(&point, entry),
             }
         })?;
         Ok(Step::Done)

@@ -23,7 +23,7 @@ const MOST_PROBED: usize = 24;
 const MOST_PASSES: u64 = 24;
 
 /// The fields from the outermost loop in, each with its step: 1 or -1.
-type Nesting = Vec<(usize, i64)>;
+type LoopNesting = Vec<(usize, i64)>;
 
 /// Gets a run of cells: its first point, the field that moves, the step, and the length.
 type RunVisitor<'a> = &'a mut dyn FnMut(&[i64], usize, i64, u64) -> Result<()>;
@@ -93,7 +93,7 @@ impl PackedMemo {
     /// Sweeps the grid of a loopy game to and fro, and passes over the cells that cannot be solved
     /// yet. That keeps no move. If it solves no more, and no move leaves the grid, the rest is drawn.
     #[cfg(feature = "jit")]
-    fn iterate(&mut self, cells: u64, mut nesting: Nesting) -> Result<()> {
+    fn iterate(&mut self, cells: u64, mut nesting: LoopNesting) -> Result<()> {
         let whole = self.known.grid().map(|grid| grid.layout.region.clone());
         let Some(whole) =
             &whole.filter(|whole| cells > self.patience && whole.volume() / 4 <= cells)
@@ -137,8 +137,8 @@ impl PackedMemo {
 }
 
 /// A nesting in which each of these changes leads to an earlier cell, as like `asked` as can be.
-fn nesting_for(mut changes: Vec<Key>, asked: &[usize]) -> Option<Nesting> {
-    let (mut left, mut nesting) = (asked.to_vec(), Nesting::new());
+fn nesting_for(mut changes: Vec<Key>, asked: &[usize]) -> Option<LoopNesting> {
+    let (mut left, mut nesting) = (asked.to_vec(), LoopNesting::new());
     while !left.is_empty() {
         let mut choices = left.iter().copied().cartesian_product([1, -1]);
         let (field, step) = choices
@@ -151,7 +151,7 @@ fn nesting_for(mut changes: Vec<Key>, asked: &[usize]) -> Option<Nesting> {
 }
 
 /// Goes through a box in runs along its innermost side that is longer than a point.
-fn each_run(region: &Region, nesting: &Nesting, visit: RunVisitor) -> Result<()> {
+fn each_run(region: &Region, nesting: &LoopNesting, visit: RunVisitor) -> Result<()> {
     let length = |field: usize| region.sides()[field].end() - region.sides()[field].start() + 1;
     let inner = nesting.iter().rposition(|&(field, _)| length(field) > 1).unwrap_or(0);
     let (along, step) = nesting[inner];

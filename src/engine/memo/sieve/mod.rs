@@ -25,10 +25,10 @@ use crate::error::Result;
 use crate::game::{Game, Play, Stop, for_each_move};
 
 /// Who wins each position of a box from zero.
-pub(crate) struct Sieve(BitBox);
+pub(crate) struct OutcomeSieve(BitBox);
 
 /// Decides a position that no loss has marked.
-struct Judge<'a> {
+struct LossJudge<'a> {
     shifts: &'a Shifts,
     /// It is `None` if the shifts are all the moves.
     rest: Option<&'a mut PackedMemo>,
@@ -37,7 +37,7 @@ struct Judge<'a> {
     point: SmallVec<[i64; 4]>,
 }
 
-impl Judge<'_> {
+impl LossJudge<'_> {
     #[inline]
     fn is_loss(&mut self, place: i64) -> Result<bool> {
         if self.rest.is_none() && !self.is_misere {
@@ -77,14 +77,14 @@ impl Judge<'_> {
     }
 }
 
-impl Sieve {
+impl OutcomeSieve {
     /// Unless the shifts are [all the moves](Shifts::is_whole), it needs an engine for outcomes.
     pub fn new(mut shifts: Shifts, rest: Option<&mut PackedMemo>, budget: &Budget) -> Result<Self> {
         assert_eq!(rest.is_none(), shifts.is_whole());
         let marker = Marker::new(&mut shifts.set, shifts.count)?;
         let mut words = std::mem::take(&mut shifts.set.words);
         let (layout, is_misere) = (&shifts.set, shifts.rules.play() == Play::Misere);
-        let mut judge = Judge { shifts: &shifts, rest, is_misere, point: SmallVec::new() };
+        let mut judge = LossJudge { shifts: &shifts, rest, is_misere, point: SmallVec::new() };
         layout.region.each_row(|first| {
             let last = first.len() - 1;
             let mut ends = (0, layout.region.row_length() as i128 - 1);
@@ -150,7 +150,7 @@ fn sift_row(
     words: &mut [u64],
     places: RangeInclusive<usize>,
     marker: &Marker,
-    judge: &mut Judge,
+    judge: &mut LossJudge,
     budget: &Budget,
 ) -> Result<()> {
     let (first, last) = places.into_inner();

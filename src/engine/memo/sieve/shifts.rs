@@ -11,7 +11,7 @@ use crate::rules::linear::position_bounds;
 use crate::rules::persistence::{Persistence, bindings};
 use crate::rules::{FieldType, Rule, Rules};
 
-type Point = SmallVec<[i64; 4]>;
+type ShiftVector = SmallVec<[i64; 4]>;
 
 /// The rules' loops may take this many turns, and two more for each point of the box.
 const FREE_TURNS: u64 = 1 << 16;
@@ -26,7 +26,7 @@ pub(crate) struct Shifts {
     pub(super) set: BitBox,
     pub(super) count: u64,
     /// The least shift of each rule.
-    pub(super) smallest: Vec<Point>,
+    pub(super) smallest: Vec<ShiftVector>,
     is_whole: bool,
 }
 
@@ -44,8 +44,8 @@ impl Shifts {
         else {
             return Ok(None);
         };
-        let corner: Point = region.sides().iter().map(|side| *side.end()).collect();
-        let least: Point = (0..width)
+        let corner: ShiftVector = region.sides().iter().map(|side| *side.end()).collect();
+        let least: ShiftVector = (0..width)
             .map(|field| polyhedron::least(&positions, &Linear::variable(field)).max(0))
             .collect();
         // What fails on a small position, such as a logarithm of 0, fails on the least.
@@ -99,8 +99,9 @@ impl Shifts {
         [least, corner]: [&[i64]; 2],
         turns: &mut u64,
     ) -> Result<bool> {
-        let (mut shift, mut surplus) = (Point::from_slice(corner), Point::from_slice(corner));
-        let mut smallest: Option<Point> = None;
+        let (mut shift, mut surplus) =
+            (ShiftVector::from_slice(corner), ShiftVector::from_slice(corner));
+        let mut smallest: Option<ShiftVector> = None;
         corner.iter().enumerate().for_each(|(field, &at)| machine.set(field, at));
         let is_whole = finished(bindings(machine, &rule.clauses, turns, &mut |machine| {
             for (field, target) in rule.parts[0].fields.iter().enumerate() {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use super::{Shifts, Sieve};
+use super::{OutcomeSieve, Shifts};
 use crate::budget::Budget;
 use crate::engine::GraphEngine;
 use crate::engine::memo::{Combiner, PackedMemo};
@@ -13,9 +13,9 @@ use crate::game::{Game, Outcome, Play, Region};
 use crate::rules::GameFile;
 
 /// A rule's clauses, and what it leaves of the fields `x` and `y`.
-type RuleText = (&'static str, &'static str, &'static str);
+type ShiftRule = (&'static str, &'static str, &'static str);
 
-const SHIFTS: [RuleText; 10] = [
+const SHIFTS: [ShiftRule; 10] = [
     ("k in 1..=isqrt(x)", "x - k * k", "y"),
     ("k in [1, 3, 64, 200, 8191, 8192, 8260]", "x - k", "y"),
     ("k in 2..=30", "x - k ** 3", "y"),
@@ -29,7 +29,7 @@ const SHIFTS: [RuleText; 10] = [
 ];
 
 /// Their amounts depend on the position, or they add to a field.
-const OTHERS: [RuleText; 5] = [
+const OTHERS: [ShiftRule; 5] = [
     ("k in 1..=min(x / 2, 5)", "x - k", "y"),
     ("k in 1..min(x, 4)", "x - k", "y"),
     ("if x % 2 == 1", "x / 2", "y"),
@@ -45,7 +45,7 @@ fn agrees(seed: u64) -> bool {
         .unwrap();
     let (width, has_others) = (corner.len(), random.u8(..3) == 0);
     let names = &["a", "b", "c"][..width];
-    let mut rule = |choices: &[RuleText]| {
+    let mut rule = |choices: &[ShiftRule]| {
         let (clauses, first, second) = *random.choice(choices).unwrap();
         let x = random.usize(..width);
         let y = (x + random.usize(1..width.max(2))) % width;
@@ -76,7 +76,7 @@ fn agrees(seed: u64) -> bool {
     let mut rest =
         PackedMemo::new(Combiner::Winner, &rules, &budget).unwrap().filter(|_| has_others);
     rest.iter_mut().for_each(|rest| rest.expect(&region, region.volume()).unwrap());
-    let sieve = Sieve::new(shifts, rest.as_mut(), &budget).unwrap();
+    let sieve = OutcomeSieve::new(shifts, rest.as_mut(), &budget).unwrap();
     let mut graph = GraphEngine::new(&budget, usize::MAX);
     let mut winner = Winner::<false> { misere: rules.play() == Play::Misere };
     for point in region.sides().iter().cloned().multi_cartesian_product() {
