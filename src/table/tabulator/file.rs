@@ -13,7 +13,6 @@ use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
 use crate::game::{Play, Region};
 use crate::lang::Value;
-#[cfg(feature = "plot")]
 use crate::ordering::Ordered;
 use crate::plugins::Registry;
 use crate::rules::{FieldType, GameFile, Position, Rules};

@@ -11,7 +11,9 @@ use super::{Combiner, state::DRAW, state::ON_PATH};
 #[cfg(feature = "jit")]
 use crate::engine::jit::{GridRun, RunMode};
 use crate::error::Result;
-use crate::game::{Game, Move, Region, Stop, key_of};
+#[cfg(feature = "jit")]
+use crate::game::Game;
+use crate::game::{Move, Region, Stop, key_of};
 use crate::ordering::Ordered;
 
 /// The moves of each rule that are looked at, in each of a few positions.

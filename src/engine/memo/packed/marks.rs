@@ -1,5 +1,6 @@
 //! The values of one position's options, as a byte for each value.
 
+#[cfg(feature = "jit")]
 use super::state::{ON_PATH, WAITING};
 use crate::budget::{Budget, Reservation};
 use crate::error::Result;
@@ -40,13 +41,6 @@ impl Marks {
         self.bytes.get(CHUNK + value) == Some(&self.stamp)
     }
 
-    /// Whether an option without a value has been marked.
-    #[inline]
-    pub fn has_unsolved(&self) -> bool {
-        let is_marked = |state: i64| self.bytes[CHUNK - -state as usize] == self.stamp;
-        is_marked(WAITING) || is_marked(ON_PATH)
-    }
-
     /// The least value that has no byte.
     #[inline]
     pub fn limit(&self) -> usize {
@@ -67,6 +61,13 @@ impl Marks {
 
 #[cfg(feature = "jit")]
 impl Marks {
+    /// Whether an option without a value has been marked.
+    #[inline]
+    pub fn has_unsolved(&self) -> bool {
+        let is_marked = |state: i64| self.bytes[CHUNK - -state as usize] == self.stamp;
+        is_marked(WAITING) || is_marked(ON_PATH)
+    }
+
     /// The address of the byte for the value 0.
     #[inline]
     pub fn origin(&mut self) -> *mut u8 {

@@ -142,14 +142,13 @@ impl PackedMemo {
     #[inline]
     pub(super) fn list(&mut self, key: &[Word], order: VisitOrder) -> Result<()> {
         let start = self.known.pending.len();
-        if order == VisitOrder::Quickest {
-            if self.patience > 0 && self.interpret(key, start, true)? {
-                return Ok(());
-            }
-            #[cfg(feature = "jit")]
-            if self.compiler.list(&mut self.known, key, start)? {
-                return Ok(());
-            }
+        let is_quick = order == VisitOrder::Quickest;
+        if is_quick && self.patience > 0 && self.interpret(key, start, true)? {
+            return Ok(());
+        }
+        #[cfg(feature = "jit")]
+        if is_quick && self.compiler.list(&mut self.known, key, start)? {
+            return Ok(());
         }
         self.interpret(key, start, false).map(drop)
     }
