@@ -17,7 +17,7 @@ pub(super) const MOST_RAYS: usize = 8;
 const MOST_PLANES: u32 = 1 << 11;
 const PLANES_AT_ONCE: u32 = 4;
 
-type Words = [u32; LANES];
+type LaneWords = [u32; LANES];
 
 pub(super) struct LineSets {
     lines: usize,
@@ -28,7 +28,7 @@ pub(super) struct LineSets {
 }
 
 #[inline(always)]
-fn each(word: impl Fn(usize) -> u32) -> Words {
+fn each(word: impl Fn(usize) -> u32) -> LaneWords {
     let mut words = [0; LANES];
     for (lane, own) in words.iter_mut().enumerate() {
         *own = word(lane);
@@ -37,12 +37,12 @@ fn each(word: impl Fn(usize) -> u32) -> Words {
 }
 
 #[inline(always)]
-fn union(words: &Words) -> u32 {
+fn union(words: &LaneWords) -> u32 {
     words.iter().fold(0, |all, word| all | word)
 }
 
 #[inline(always)]
-fn has_any(words: &Words) -> bool {
+fn has_any(words: &LaneWords) -> bool {
     let mut found = false;
     for lane in 0..LANES / 2 {
         found |= words[lane] | words[lane + LANES / 2] != 0;
@@ -56,13 +56,13 @@ fn mask(holds: bool) -> u32 {
 }
 
 #[inline(always)]
-fn at(words: &mut [u32], first: usize) -> &mut Words {
+fn at(words: &mut [u32], first: usize) -> &mut LaneWords {
     words[first..].first_chunk_mut().expect("the lines have room for the last lanes")
 }
 
 /// The bits of `wanted` that no line has.
 #[inline(always)]
-fn absent(words: &mut [u32], firsts: &[usize], wanted: &Words) -> Words {
+fn absent(words: &mut [u32], firsts: &[usize], wanted: &LaneWords) -> LaneWords {
     let mut left = *wanted;
     for &first in firsts {
         let taken = at(words, first);
