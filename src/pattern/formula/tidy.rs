@@ -146,9 +146,9 @@ fn comparisons(op: Op, args: &[Expr]) -> Option<Expr> {
             op.of2((&sides[0] + &sides[1]) % 2, *number)
         }
         (_, Mod, [Apply(Abs, inside), Int(2)], _) if is_equation => op.of2(&inside[0] % 2, *number),
-        (Eq, Mod, [Apply(joint @ (BitOr | BitAnd | Mul), sides), Int(2)], 0 | 1) => {
+        (Eq, Mod, [Apply(joint @ (BitOr | Gcd | BitAnd | Mul), sides), Int(2)], 0 | 1) => {
             let [one, other] = [0, 1].map(|side| (&sides[side] % 2).equals(*number));
-            (if (*joint == BitOr) == (*number == 0) { And } else { Or }).of2(one, other)
+            (if matches!(joint, BitOr | Gcd) == (*number == 0) { And } else { Or }).of2(one, other)
         }
         (_, Xor, [one, other], 0) if is_equation => op.of2(one, other),
         (_, Abs, [only], 0) if is_equation => op.of2(only, 0),

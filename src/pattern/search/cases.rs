@@ -256,7 +256,9 @@ fn conditions<'a>(bank: &Bank, everywhere: Mask) -> Vec<CaseBranch<'a>> {
     for (rank, &entry) in defined.iter().enumerate() {
         let (row, cost) = (bank.row(entry), bank.cost(entry));
         let evens = Mask::of(row.iter().map(|x| x & 1 == 0));
-        add(&|op| Recipe::Residue(entry, 2, op, 0), Op::Eq, cost + 2, evens);
+        // The parity of a size must come before the odd features that happen to equal it.
+        let cost_of_parity = if bank.has_count(entry) && cost == 1 { 1 } else { cost + 2 };
+        add(&|op| Recipe::Residue(entry, 2, op, 0), Op::Eq, cost_of_parity, evens);
         if !bank.is_terminal(entry) {
             continue;
         }
