@@ -80,7 +80,10 @@ fn mixing_bits(op: Op, sides: &[Expr]) -> f64 {
     let is_mixed = || right.has(&is_shared) && !is_euclidean;
     let is_intricate = right.size() > 3 && !matches!(right, Expr::Apply(Op::Lowbit, _));
     match op {
-        Op::Div => 4.0 * f64::from(is_intricate) + 12.0 * f64::from(left.has(&|own| own == right)),
+        Op::Div => {
+            4.0 * f64::from(is_intricate)
+                + 12.0 * f64::from(right.size() > 1 && left.has(&|own| own == right))
+        }
         Op::Mod => {
             12.0 * f64::from(is_mixed())
                 + 4.0 * f64::from(is_intricate && right.as_choice().is_none())
