@@ -18,7 +18,7 @@ use crate::text::message;
 /// How often a law is mended at its least failures before it is given up.
 const MOST_MENDINGS: usize = 7;
 /// Beyond this many cells with an output, only the two likeliest numerations are tried.
-const MOST_CELLS_FOR_ALL: usize = 70_000;
+const MOST_CELLS_FOR_ALL: usize = 90_000;
 
 /// What a proof is wanted for.
 pub(crate) trait Objective {

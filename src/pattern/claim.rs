@@ -11,6 +11,7 @@ use super::scope::Scope;
 use super::variable::Variable;
 use super::wording::bracketed;
 use crate::lang::Value;
+use crate::prover::LawAutomaton;
 use crate::table::Quantity;
 
 /// A formula for one quantity of a game, with its domain and its [`Status`].
@@ -35,18 +36,20 @@ pub(super) enum Statement {
     Equals(Expr),
     /// Its period is too long to spell out. The formula is for code, unless that is too long too.
     Repeats(Periodicity, Option<Expr>),
+    /// It has no formula.
+    Follows(LawAutomaton),
 }
 
 /// Why a claim is believed, or that it is not. `Display` says so in a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// A theorem that covers the game makes the claim true everywhere.
+    /// A theorem that covers the game, or the prover, makes the claim true everywhere.
     #[non_exhaustive]
     Proved {
-        /// The theorem's name.
+        /// The theorem's name, or the prover's method.
         theorem: String,
-        /// How many values the theorem needs.
+        /// How many values the theorem needs. The prover needs none.
         cells: usize,
     },
     /// The claim is right wherever it was tried, and may be wrong elsewhere.
@@ -96,7 +99,18 @@ impl Claim {
         match &self.statement {
             Statement::Equals(formula) => Some(formula),
             Statement::Repeats(_, formula) => formula.as_ref(),
+            Statement::Follows(_) => None,
         }
+    }
+
+    pub(super) fn automaton(&self) -> Option<&LawAutomaton> {
+        if let Statement::Follows(automaton) = &self.statement { Some(automaton) } else { None }
+    }
+
+    /// False for an automaton, which the language of game files cannot write. `Display` then gives
+    /// a sentence.
+    pub fn can_be_checked(&self) -> bool {
+        self.automaton().is_none()
     }
 
     /// Whether it needs the built-in function of this name.
@@ -164,6 +178,7 @@ impl fmt::Display for Claim {
                 let rise = if saltus == 0 { String::new() } else { format!(" + {saltus}") };
                 write!(f, "{n} < {start} or {name} == {name}({n} - {period}){rise}")
             }
+            Statement::Follows(automaton) => f.write_str(&automaton.summary(self.subject)),
         }
     }
 }
@@ -177,6 +192,7 @@ impl PartialEq<str> for Claim {
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Proved { theorem, cells: 0 } => write!(f, "proved by {theorem}"),
             Self::Proved { theorem, cells } => {
                 write!(f, "proved by {theorem}, from the first {cells} values")
             }

@@ -13,7 +13,7 @@ use super::restrictions::Topic;
 use super::rounds::{self, Need, Round};
 use super::variable::Variable;
 use super::wording::Wording;
-use super::{Conclusion, Findings, Law, observations, periods};
+use super::{Conclusion, Findings, Law, observations, periods, proving};
 use crate::budget::{Budget, STEPS_PER_SECOND};
 use crate::error::Result;
 use crate::table::{Quantity, Table, Tabulator};
@@ -89,8 +89,8 @@ impl Finder {
         self.find(table, None, &self.budget, &mut |_| ())
     }
 
-    /// Makes the tabulator's table and finds its laws, with proofs where a theorem covers the game,
-    /// and with tests on cells beyond the table while they are cheap.
+    /// Makes the tabulator's table and finds its laws, with proofs where a theorem or the
+    /// [prover](crate::prover) covers the game, and with tests on cells beyond the table while they are cheap.
     ///
     /// No other job should be working under the tabulator's [`Budget`].
     pub fn in_game(&self, tabulator: &mut Tabulator) -> Result<Findings> {
@@ -114,6 +114,18 @@ impl Finder {
     }
 
     fn probing(
+        &self,
+        tabulator: &mut Tabulator,
+        table: &Table,
+        tell: &mut dyn FnMut(&Law),
+    ) -> Result<Findings> {
+        let mut findings = self.conjectures_in(tabulator, table, tell)?;
+        let steps = (self.effort.as_secs_f64() * STEPS_PER_SECOND as f64) as u64 / 10;
+        proving::decide(&mut findings, tabulator, table, steps).map(|()| findings)
+    }
+
+    /// The laws as they stand before the prover sees them.
+    pub(super) fn conjectures_in(
         &self,
         tabulator: &mut Tabulator,
         table: &Table,

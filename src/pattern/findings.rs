@@ -146,7 +146,8 @@ impl Findings {
                 conditions => format!("  only for: {conditions}\n"),
             };
             let (sentence, claim) = (printable(&law.sentence), printable(claim));
-            format!("{sentence}\n  {}\n{scope}  claim: {claim}\n", law.status())
+            let claim = law.claim.can_be_checked().then(|| format!("  claim: {claim}\n"));
+            format!("{sentence}\n  {}\n{scope}{}", law.status(), claim.unwrap_or_default())
         };
         let list = |heading: &str, items: &[String]| {
             let lines = items.iter().map(|item| format!("  - {}\n", printable(item)));

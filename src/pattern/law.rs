@@ -31,6 +31,8 @@ pub enum Kind {
     Fold,
     /// A small expression, perhaps with cases.
     Expression,
+    /// An automaton on the digits of the axes, which the prover has found.
+    Automaton,
 }
 
 impl Kind {
@@ -48,6 +50,7 @@ impl Kind {
             Self::Beatty => "beatty",
             Self::Fold => "fold",
             Self::Expression => "expression",
+            Self::Automaton => "automaton",
         }
     }
 }
@@ -118,8 +121,7 @@ impl Law {
             Status::Refuted { .. } => ("refuted", json!({})),
         };
         let claim = &self.claim;
-        let mut object =
-            json!({"kind": self.kind.name(), "status": status, "claim": claim.to_string()});
+        let mut object = json!({"kind": self.kind.name(), "status": status, "claim": claim.can_be_checked().then(|| claim.to_string())});
         let period = self.periodicity.map(|Periodicity { period, preperiod, saltus }| {
             let [preperiod, saltus] = [preperiod, saltus].map(json_integer);
             json!({"period": json_integer(period), "preperiod": preperiod, "saltus": saltus})

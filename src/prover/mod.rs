@@ -110,7 +110,7 @@ impl Prover {
 
     pub(crate) fn prove_within(&self, claim: &str, steps: u64) -> Result<ProofReport> {
         let report = ProofReport::new(self, subject_of(claim, Hint::Claim)?, Some(claim));
-        let mut seen = match self.on_table(claim, GLANCE_SIDE, GLANCE_STEPS)? {
+        let mut seen = match self.on_table(claim, GLANCE_SIDE, GLANCE_STEPS.min(steps / 4))? {
             Some(Ok(cells)) if self.open_axes() == 0 => return report.by_table(cells),
             Some(Err(refutation)) if refutation.is_first => return Ok(report.refuted(refutation)),
             glance => glance.and_then(|verdict| verdict.err()),
@@ -163,7 +163,11 @@ impl Prover {
                 quantity.in_claims()
             )));
         }
-        self.on_table(&format!("{0} == {0}", quantity.in_claims()), GLANCE_SIDE, GLANCE_STEPS)?;
+        self.on_table(
+            &format!("{0} == {0}", quantity.in_claims()),
+            GLANCE_SIDE,
+            GLANCE_STEPS.min(steps / 4),
+        )?;
         let report = ProofReport::new(self, quantity, None);
         match self.by_automata(CellQuestion::Law, quantity, steps)? {
             (answers, None) => report.by_proofs(answers),

@@ -19,6 +19,7 @@ use crate::table::Quantity;
 use crate::text::{did_you_mean, printable, wrapped};
 use function::{Functions, INDENT};
 pub(super) use helpers::{calls, mentions};
+pub(super) use names::safe as safe_names;
 use part::Part;
 
 /// Holds the code in C++ and Rust, apart from the names of the program that it is pasted into.
@@ -71,6 +72,11 @@ impl Findings {
     pub fn code(&self, language: Language) -> Result<String> {
         let best =
             self.best().ok_or_else(|| Error::bad_input(self.shortfall().unwrap_or_default()))?;
+        if let Some(automaton) = best.claim.automaton() {
+            let lows = self.axes.iter().zip(&best.claim.scope.domains);
+            let cells = lows.map(|(axis, domain)| format!("{axis} >= {}", domain.low)).join(", ");
+            return Ok(automaton.file(best.claim.subject, [&self.title, &cells], language));
+        }
         let first = Part::of(best, language)?;
         let own_losing = self
             .laws
@@ -87,10 +93,10 @@ impl Findings {
     }
 
     fn file(&self, language: Language, parts: &[Part], is_losing_derived: bool) -> String {
-        let (dialect, comment, gap) = match language {
-            Language::Python => (Dialect::Python, "# ", "\n\n\n"),
-            Language::Cpp => (Dialect::Cpp, "// ", "\n\n"),
-            Language::Rust => (Dialect::Rust, "// ", "\n\n"),
+        let (dialect, gap) = match language {
+            Language::Python => (Dialect::Python, "\n\n\n"),
+            Language::Cpp => (Dialect::Cpp, "\n\n"),
+            Language::Rust => (Dialect::Rust, "\n\n"),
         };
         let (axes, domains) = (names::safe(&self.axes, language), &parts[0].claim.scope.domains);
         let mut bounds = Bounds::new(domains, 1e18);
@@ -122,11 +128,16 @@ impl Findings {
 
         let title = format!("{}, as found by grundy.", self.title);
         let notes = parts.iter().flat_map(|part| part.notes(&self.axes)).chain([title]);
-        // A backslash or its trigraph at the end of a C++ comment would swallow the next line.
-        let inert = |note: String| printable(&note).replace('\\', "/").replace("??/", "?? /");
-        let header = notes.map(|note| commented(&inert(note), comment)).join("\n");
-        format!("{header}\n\n{code}\n")
+        format!("{}\n\n{code}\n", header(&notes.collect_vec(), language))
     }
+}
+
+/// The comment at the top of a file.
+pub(super) fn header(notes: &[String], language: Language) -> String {
+    let margin = if language == Language::Python { "# " } else { "// " };
+    // A backslash or its trigraph at the end of a C++ comment would swallow the next line.
+    let inert = |note: &String| printable(note).replace('\\', "/").replace("??/", "?? /");
+    notes.iter().map(|note| commented(&inert(note), margin)).join("\n")
 }
 
 fn in_python(body: &str) -> String {
@@ -164,7 +175,7 @@ fn in_cpp(body: &str, exports: &str, is_wide: bool) -> String {
     )
 }
 
-fn in_rust(body: &str, is_wide: bool) -> String {
+pub(super) fn in_rust(body: &str, is_wide: bool) -> String {
     let body = format!("pub type Int = {};\n\n{body}", if is_wide { "i128" } else { "i64" });
     let indented = body.lines().map(|line| format!("{INDENT}{line}").trim_end().to_owned());
     format!(

@@ -14,7 +14,7 @@ const RESERVED: &str = "sg losing value remoteness winning_moves unchecked_losin
     unsafe unsized use virtual where";
 
 /// The axes under names that the language, the code and a program around it have no other use for.
-pub(super) fn safe(axes: &[Variable], language: Language) -> Vec<Variable> {
+pub(in crate::pattern) fn safe(axes: &[Variable], language: Language) -> Vec<Variable> {
     let helpers = helpers::all(language);
     let is_taken = |name: &str| match language {
         // Any word may be a macro, from a header or from a contestant's template.

@@ -6,9 +6,11 @@ use crate::automata::Readout;
 use crate::error::{Error, Result};
 use crate::induction::Encoding;
 use crate::pattern::Language;
+use crate::pattern::emit::{header, in_rust, safe_names};
+use crate::pattern::variable::{Coding, Variable};
 use crate::prover::{LawAutomaton, ProofReport};
 use crate::table::Quantity;
-use crate::text::{message, printable, wrapped};
+use crate::text::{message, wrapped};
 
 const WIDTH: usize = 96;
 /// The digits of 64-bit numbers, and a few more for an answer that is longer than its inputs.
@@ -16,19 +18,17 @@ const WEIGHT_BITS: u64 = 100;
 
 /// The templates of one language. `$` marks what is filled in.
 struct Template {
-    comment: &'static str,
     frame: &'static str,
     /// Follows the inputs' digits to a state, and gives its answer.
     by_state: &'static str,
     /// Follows every digit of the answer too, and keeps the run that is accepted.
     by_search: &'static str,
     parameter: &'static str,
-    /// How a loss is told from the answer.
-    losing: &'static str,
+    /// One function that users call.
+    function: &'static str,
 }
 
 const PYTHON: Template = Template {
-    comment: "# ",
     frame: "
 _NEXT = [$next]
 _ANSWERS = [$answers]
@@ -38,15 +38,11 @@ def _answer(left: list[int]) -> int:
     if min(left) < 0:
         raise ValueError(\"the law does not cover this position\")
     weights = [1, $second]
-    while weights[-1] <= max(left) << 32:
-        weights.append($a * weights[-1] + $b * weights[-2])
+    while weights[-1] <= (max(left) + 1) << 64:
+        weights.append($a * weights[-1]$b_python)
 $body
     raise ValueError(\"the law does not cover this position\")
-
-
-def $name($parameters) -> $type:
-    return $result
-",
+$functions",
     by_state: "    node = $start
     for weight in reversed(weights):
         for turn, number in enumerate(left):
@@ -67,29 +63,24 @@ def $name($parameters) -> $type:
         if _ANSWERS[node] >= 0:
             return value",
     parameter: "$: int",
-    losing: "bool",
+    function: "\n\ndef $name($parameters) -> $type:\n    return $result\n",
 };
 
 const CPP: Template = Template {
-    comment: "// ",
     frame: "namespace grundy_law {
 const signed next_node[] = {$next};
 const signed answers[] = {$answers};
 
-inline long long answer(__int128 (&&left)[$count]) {
+inline long long answer_(__int128 (&&left)[$count]) {
     const char* refusal = \"the law does not cover this position\";
     for (auto number : left) if (number < 0) throw refusal;
     __int128 weights[$length] = {1, $second};
-    for (signed i = 2; i < $length; i++) weights[i] = $a * weights[i - 1] + $b * weights[i - 2];
+    for (signed i = 2; i < $length; i++) weights[i] = $a * weights[i - 1]$b_other;
 $body
     throw refusal;
 }
 }
-
-inline $type $name($parameters) {
-    return grundy_law::$result;
-}
-",
+$functions",
     by_state: "    signed node = $start;
     for (signed place = $length - 1; place >= 0; place--) {
         for (auto& number : left) {
@@ -120,24 +111,21 @@ inline $type $name($parameters) {
         if (value >= 0 && value >> 63 == 0 && answers[state] >= 0) return (long long)value;
     }",
     parameter: "long long $",
-    losing: "bool",
+    function: "\ninline $type $name($parameters) {\n    return grundy_law::$result;\n}\n",
 };
 
 const RUST: Template = Template {
-    comment: "// ",
-    frame: "pub fn $name($parameters) -> $type {
-    const NEXT: &[usize] = &[$next];
-    const ANSWERS: &[i64] = &[$answers];
-    fn answer(mut left: [i128; $count]) -> i64 {
+    frame: "const NEXT: &[usize] = &[$next];
+const ANSWERS: &[Int] = &[$answers];
+
+fn _answer(mut left: [i128; $count]) -> Int {
     assert!(left.iter().all(|&number| number >= 0), \"the law does not cover this position\");
     let mut weights = vec![1i128, $second];
-    (2..$length).for_each(|i| weights.push($a * weights[i - 1] + $b * weights[i - 2]));
+    (2..$length).for_each(|i| weights.push($a * weights[i - 1]$b_other));
 $body
     found.expect(\"the law does not cover this position\")
-    }
-    $result
 }
-",
+$functions",
     by_state: "    let mut node = $start;
     for weight in weights.into_iter().rev() {
         for number in &mut left {
@@ -157,23 +145,40 @@ $body
         left = left.map(|number| number % weight);
     }
     let accepted = runs.into_iter().find(|run| ANSWERS[run.0] >= 0);
-    let found = accepted.and_then(|run| i64::try_from(run.1).ok());",
-    parameter: "$: i64",
-    losing: "bool",
+    let found = accepted.filter(|run| run.1 >> 63 == 0).map(|run| run.1 as Int);",
+    parameter: "$: Int",
+    function: "\npub fn $name($parameters) -> $type {\n    $result\n}\n",
 };
 
 impl LawAutomaton {
-    /// `names` are those of the inputs, made safe for the language.
-    pub(in crate::pattern) fn code(
+    /// A file that defines `losing(...)`, and `sg(...)` if that is the subject.
+    pub(in crate::pattern) fn file(
         &self,
         subject: Quantity,
-        names: &[String],
+        [title, cells]: [&str; 2],
         language: Language,
     ) -> String {
+        let notes = [
+            format!("Status of {}: proved by induction.", subject.in_claims()),
+            format!("{}.", self.summary(subject)),
+            format!("For positions with {cells}."),
+            format!("{title}, as found by grundy."),
+        ];
+        let axis =
+            |name: &String| Variable { name: name.clone(), coding: Coding::Plain, is_param: false };
+        let axes = self.inputs.iter().map(|input| axis(&input.name)).collect_vec();
+        let names = safe_names(&axes, language).into_iter().map(|axis| axis.name).collect_vec();
+        let code = self.code(subject, &names, language);
+        let code =
+            if language == Language::Rust { in_rust(code.trim_end(), false) + "\n" } else { code };
+        format!("{}\n\n{code}", header(&notes, language))
+    }
+
+    fn code(&self, subject: Quantity, names: &[String], language: Language) -> String {
         let (template, number, [open, close]) = match language {
             Language::Python => (&PYTHON, "int", ["_answer([", "])"]),
-            Language::Cpp => (&CPP, "long long", ["answer({", "})"]),
-            Language::Rust => (&RUST, "i64", ["answer([", "])"]),
+            Language::Cpp => (&CPP, "long long", ["answer_({", "})"]),
+            Language::Rust => (&RUST, "Int", ["_answer([", "])"]),
         };
         let wide = |name: &str| match language {
             Language::Python => name.to_owned(),
@@ -186,7 +191,18 @@ impl LawAutomaton {
                 + &if input.floor < 0 { format!(" + {}", -input.floor) } else { String::new() }
         });
         let call = format!("{open}{}{close}", { shifted }.join(", "));
-        let is_outcome = subject == Quantity::Outcome;
+        let parameters = names.iter().map(|name| template.parameter.replace('$', name)).join(", ");
+        let function = |(name, ty, result): (&str, &str, &str)| {
+            let typed = template.function.replace("$name", name).replace("$type", ty);
+            typed.replace("$parameters", &parameters).replace("$result", result)
+        };
+        let functions =
+            [("sg", number, &*call), ("losing", "bool", &format!("{call} == 0"))].map(function);
+        let lag = |weight: &str| match self.numeration.b {
+            0 => String::new(),
+            -1 => format!(" - {weight}"),
+            b => format!(" + {b} * {weight}"),
+        };
         let worth = match (self.encoding, language) {
             (Encoding::Track(Readout::Place), Language::Rust) => "_place as i128",
             (Encoding::Track(Readout::Place), _) => "place",
@@ -212,7 +228,8 @@ impl LawAutomaton {
             ),
             ("$next", table(&mut self.next.iter().map(|&node| node.into()))),
             ("$a", self.numeration.a.to_string()),
-            ("$b", self.numeration.b.to_string()),
+            ("$b_python", lag("weights[-2]")),
+            ("$b_other", lag("weights[i - 2]")),
             ("$second", self.numeration.first_weights()[1].to_string()),
             ("$radix", self.numeration.radix().to_string()),
             (
@@ -227,13 +244,7 @@ impl LawAutomaton {
             ("$states", self.answers.len().to_string()),
             ("$count", self.inputs.len().to_string()),
             ("$worth", worth.into()),
-            ("$name", subject.in_claims().into()),
-            ("$type", if is_outcome { template.losing } else { number }.into()),
-            (
-                "$parameters",
-                names.iter().map(|name| template.parameter.replace('$', name)).join(", "),
-            ),
-            ("$result", if is_outcome { format!("{call} == 0") } else { call }),
+            ("$functions", functions[usize::from(subject == Quantity::Outcome)..].concat()),
         ];
         fillings
             .iter()
@@ -249,18 +260,6 @@ impl ProofReport {
             Error::bad_input("this proof has no single automaton to write as code")
                 .with_note(message![Pattern, " writes a formula or a recursion as code"])
         })?;
-        let names = automaton.inputs.iter().map(|input| &*input.name);
-        let names = super::safe_names(names, language);
-        let notes = [
-            format!("{}.", automaton.summary(self.subject())),
-            format!("Proved for {}, by induction.", self.cells()),
-            format!("{}, as found by grundy.", self.title()),
-        ];
-        let margin = if language == Language::Python { PYTHON.comment } else { CPP.comment };
-        // A backslash or its trigraph at the end of a C++ comment would swallow the next line.
-        let inert = |note: &String| printable(note).replace('\\', "/").replace("??/", "?? /");
-        let lines = notes.iter().flat_map(|note| wrapped(&inert(note), WIDTH).collect_vec());
-        let header = lines.map(|line| format!("{margin}{line}\n")).join("");
-        Ok(format!("{header}\n{}", automaton.code(self.subject(), &names, language)))
+        Ok(automaton.file(self.subject(), [self.title(), self.cells()], language))
     }
 }

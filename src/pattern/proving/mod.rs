@@ -1,18 +1,16 @@
-//! Where the finder and the prover meet: formulas for proofs, and proofs for formulas.
+//! Where the finder and the prover meet: proofs for formulas, and formulas for proofs.
 
 mod code;
+mod conjectures;
 
 use std::time::Duration;
 
-use super::{Finder, Language};
+pub(super) use self::conjectures::decide;
+use super::Finder;
 use crate::budget::STEPS_PER_SECOND;
 use crate::error::Result;
 use crate::prover::{ProofReport, ProofStatus, Prover};
 use crate::table::Quantity;
-
-fn safe_names<'a>(names: impl Iterator<Item = &'a str>, _: Language) -> Vec<String> {
-    names.map(String::from).collect()
-}
 
 impl Finder {
     /// Finds a law for all of a prover's cells, and proves it. The law is a formula if the finder
@@ -27,17 +25,22 @@ impl Finder {
             return Ok(by_automaton);
         };
         let effort = Duration::from_secs_f64((steps / 4) as f64 / STEPS_PER_SECOND as f64);
-        let findings = Self::new().with_effort(effort).in_table_of(&mut tabulator, &table)?;
+        let findings =
+            Self::new().with_effort(effort).conjectures_in(&mut tabulator, &table, &mut |_| ())?;
         let claims = findings.laws().iter().map(|law| law.claim());
-        for claim in claims.filter(|claim| claim.is_whole() && claim.subject() == quantity).take(1)
+        let claims = claims.filter(|claim| claim.is_whole() && claim.subject() == quantity);
+        for claim in claims
+            .map(ToString::to_string)
+            .take(1)
+            .chain(conjectures::maximum_nim(&table).map(|law| law.claim.to_string()))
         {
             // A formula may fail outside the table, and may even fault there.
-            if let Ok(report) = prover.prove_within(&claim.to_string(), steps / 4)
+            if let Ok(report) = prover.prove_within(&claim, steps / 4)
                 && report.status() == ProofStatus::Proved
             {
                 return Ok(report);
             }
         }
-        prover.briefly(0, || Ok(())).map(|_| by_automaton)
+        tabulator.budget().check().map(|()| by_automaton)
     }
 }

@@ -177,6 +177,7 @@ impl Axes {
             fixed: Vec::new(),
             uses_start,
             notes,
+            settings: settings.into(),
             stages: HashMap::new(),
             budget: budget.clone(),
         };

@@ -17,7 +17,7 @@ use self::value::Origin;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::lang::{Formula, Globals, Items, Type, Value};
-use crate::rules::{FieldType, GameFile};
+use crate::rules::{FieldType, GameFile, Setting};
 
 /// How many choices of the params keep what was worked out for them.
 const MOST_STAGES: usize = 256;
@@ -57,6 +57,8 @@ pub(crate) struct Axes {
     pub uses_start: bool,
     /// What the user should know of how a setting was read.
     pub notes: Vec<String>,
+    /// The settings that it was made from.
+    pub settings: Vec<Setting>,
     stages: HashMap<Choice, Stage>,
     budget: Budget,
 }

@@ -182,6 +182,14 @@ impl Tabulator {
         !self.axes.uses_start && self.filter.is_none() && roles.eq([super::axes::Role::Argument(0)])
     }
 
+    /// The game file, with the settings that make no axis, unless one reads a file.
+    pub(crate) fn fixed_settings(&mut self) -> Option<(GameFile, Vec<Setting>)> {
+        let is_fixed = |setting: &&Setting| !self.axis_names().contains(setting.name());
+        let fixed = self.axes.settings.iter().filter(is_fixed).cloned().collect_vec();
+        let reads_a_file = fixed.iter().any(|setting| setting.value.text.trim().starts_with('@'));
+        Some((self.subject.as_file().filter(|_| !reads_a_file)?.file.clone(), fixed))
+    }
+
     /// The rules of a game file, unless a param differs from cell to cell.
     pub fn rules(&mut self) -> Result<Option<Rules>> {
         let fixed = self.axes.fixed.clone();
