@@ -15,7 +15,7 @@ pub(super) const LOST: u64 = 1;
 pub(super) const WON: u64 = 2;
 
 /// How an automaton gives a position's answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Encoding {
     /// Its output is [`LOST`] or [`WON`].
     Outcomes,

@@ -22,6 +22,8 @@ const MOST_HELD_BACK: usize = 4000;
 /// state 1 is the start.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Hypothesis {
+    pub numeration: Numeration,
+    pub encoding: Encoding,
     letters: usize,
     next: Vec<u32>,
     outputs: Vec<u64>,
@@ -30,8 +32,6 @@ pub(super) struct Hypothesis {
 /// Writes cells as strings of letters, packed into one number.
 struct Speller {
     radix: u128,
-    /// The bits of one letter.
-    bits: u32,
     /// The digits of each number below the side, a letter apart.
     spread: Vec<u128>,
     weights: Vec<u64>,
@@ -85,13 +85,13 @@ pub(super) fn learn(
                 spread[(number - weight) as usize] + (1 << (bits * place as u32));
         }
     }
-    let speller = Speller { radix: numeration.radix() as u128, bits, spread, weights, encoding };
+    let speller = Speller { radix: numeration.radix() as u128, spread, weights, encoding };
     let word = |cell: usize| speller.word(sample.point(cell), sample.values[cell]);
     let words = cells.iter().filter_map(|&cell| word(cell as usize));
     let (mut known, later): (Vec<_>, Vec<_>) =
         words.partition(|word| word.0 >> (bits * length as u32) == 0);
     known.sort_unstable();
-    let Some(hypothesis) = merge(known, length, letters, speller.bits, budget)? else {
+    let Some(hypothesis) = merge(known, length, (numeration, encoding), letters, budget)? else {
         return Ok(None);
     };
 
@@ -110,10 +110,11 @@ pub(super) fn learn(
 fn merge(
     words: Vec<(u128, u64)>,
     length: usize,
+    (numeration, encoding): (Numeration, Encoding),
     letters: usize,
-    bits: u32,
     budget: &Budget,
 ) -> Result<Option<Hypothesis>> {
+    let bits = letters.next_power_of_two().ilog2();
     let most_states = (16 + 3 * (words.len() * length).isqrt()).min(MOST_STATES);
     // For each number of letters to come, each prefix with a digest of what its endings give.
     let mut levels = vec![words];
@@ -143,8 +144,13 @@ fn merge(
         std::iter::repeat_n(0, length + 1).scan(0, chain).map(|dead| (dead, 0)).collect();
     let mut prefixes = vec![(0, 0), (0, 0)];
     signature(0, 0).for_each(|digest| _ = states.try_insert(digest, 1));
-    let mut hypothesis =
-        Hypothesis { letters, next: vec![0; letters], outputs: vec![0, at(&levels[0], 0)] };
+    let mut hypothesis = Hypothesis {
+        numeration,
+        encoding,
+        letters,
+        next: vec![0; letters],
+        outputs: vec![0, at(&levels[0], 0)],
+    };
     for state in 1.. {
         let Some(&(prefix, used)) = prefixes.get(state) else { break };
         if used == length || state > most_states {
@@ -171,10 +177,11 @@ impl Hypothesis {
     /// the digits need.
     pub fn periodic(
         sample: &Sample,
-        base: usize,
+        numeration: Numeration,
         encoding: Encoding,
         budget: &Budget,
     ) -> Result<Option<Self>> {
+        let base = numeration.radix();
         let (cells, letters) =
             (0..sample.values.len(), base.saturating_pow(sample.dimensions as u32));
         if cells.len() > MOST_CELLS_FOR_PERIODS || letters > MOST_LETTERS {
@@ -233,7 +240,11 @@ impl Hypothesis {
         cells.for_each(|cell| {
             outputs[state(&mut sample.point(cell).iter().map(|&at| at as usize))] = output(cell)
         });
-        Ok(Some(Self { letters, next, outputs }))
+        Ok(Some(Self { numeration, encoding, letters, next, outputs }))
+    }
+
+    pub fn states(&self) -> usize {
+        self.outputs.len()
     }
 
     pub fn automaton(&self, logic: &Logic, tracks: &[Track]) -> Result<Automaton> {

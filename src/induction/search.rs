@@ -12,13 +12,18 @@ use super::{
 use crate::automata::{Automaton, Logic, Numeration, Readout};
 use crate::budget::Budget;
 use crate::error::{Error, Limit};
+use crate::ordering::Ordered;
 use crate::rules::Rules;
 use crate::text::message;
 
 /// How often a law is mended at its least failures before it is given up.
 const MOST_MENDINGS: usize = 7;
-/// Beyond this many cells with an output, only the two likeliest numerations are tried.
-const MOST_CELLS_FOR_ALL: usize = 90_000;
+/// While a table costs less than this, a larger one is a better bet than another numeration.
+const DEAR_TABLE: u64 = 1_500_000;
+/// The most cells with an output on which other bases are tried, and other numerations.
+const MOST_CELLS_FOR_ALL: [usize; 2] = [90_000, 30_000];
+/// Of the guesses in those numerations, so many of the smallest are checked.
+const MOST_LONG_SHOTS: usize = 3;
 
 /// What a proof is wanted for.
 pub(crate) trait Objective {
@@ -50,14 +55,14 @@ pub(crate) struct ProofSearch<'a> {
     setback: Option<Obstacle>,
 }
 
-/// The numerations that a law is looked for in, the likeliest first.
-fn numerations() -> impl Iterator<Item = Numeration> {
+/// The numerations that a law is looked for in after base 2 and Zeckendorf form.
+fn other_numerations() -> impl Iterator<Item = Numeration> {
     let bases = [3, 5, 6, 7, 10, 11, 12, 13, 14, 15, 18, 20, 24, 30]
         .into_iter()
         .filter_map(Numeration::base);
     let quadratic = iproduct!(2..=6, -1..=6).filter(|&(a, b)| b != 0 && b <= a && a + b > 1);
     let quadratic = quadratic.map(|(a, b)| Numeration { a, b });
-    [Numeration::BINARY, Numeration::ZECKENDORF].into_iter().chain(bases).chain(quadratic)
+    bases.chain(quadratic)
 }
 
 impl<'a> ProofSearch<'a> {
@@ -276,7 +281,7 @@ impl<'a> ProofSearch<'a> {
             };
             if let Some(sample) = &sample {
                 *cells = sample.values.len();
-                if self.learn_from(sample, has_values, &mut seen)? {
+                if self.learn_from(sample, has_values, last_cost >= DEAR_TABLE, &mut seen)? {
                     return Ok(true);
                 }
             }
@@ -298,64 +303,88 @@ impl<'a> ProofSearch<'a> {
         Ok(false)
     }
 
+    /// Tries the likeliest numerations, and with `is_thorough` the best guesses in all others.
     fn learn_from(
         &mut self,
         sample: &Sample,
         has_values: bool,
-        seen: &mut HashSet<(Numeration, Hypothesis)>,
+        is_thorough: bool,
+        seen: &mut HashSet<Hypothesis>,
     ) -> Attempt<bool> {
         let cells = (0..sample.values.len() as u32)
             .filter(|&at| has_values || sample.values[at as usize] == 0);
-        let (cells, largest) =
-            (cells.collect_vec(), sample.values.iter().max().copied().unwrap_or(0));
-        let encodings = match largest {
+        let largest = |cells: usize| sample.values[..cells].iter().max().copied().unwrap_or(0);
+        let (cells, all) = (cells.collect_vec(), sample.values.len());
+        let encodings = match largest(all) {
             _ if !has_values => &[Encoding::Outcomes][..],
-            ..3 => &[Encoding::Outputs],
-            3..64 => &[
+            64.. => &[Encoding::Track(Readout::Value)],
+            most if most == largest(all / 16) => &[Encoding::Outputs],
+            _ => &[
                 Encoding::Outputs,
                 Encoding::Track(Readout::Value),
                 Encoding::Track(Readout::Place),
             ],
-            _ => &[Encoding::Track(Readout::Value)],
         };
-        let all = match self.numeration {
-            Some(needed) => vec![needed],
-            None => numerations()
-                .take(if cells.len() > MOST_CELLS_FOR_ALL { 2 } else { usize::MAX })
-                .collect(),
-        };
-        let by_period = all[0].as_base().filter(|_| !matches!(encodings[0], Encoding::Track(_)));
-        let by_period = by_period.map(|base| (all[0], encodings[0], Some(base as usize)));
-        let by_digits =
-            iproduct!(all, encodings).map(|(numeration, &encoding)| (numeration, encoding, None));
-        for (numeration, encoding, base) in by_period.into_iter().chain(by_digits) {
-            let hypothesis = match base {
-                _ if matches!(self.games.get(&numeration), Some(None)) => None,
-                Some(base) => Hypothesis::periodic(sample, base, encoding, &self.budget)?,
-                None => learn(sample, &cells, numeration, encoding, &self.budget)?,
-            };
-            let Some(hypothesis) = hypothesis else { continue };
-            if seen.contains(&(numeration, hypothesis.clone())) {
-                continue;
+        let likely = self
+            .numeration
+            .map_or(vec![Numeration::BINARY, Numeration::ZECKENDORF], |needed| vec![needed]);
+        let budget = self.budget.clone();
+        if likely[0].as_base().is_some()
+            && !matches!(encodings[0], Encoding::Track(_))
+            && let Some(periodic) = Hypothesis::periodic(sample, likely[0], encodings[0], &budget)?
+            && self.test(periodic, sample, seen)?
+        {
+            return Ok(true);
+        }
+        for (numeration, &encoding) in iproduct!(likely, encodings) {
+            if let Some(hypothesis) = learn(sample, &cells, numeration, encoding, &budget)?
+                && self.test(hypothesis, sample, seen)?
+            {
+                return Ok(true);
             }
-            let pursue = |search: &mut Self| {
-                if !search.games.contains_key(&numeration) {
-                    let closed = search.close(numeration).ok();
-                    search.games.insert(numeration, closed);
-                }
-                let Some(closed) = search.games[&numeration].clone() else { return Ok(false) };
-                let Some(law) = learnt(&closed, sample, &hypothesis, encoding)? else {
-                    return Ok(false);
-                };
-                seen.insert((numeration, hypothesis.clone()));
-                // Nearer failures are left to a larger table.
-                search.pursue(&closed, law, closed.logic().length(256 * u128::from(sample.side)))
-            };
-            if self.try_to(1, 3, pursue)? {
+        }
+        let is_affordable = |numeration: &Numeration| {
+            cells.len() <= MOST_CELLS_FOR_ALL[usize::from(numeration.b != 0)]
+        };
+        let others = other_numerations()
+            .filter(|_| is_thorough && self.numeration.is_none())
+            .filter(is_affordable);
+        let mut hypotheses = Vec::new();
+        for (numeration, &encoding) in iproduct!(others, encodings) {
+            hypotheses.extend(
+                learn(sample, &cells, numeration, encoding, &budget)?
+                    .filter(|new| !seen.contains(new)),
+            );
+        }
+        for hypothesis in hypotheses.ordered_by(Hypothesis::states).take(MOST_LONG_SHOTS) {
+            if self.test(hypothesis, sample, seen)? {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn test(
+        &mut self,
+        hypothesis: Hypothesis,
+        sample: &Sample,
+        seen: &mut HashSet<Hypothesis>,
+    ) -> Attempt<bool> {
+        let numeration = hypothesis.numeration;
+        if seen.contains(&hypothesis) {
+            return Ok(false);
+        }
+        self.try_to(1, 3, |search| {
+            if !search.games.contains_key(&numeration) {
+                let closed = search.close(numeration).ok();
+                search.games.insert(numeration, closed);
+            }
+            let Some(closed) = search.games[&numeration].clone() else { return Ok(false) };
+            let Some(law) = learnt(&closed, sample, &hypothesis)? else { return Ok(false) };
+            seen.insert(hypothesis);
+            // Nearer failures are left to a larger table.
+            search.pursue(&closed, law, closed.logic().length(256 * u128::from(sample.side)))
+        })
     }
 
     /// Has a law checked. Failures of at least `far` digits are mended, the least first, and each
@@ -392,8 +421,8 @@ fn learnt(
     closed: &ClosedGame,
     sample: &Sample,
     hypothesis: &Hypothesis,
-    encoding: Encoding,
 ) -> Attempt<Option<AutomaticLaw>> {
+    let encoding = hypothesis.encoding;
     let (coordinates, logic) = (&closed.game().coordinates, closed.logic());
     let value = matches!(encoding, Encoding::Track(_)).then(|| coordinates.value_track(0));
     let tracks = coordinates.tracks(0).into_iter().chain(value).collect_vec();

@@ -26,6 +26,23 @@ impl Translator {
         if let Some(results) = self.on_lists(guard, native.name, args)? {
             return Ok(results);
         }
+        // These only move items about, so they can be run on the items' places.
+        if let ("slice" | "remove", [Symbolic::List(items), rest @ ..]) = (native.name, args)
+            && args[0].reads(&|_| true)
+            && native.types[0] == Type::ints()
+        {
+            let places = Symbolic::List((0..items.len() as i64).map(Symbolic::from).collect());
+            let moved = self.builtin(guard, native, &[&[places], rest].concat(), gives)?;
+            let item = |place: Symbolic| {
+                items[place.as_constant().expect("it is a place") as usize].clone()
+            };
+            let moved = self.then(moved, &mut Self::items)?.into_iter();
+            return Ok(moved
+                .map(|(guard, places)| {
+                    (guard, Symbolic::List(places.into_iter().map(item).collect()))
+                })
+                .collect());
+        }
         let numeration = numeration_of(native.name, args);
         if numeration == Some(self.logic.numeration) && args[0].reads(&|_| true) {
             if let Symbolic::Square(factor, root) = &args[0] {

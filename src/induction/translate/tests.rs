@@ -23,6 +23,7 @@ fn random_expression(template: &str, depth: u32, random: &mut Rng) -> String {
         "digits(#, 3)[-1]", "min(len(digits(#, 3)), 4)", "sum(k * k for k in 0..# % 4)", "gcd(# % 5, 6)",
         "max(k for k in 0..=# if k % 3 == 1)", "len(range(#, y, 3))", "(x / (x + y + 1))", "int(?)",
         "replace([1, x, y], # % 4, 9)[1:][0]", "([x, y] * (# % 3) + [@])[1]", "(x % 3) ** (y % 3)",
+        "[x, #, y][::2][1]", "remove([x, y, 3], # % 4)[1]",
     ];
     #[rustfmt::skip]
     const CONDITIONS: &[&str] = &[
