@@ -4,9 +4,10 @@ use num_bigint::BigUint;
 
 use super::check::{LOST, MaximumNim};
 use super::moves::MoveRelation;
+use super::search::outcomes;
 use super::{
-    Attempt, Branches, Coordinates, Encoding, Obstacle, PartRole, Proof, ProvedLaw, Symbolic,
-    Translator,
+    Attempt, AutomaticLaw, Branches, Coordinates, Encoding, Obstacle, PartRole, Proof, ProvedLaw,
+    Symbolic, Translator,
 };
 use crate::automata::{Automaton, LinearTerm, Readout};
 use crate::budget::Budget;
@@ -48,6 +49,23 @@ impl Proof {
             }
             ProvedLaw::MaximumNim(_) => "Levine's recurrence for Maximum Nim".into(),
         }
+    }
+
+    /// The proof's law, with just the outcomes.
+    pub fn outcomes(&self, law: &AutomaticLaw) -> Result<AutomaticLaw> {
+        let (value, logic) = (self.coordinates().value_track(0), self.closed().logic());
+        let lost = match law.encoding {
+            Encoding::Track(readout) => {
+                let zero = logic.point(&[value], &[(readout == Readout::Place).into()])?;
+                law.automaton.and(&zero)?.exists(&|track| track == value)?
+            }
+            _ => law.automaton.map(&|output| output & LOST)?,
+        };
+        Ok(AutomaticLaw {
+            automaton: outcomes(self.domain(), &lost)?,
+            encoding: Encoding::Outcomes,
+            prefix: None,
+        })
     }
 
     /// The answer of the position whose coordinates are these terms.

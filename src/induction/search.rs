@@ -14,7 +14,6 @@ use crate::budget::Budget;
 use crate::error::{Error, Limit};
 use crate::ordering::Ordered;
 use crate::rules::Rules;
-use crate::text::message;
 
 /// How often a law is mended at its least failures before it is given up.
 const MOST_MENDINGS: usize = 7;
@@ -53,6 +52,8 @@ pub(crate) struct ProofSearch<'a> {
     games: HashMap<Numeration, Option<ClosedGame>>,
     /// The first thing that went wrong while the search could go on.
     setback: Option<Obstacle>,
+    /// Why a proved law did not serve, so that another on this domain would not either.
+    dead_end: Option<Obstacle>,
 }
 
 /// The numerations that a law is looked for in after base 2 and Zeckendorf form.
@@ -87,6 +88,7 @@ impl<'a> ProofSearch<'a> {
             extent: Extent::Whole,
             games: HashMap::new(),
             setback: None,
+            dead_end: None,
         }
     }
 
@@ -143,7 +145,11 @@ impl<'a> ProofSearch<'a> {
         of: u64,
         work: impl FnOnce(&mut Self) -> Attempt<bool>,
     ) -> Attempt<bool> {
-        Ok(self.share(parts, of, work)?.unwrap_or_else(|obstacle| {
+        let result = self.share(parts, of, work)?;
+        if let Some(obstacle) = self.dead_end.take() {
+            return Err(obstacle);
+        }
+        Ok(result.unwrap_or_else(|obstacle| {
             self.setback.get_or_insert(obstacle);
             false
         }))
@@ -242,13 +248,7 @@ impl<'a> ProofSearch<'a> {
         let why =
             format!("no small automaton was found for the {what}, from a table of {cells} cells");
         Err(match self.setback.take() {
-            Some(Obstacle::Limit(_)) | None => {
-                Obstacle::Limit(Error::limit(Limit::Size, why).with_note(message![
-                    "more ",
-                    Effort,
-                    " makes the table larger"
-                ]))
-            }
+            Some(Obstacle::Limit(_)) | None => Obstacle::Limit(Error::limit(Limit::Size, why)),
             Some(other) => other,
         })
     }
@@ -392,7 +392,13 @@ impl<'a> ProofSearch<'a> {
     fn pursue(&mut self, closed: &ClosedGame, mut law: AutomaticLaw, far: usize) -> Attempt<bool> {
         for mendings in 0..=MOST_MENDINGS {
             let Discrepancy { wrong, mex } = match closed.certify(&law)? {
-                Ok(proof) => return self.objective.is_met_by(&proof),
+                Ok(proof) => {
+                    let is_met = self.objective.is_met_by(&proof);
+                    if let Err(obstacle @ Obstacle::Unsupported(_)) = &is_met {
+                        self.dead_end = Some(obstacle.clone());
+                    }
+                    return is_met;
+                }
                 Err(discrepancy) => discrepancy,
             };
             if wrong.shortest_length() < Some(far)
@@ -442,7 +448,7 @@ fn learnt(
     Ok(Some(law))
 }
 
-fn outcomes(positions: &Automaton, lost: &Automaton) -> crate::error::Result<Automaton> {
+pub(super) fn outcomes(positions: &Automaton, lost: &Automaton) -> crate::error::Result<Automaton> {
     positions.combine(lost, &|inside, lost| match (inside, lost) {
         (0, _) => 0,
         (_, 0) => WON,
@@ -469,7 +475,9 @@ fn conjectured(
     let ambiguous = answers
         .and(&answers.moved(value, other))?
         .and(&logic.less(&value.into(), &other.into())?)?;
-    if ambiguous.exists(&|track| track >= value)?.count()?.is_none() {
+    let positions = |answers: &Automaton| answers.onto(&coordinates.tracks(0));
+    if positions(&ambiguous)?.or(&closed.domain().minus(&positions(answers)?)?)?.count()?.is_none()
+    {
         return Ok(None);
     }
     let having =

@@ -37,11 +37,16 @@ pub(crate) struct AutomatonInput {
 }
 
 impl LawAutomaton {
-    pub(super) fn of(space: &CellSpace, proof: &Proof) -> Attempt<Option<Self>> {
+    pub(super) fn of(
+        space: &CellSpace,
+        proof: &Proof,
+        needs_values: bool,
+    ) -> Attempt<Option<Self>> {
         let (coordinates, logic) = (proof.coordinates(), proof.closed().logic());
         let (ProvedLaw::Automatic(law), None) = (proof.law(), &coordinates.remainder) else {
             return Ok(None);
         };
+        let law = &if needs_values { law.clone() } else { proof.outcomes(law)? };
         let cells = space.cells(logic, coordinates)?;
         let input = |place: usize| match &cells.values[place] {
             Symbolic::Number(term) => {

@@ -29,6 +29,8 @@ pub(super) struct CellSet {
     pub values: Vec<Symbolic>,
     /// The tracks by which a table orders its cells.
     pub order: Vec<Track>,
+    /// The same as terms, with the params that are pinned.
+    ranks: Vec<LinearTerm>,
 }
 
 impl CellSpace {
@@ -201,7 +203,12 @@ impl CellSpace {
             .map(|k| Coordinates::track(k % count, FIRST_SPARE_COPY + (k / count) as u32));
         let mut spare =
             || spare.next().ok_or_else(|| Obstacle::unsupported("there are too many axes"));
-        let mut cells = CellSet { all: logic.truth(true)?, values: Vec::new(), order: Vec::new() };
+        let mut cells = CellSet {
+            all: logic.truth(true)?,
+            values: Vec::new(),
+            order: Vec::new(),
+            ranks: Vec::new(),
+        };
         for name in &self.names {
             if name.is_fixed {
                 // Only a param can be a text here, and the rules hold that already.
@@ -255,6 +262,11 @@ impl CellSpace {
                         (0..).zip(items).map(numbered).try_collect()?
                     }
                     (one @ Symbolic::Number(_), _) => vec![(guard, one)],
+                    (Symbolic::Digits(_), _) => {
+                        return Err(Obstacle::unsupported(
+                            "the prover cannot take digits as an axis",
+                        ));
+                    }
                     (list, _) => translator
                         .members(guard.and(&logic.point(ordinal.as_slice(), &[0])?)?, list)?,
                 };
@@ -272,7 +284,7 @@ impl CellSpace {
             }
             if too_low {
                 let error = translator
-                    .error(format!("the prover cannot take `{}` so far below 0", name.name));
+                    .error(format!("the prover needs `{}` to be at least 0 if it is a param, and else at least -256", name.name));
                 return Err(if name.role == Role::Param {
                     Obstacle::Unsupported(error)
                 } else {
@@ -281,6 +293,7 @@ impl CellSpace {
             }
             cells.all = all.and(&logic.universe(term.tracks())?)?;
             cells.order.extend(ordinal.into_iter().chain(term.tracks()));
+            cells.ranks.extend(ordinal.map(LinearTerm::from).into_iter().chain([term.clone()]));
             cells.values.push(Symbolic::Number(term));
         }
         Ok(cells)
@@ -315,14 +328,22 @@ impl CellSet {
         let Some((numbers, alone)) = cells.least(&self.order)? else { return Ok(None) };
         let axis = |place: usize| {
             let name = &space.names[place];
-            (name.name.clone(), name.ty.clone(), self.value_of(place, &numbers))
+            let Symbolic::Number(term) = &self.values[place] else {
+                unreachable!("an axis has numbers")
+            };
+            (name.name.clone(), name.ty.clone(), self.value_of(term, &numbers))
         };
         Ok(Some((space.axes().map(axis).collect(), alone)))
     }
 
-    /// The value of a name that varies, when the tracks of `order` hold these numbers.
-    pub fn value_of(&self, place: usize, numbers: &[BigUint]) -> BigInt {
-        let Symbolic::Number(term) = &self.values[place] else { unreachable!("it is a number") };
+    /// Numbers by which a table orders this one cell among those of any params.
+    pub fn rank_of(&self, cell: &Automaton) -> Attempt<Vec<BigInt>> {
+        let numbers = cell.least(&self.order)?.map(|least| least.0).unwrap_or_default();
+        Ok(self.ranks.iter().map(|term| self.value_of(term, &numbers)).collect())
+    }
+
+    /// The value of a term, when the tracks of `order` hold these numbers.
+    fn value_of(&self, term: &LinearTerm, numbers: &[BigUint]) -> BigInt {
         let held =
             |track| self.order.iter().position(|&own| own == track).map(|at| numbers[at].clone());
         term.value(&|track, _| held(track).unwrap_or_default().into())

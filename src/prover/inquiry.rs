@@ -21,7 +21,7 @@ use crate::table::{Role, Supply};
 use crate::text::{Hint, json_integer};
 
 /// With at most this many choices of the params, each gets a proof of its own.
-const MOST_CHOICES: usize = 64;
+const MOST_CHOICES: usize = 128;
 /// Of more, so many are searched for a counterexample once one proof for all has failed.
 const FIRST_CHOICES: usize = 8;
 const EXTENTS: [Extent; 4] = [Extent::Narrow, Extent::Whole, Extent::Boxed, Extent::Reachable];
@@ -88,7 +88,7 @@ pub(super) fn settle(
         match result {
             Ok(()) => {
                 answers.count = inquiry.count;
-                return answers.keep(space, inquiry.proof.into_iter().collect());
+                return answers.keep(space, needs_values, inquiry.proof.into_iter().collect());
             }
             Err(obstacle)
                 if matches!(question, CellQuestion::Claim(_))
@@ -97,7 +97,12 @@ pub(super) fn settle(
                 setback = Some(obstacle);
                 choices.truncate(FIRST_CHOICES);
             }
-            Err(obstacle) => return Err(obstacle),
+            Err(obstacle) => {
+                let note = format!(
+                    "the params have over {MOST_CHOICES} choices, so one proof must serve for all"
+                );
+                return Err(obstacle.with_note(note));
+            }
         }
     }
     let roles = space.axes().map(|place| space.names[place].role == Role::Param).collect_vec();
@@ -125,13 +130,13 @@ pub(super) fn settle(
         least.is_first &= are_params_outermost || setback.is_none();
         answers.refutation = Some(least);
     }
-    setback.map_or_else(|| answers.keep(space, proofs), Err)
+    setback.map_or_else(|| answers.keep(space, needs_values, proofs), Err)
 }
 
 impl Answers {
-    fn keep(&mut self, space: &CellSpace, proofs: Vec<Proof>) -> Attempt<()> {
+    fn keep(&mut self, space: &CellSpace, needs_values: bool, proofs: Vec<Proof>) -> Attempt<()> {
         if let [proof] = &proofs[..] {
-            self.automaton = LawAutomaton::of(space, proof)?;
+            self.automaton = LawAutomaton::of(space, proof, needs_values)?;
         }
         (self.proofs, self.rules) = (proofs, Some(space.rules.clone()));
         Ok(())
@@ -192,7 +197,7 @@ struct CellInquiry<'a> {
     question: CellQuestion<'a>,
     condition: Option<&'a Formula>,
     proof: Option<Proof>,
-    /// A cell where the claim fails, with the values of its axes.
+    /// A cell where the claim fails, with its place in the order of a table.
     failure: Option<(Vec<BigInt>, Refutation)>,
     count: Option<BigUint>,
 }
@@ -315,7 +320,9 @@ impl CellInquiry<'_> {
             (_, Some(number)) => (name.clone(), json_integer(number)),
             _ => (name.clone(), value.to_string().into()),
         };
-        let sentence = format!("The claim fails at {}{answer}.", describe(point));
+        let place =
+            if point.is_empty() { String::new() } else { format!(" at {}", describe(point)) };
+        let sentence = format!("The claim fails{place}{answer}.");
         Ok(Refutation { point: point.iter().map(json).collect(), sentence, is_first })
     }
 
@@ -327,11 +334,15 @@ impl CellInquiry<'_> {
         fails: &Automaton,
         translator: &Translator,
     ) -> Attempt<bool> {
-        let doubtful = translator
-            .hazards
-            .iter()
-            .try_fold(fails.clone(), |all, hazard| all.or(&hazard.when))?;
-        let Some((point, cell)) = cells.least(self.space, &doubtful)? else { return Ok(true) };
+        let hazards = translator.hazards.iter().map(|hazard| &hazard.when);
+        let stopped =
+            { hazards }.try_fold(fails.logic().truth(false)?, |all, when| all.or(when))?;
+        // A loop that has lost a turn to a hazard may give any answer.
+        let fails = &fails.minus(&stopped)?;
+        let Some((point, cell)) = cells.least(self.space, &fails.or(&stopped)?)? else {
+            self.failure = None;
+            return Ok(true);
+        };
         // With a remainder on a track, a cell that fails may be none at all.
         let is_exact = proof.coordinates().remainder.is_none();
         let mut hazard = None;
@@ -340,7 +351,7 @@ impl CellInquiry<'_> {
         }
         if let Some((point, cell)) = cells.least(self.space, fails)?.filter(|_| is_exact) {
             let refutation = self.refutation(proof, &point, &cell, hazard.is_none())?;
-            self.failure = Some((point.into_iter().map(|axis| axis.2).collect(), refutation));
+            self.failure = Some((cells.rank_of(&cell)?, refutation));
         }
         match hazard.filter(|_| is_exact) {
             Some(fault @ Obstacle::Fault(_)) => {
@@ -349,6 +360,15 @@ impl CellInquiry<'_> {
             Some(other) if cells.all.is_within(proof.domain())? => Err(other.clone()),
             _ => Ok(is_exact && hazard.is_none()),
         }
+    }
+}
+
+fn blamed_on_the_claim(obstacle: Obstacle) -> Obstacle {
+    match obstacle {
+        Obstacle::Limit(error) if !error.is_halt() => Obstacle::unsupported(
+            "the game has a proved law, but the condition needs too many states: a modulus or a bound on a count of digits needs that many",
+        ),
+        other => other,
     }
 }
 
@@ -391,10 +411,9 @@ impl Objective for CellInquiry<'_> {
         let mut translator = Translator::new(logic, &coordinates.params);
         let [_, holds] =
             self.evaluate(&mut translator, coordinates, (&guard, &values.collect_vec()), &source)?;
-        let is_law = is_local.get()
-            && !self.space.uses_start
-            && matches!(self.question, CellQuestion::Claim(_));
-        Ok(is_law.then_some(holds))
+        let is_law = is_local.get() && matches!(self.question, CellQuestion::Claim(_));
+        let own = [coordinates.tracks(0), vec![coordinates.remainder_track(0), value]].concat();
+        Ok(is_law.then(|| holds.onto(&own)).transpose()?)
     }
 
     fn is_met_by(&mut self, proof: &Proof) -> Attempt<bool> {
@@ -409,8 +428,9 @@ impl Objective for CellInquiry<'_> {
             CellQuestion::Law => cells.all.is_within(proof.domain())?,
             question => {
                 let guard = proof.closed().with_remainder(&cells.all)?;
-                let [fails, holds] =
-                    self.evaluate(&mut translator, coordinates, (&guard, &cells.values), &source)?;
+                let [fails, holds] = self
+                    .evaluate(&mut translator, coordinates, (&guard, &cells.values), &source)
+                    .map_err(blamed_on_the_claim)?;
                 if matches!(question, CellQuestion::Claim(_)) {
                     self.judge(proof, &cells, &fails, &translator)?
                 } else {

@@ -35,7 +35,7 @@ use self::report::Refutation;
 pub use self::report::{ProofReport, ProofStatus};
 pub use self::walnut::WalnutFile;
 use crate::budget::{Budget, STEPS_PER_SECOND};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::game::{Natural, Play};
 use crate::induction::{Attempt, Obstacle};
 use crate::lang::syntax::{Snippet, parse_expression};
@@ -64,6 +64,8 @@ impl Prover {
 
     /// For the cells that the settings give. The file's `view` is not used.
     pub fn new(file: &GameFile, settings: &[Setting], budget: &Budget) -> Result<Self> {
+        // Nothing has proved it, and a table may settle a claim.
+        let file = &file.without_canonical();
         OpenAxes::new(file, settings, false, budget).map(|axes| Self::of(file, axes, budget))
     }
 
@@ -163,6 +165,7 @@ impl Prover {
                 quantity.in_claims()
             )));
         }
+        self.require(quantity)?;
         self.on_table(
             &format!("{0} == {0}", quantity.in_claims()),
             GLANCE_SIDE,
@@ -183,6 +186,14 @@ impl Prover {
     /// What a table shows by default: the values, or in misère play the outcomes.
     pub fn default_quantity(&self) -> Quantity {
         if self.file.play() == Play::Normal { Quantity::Sg } else { Quantity::Outcome }
+    }
+
+    fn require(&self, subject: Quantity) -> Result<()> {
+        if subject == Quantity::Sg && self.file.play() == Play::Misere {
+            return Err(Error::bad_input("misère play has no Sprague-Grundy values")
+                .with_note("ask about the outcome, which a claim calls `losing`"));
+        }
+        Ok(())
     }
 
     /// Runs work that is given up after some steps, or at a limit.
@@ -227,6 +238,7 @@ impl Prover {
         subject: Quantity,
         steps: u64,
     ) -> Result<(Answers, Option<Error>)> {
+        self.require(subject)?;
         let mut answers = Answers::default();
         self.budget.begin("tables and checks", None);
         let result: Attempt<()> = self.budget.briefly(steps, || {
@@ -237,16 +249,10 @@ impl Prover {
         match result {
             Ok(()) => Ok((answers, None)),
             Err(Obstacle::Fault(error)) => Err(error),
-            Err(Obstacle::Limit(error)) if error.is_halt() => {
-                let advice = message!["more ", Effort, " may settle it"];
-                Ok((
-                    answers,
-                    Some(
-                        Error::bad_input("the effort ran out before a proof was found")
-                            .with_note(advice),
-                    ),
-                ))
-            }
+            Err(Obstacle::Limit(error)) if error.is_halt() => Ok((
+                answers,
+                Some(Error::limit(Limit::Size, "the effort ran out before a proof was found")),
+            )),
             Err(obstacle) => Ok((answers, Some(obstacle.into_error()))),
         }
     }

@@ -7,11 +7,11 @@ use serde_json::{Value as Json, json};
 
 use super::inquiry::Answers;
 use super::{LawAutomaton, Prover};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::induction::{Proof, ProvedLaw};
 use crate::rules::Rules;
 use crate::table::Quantity;
-use crate::text::{Hint, counted, printable};
+use crate::text::{Hint, counted, message, printable};
 
 /// Whether a claim is true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +88,9 @@ impl ProofReport {
     }
 
     pub(super) fn unknown(self, reason: Error) -> Self {
-        Self { reason: Some(reason), ..self }
+        let advice = matches!(reason.kind(), ErrorKind::Limit(_))
+            .then(|| message!["more ", Effort, " may settle it"]);
+        Self { reason: Some(reason.with_notes(advice)), ..self }
     }
 
     /// Whether the claim is true.

@@ -44,6 +44,8 @@ const LAWS: &[(&str, &str, &str)] = &[
     (r#"state: ["n", "cap"], moves: [(for: "k in 1..=cap", to: "(n - k, 2 * k)")], start: "(n, n - 1)""#, "n=1..", "losing == is_fib(n)"),
     (r#"state: ["n", "t: bool"], moves: [(for: "k in 1..=1 + int(t)", to: "(n - k, not t)")]"#, "n=3.. t=[true,false]", "losing == (not t)"),
     (QUEEN, "a=0.. b=0..", "losing == (min(a, b) == floor_phi(abs(a - b)))"),
+    (r#"(for: "i in 0..bit_length(n)", if: "(n >> i) % 2 == 1", to: "n - (1 << i)")"#, "n=0..", "sg == popcount(n) % 2"),
+    (TAKE_1_TO_3, "n=0..=30", "any(losing(n + k) for k in 0..=3)"),
     (QUEEN, "a=1..=1 b=0..", "sg(a, b + 3) == sg + 3"),
 ];
 
@@ -74,6 +76,7 @@ fn the_counterexample_is_the_first_however_far_out() {
         (TAKE_1_TO_3, "", "not losing or bit_length(n) <= 70", "1180591620717411303424"),
         (QUEEN, "", "not losing or a != 1e12", "1000000000000 1618033988750"),
         (QUEEN, "b=0.. a=0..", "not losing or a < 1000", "618 1000"),
+        ("bash", "n=0.. m=[5,3]", "n < 1e12", "1000000000000 5"),
         ("bash", "m=1.. n=0..", "sg == n % (m + 1) and (m < 3 or n < 5000)", "3 5000"),
     ];
     for (text, axes, claim, expected) in cases {
@@ -121,6 +124,30 @@ fn what_is_out_of_reach_is_unknown_with_its_place() {
             "{text}: {report}"
         );
     }
+}
+
+#[test]
+fn a_cell_that_the_law_does_not_decide_is_no_counterexample() {
+    let third = prover(r#"(for: "k in 1..=n / 3", to: "n - k")"#, "")
+        .with_effort(Duration::from_millis(100));
+    assert_eq!(
+        third.prove("any(sg(n - k) == 0 for k in 0..=n / 3)").unwrap().status(),
+        ProofStatus::Unknown
+    );
+}
+
+#[test]
+fn neither_a_wrong_key_nor_a_misere_value_nor_a_repeated_item_gets_past() {
+    let keyed = r#"state: ["n"], canonical: "n - int(n == 3000)", moves: [(for: "k in [1, 2]", if: "not is_prime(n * n)", to: "n - k")]"#;
+    assert_eq!(prover(keyed, "n=3001").prove("sg == 1").unwrap().status(), ProofStatus::Proved);
+    let misere = Prover::new(&game(TAKE_1_TO_3).misere().unwrap(), &[], &Budget::new()).unwrap();
+    assert!(misere.prove("n < 100 or sg == 0").unwrap_err().message().contains("misère"));
+    let digits = prover(QUEEN, "a=0..=1e18 b=digits(a)").by_automata(
+        CellQuestion::Count("a == 11"),
+        Quantity::Outcome,
+        1 << 28,
+    );
+    assert!(digits.unwrap().1.is_some_and(|reason| reason.message().contains("digits as an axis")));
 }
 
 #[test]

@@ -232,6 +232,12 @@ impl GameFile {
         &self.definition
     }
 
+    pub(crate) fn without_canonical(&self) -> Self {
+        let mut plain = self.clone();
+        Arc::make_mut(&mut plain.definition).canonical = None;
+        plain
+    }
+
     pub(super) fn in_normal_play(&self) -> Self {
         let mut normal = self.clone();
         Arc::make_mut(&mut normal.definition).play = Play::Normal;

@@ -4,6 +4,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
+use super::comparison::bools;
 use super::{Branches, MOST_CASES, Symbolic, Translator, branch};
 use crate::automata::{Automaton, LinearTerm, Numeration, Predicate, Readout};
 use crate::induction::{Attempt, Obstacle};
@@ -36,6 +37,14 @@ impl Translator {
         {
             return Ok(branch(guard.clone(), Symbolic::Square(own * factor, root.clone())));
         }
+        if let (
+            &Symbolic::Shifted(number, marker),
+            (Arith::And, Some(1)) | (Arith::Remainder, Some(2)),
+        ) = (left, (op, right.as_constant()))
+        {
+            let is_set = self.logic.digit_at(number, marker, 1)?;
+            return Ok(bools([guard.minus(&is_set)?, guard.and(&is_set)?]));
+        }
         let pairs = self.numbers(guard, left, right)?;
         self.then(pairs, &mut |this, guard, [left, right]| this.on_terms(guard, op, left, right))
     }
@@ -63,6 +72,16 @@ impl Translator {
             Arith::Power => return self.power(&guard, &left, &right),
             Arith::Divide | Arith::Remainder => self.divide(&guard, op, &left, &right)?,
             Arith::And | Arith::Or | Arith::Xor => self.bitwise(&guard, op, &left, &right)?,
+            Arith::ShiftRight
+                if let Some(marker) = right.as_shifted(Readout::Place)
+                    && right.constant.is_zero()
+                    && self.logic.numeration == Numeration::BINARY
+                    && self.constants(&guard, &right)?.is_none()
+                    && self.cases(&guard, &left, Predicate::NotNegative)?[0].is_empty() =>
+            {
+                let (guard, number) = self.hold(&guard, &left)?;
+                return Ok(branch(guard, Symbolic::Shifted(number, marker)));
+            }
             Arith::ShiftLeft | Arith::ShiftRight => {
                 let guard = self.require(&guard, &right, "negative shift")?;
                 let op = if op == Arith::ShiftLeft { Arith::Multiply } else { Arith::Divide };

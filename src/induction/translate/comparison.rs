@@ -26,6 +26,9 @@ impl Translator {
                         self.give_up(&guard)?
                     }
                     Symbolic::ValueOf(heap) => open.extend(self.unfold(&guard, &heap)?),
+                    Symbolic::Shifted(..) => {
+                        return Err(self.unsupported("it shifts by a number with no small bound"));
+                    }
                     _ => return Err(self.unsupported("it multiplies numbers with no small bound")),
                 }
             }
@@ -158,5 +161,8 @@ impl Translator {
 }
 
 fn is_number(value: &Symbolic) -> bool {
-    matches!(value, Symbolic::Number(_) | Symbolic::ValueOf(_) | Symbolic::Square(..))
+    matches!(
+        value,
+        Symbolic::Number(_) | Symbolic::ValueOf(_) | Symbolic::Square(..) | Symbolic::Shifted(..)
+    )
 }

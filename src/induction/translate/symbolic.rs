@@ -21,6 +21,8 @@ pub(crate) enum Symbolic {
     Combinations(SymbolicRange, usize),
     /// A multiple of a term's square, which only `isqrt` can use.
     Square(BigInt, LinearTerm),
+    /// A track's bits from a marker on, of which only the lowest can be used.
+    Shifted(Track, Track),
     /// The value of a heap under a recursive law, not yet unfolded.
     ValueOf(LinearTerm),
 }
@@ -81,6 +83,7 @@ impl Symbolic {
                 range.first.tracks().chain(range.last.tracks()).any(wanted)
             }
             Self::Digits(track) | Self::Zeckendorf(track) => wanted(*track),
+            Self::Shifted(number, marker) => wanted(*number) || wanted(*marker),
         }
     }
 }

@@ -30,7 +30,7 @@ fn random_expression(template: &str, depth: u32, random: &mut Rng) -> String {
         "# < #", "# == #", "# >= #", "(? and ?)", "(? or ?)", "(not ?)", "(# in [1, 4, 6])", "(# in digits(x, 3))",
         "any(# == 2 * k for k in -2..y)", "all(k % 5 != # for k in x..=y)", "is_fib(#)", "(#, y) < (x, #)",
         "bit_length(#) > bit_length(#)", "popcount(#) <= @", "any(x == 1 << k for k in 0..bit_length(y))",
-        "is_prime(# % 12)", "any(sum(c) == y for c in combinations(0..min(x, 9), 2))",
+        "is_prime(# % 12)", "any((# >> k) & 1 == 0 for k in 0..bit_length(y))", "any(sum(c) == y for c in combinations(0..min(x, 9), 2))",
     ];
     let piece = |mark: char| {
         let choices = match mark {

@@ -16,6 +16,7 @@ impl Finder {
     /// Finds a law for all of a prover's cells, and proves it. The law is a formula if the finder
     /// has one that can be proved, and otherwise an automaton.
     pub fn prove(prover: &Prover, quantity: Quantity) -> Result<ProofReport> {
+        const LONGEST_FORMULA: usize = 120;
         const CELLS: f64 = 2500.0;
         let steps = prover.steps();
         let by_automaton = prover.law_within(quantity, steps / 4 * 3)?;
@@ -34,6 +35,9 @@ impl Finder {
             .take(1)
             .chain(conjectures::maximum_nim(&table).map(|law| law.claim.to_string()))
         {
+            if claim.len() > LONGEST_FORMULA && by_automaton.automaton().is_some() {
+                continue;
+            }
             // A formula may fail outside the table, and may even fault there.
             if let Ok(report) = prover.prove_within(&claim, steps / 4)
                 && report.status() == ProofStatus::Proved

@@ -149,7 +149,8 @@ impl OpenAxes {
                 None => format!("{name} = {text}"),
             }
         };
-        self.settings.iter().map(describe).join(", ")
+        let valid = self.file.definition().valid.iter().map(|valid| valid.place.text().to_owned());
+        self.settings.iter().map(describe).chain(valid).join(", ")
     }
 
     /// Each name in order, and the params. Those that differ from cell to cell are left open.
@@ -217,7 +218,7 @@ impl OpenAxes {
         };
         match names.iter().find(|name| !name.is_fixed && !is_number(name)) {
             Some(other) => Err(Error::bad_input(format!(
-                "the prover needs axes of integers, and `{}` is a `{}`",
+                "the prover needs all that differs from cell to cell to be an integer, and `{}` is a `{}`",
                 other.name, other.ty
             ))),
             None => Ok((names, globals)),
