@@ -120,7 +120,9 @@ impl Finder {
         tell: &mut dyn FnMut(&Law),
     ) -> Result<Findings> {
         let mut findings = self.conjectures_in(tabulator, table, tell)?;
-        let steps = (self.effort.as_secs_f64() * STEPS_PER_SECOND as f64) as u64 / 10;
+        // Nearly every proof that exists is found well within this.
+        let effort = self.effort.min(Self::DEFAULT_EFFORT) / 10;
+        let steps = (effort.as_secs_f64() * STEPS_PER_SECOND as f64) as u64;
         proving::decide(&mut findings, tabulator, table, steps).map(|()| findings)
     }
 

@@ -90,7 +90,8 @@ def faults_in(language, cases, codes, folder):
 def main(grundy, languages, *names):
     def emitted(case, language):
         search = ["--effort", "5s" if case.name in RECURRENCES else EFFORT, "--threads", "1"]
-        code = run(grundy, "pattern", *case.table, "--emit", language, *search)
+        command = "prove" if case.name.startswith("automaton") else "pattern"
+        code = run(grundy, command, *case.table, "--emit", language, *search)
         assert f" {case.function}(" in code, f"{case.name}: no law for {case.function}"
         return code
 

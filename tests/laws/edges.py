@@ -29,6 +29,14 @@ def of_numbers(numbers, *answers):
 LATE = 'Game(state: ["n"], moves: [(for: "k in 1..=2", to: "n - k"), (if: "n == 9e6", to: "0")])'
 
 EDGES = {
+    "automaton-of-outcomes": (
+        ["wythoff", "--show", "outcome"],
+        "losing",
+        [([10**12, 1618033988750], 1), ([10**12, 1618033988751], 0), ([0, 0], 1), ([0, -1], None)],
+    ),
+    "automaton-of-values": (["kayles"], "sg", [([70], 6), ([10**18], 1), ([-1], None)]),
+    "automaton-of-large-values": (["lasker-nim"], "sg", [([0], 0), ([10**18 + 3], 10**18 + 4)]),
+    "automaton-of-places": (["e-and-d", "a=1..", "b=1.."], "sg", [([2**50, 1], 50), ([1, 1], 0)]),
     "below-the-table": of_numbers(range(20, 200), (20, 0), (19, None), (10**18, 0)),
     "stride": of_numbers(range(1, 400, 2), (1003, 1), (1002, None)),
     "gaps": of_numbers([n for n in range(300) if n % 7 != 2], (3, 1), (2, None), (1003, None)),

@@ -40,8 +40,10 @@ fn every_claim_passes_the_check_command() {
     for table in tables {
         let found = findings(&folder, &format!("{table} {AMPLE}"));
         assert_eq!(found["conclusion"], "found", "{table}");
-        for law in found["patterns"].as_array().unwrap() {
-            let claim = shlex::try_quote(law["claim"].as_str().unwrap()).unwrap();
+        for claim in
+            found["patterns"].as_array().unwrap().iter().filter_map(|law| law["claim"].as_str())
+        {
+            let claim = shlex::try_quote(claim).unwrap();
             let table = table.split(" --show").next().unwrap();
             let verdict = folder.run(&format!("check {table} --claim {claim}"));
             assert_eq!(verdict.status, 0, "{table}: {claim}: {verdict:?}");
@@ -50,7 +52,7 @@ fn every_claim_passes_the_check_command() {
 }
 
 #[test]
-fn a_period_is_proved_only_under_a_theorem() {
+fn a_period_is_proved_only_by_a_theorem_or_the_prover() {
     let folder = Folder::new();
     let period = |arguments: &str| {
         let law = findings(&folder, &format!("{arguments} {AMPLE}"))["patterns"][0].clone();
@@ -60,10 +62,40 @@ fn a_period_is_proved_only_under_a_theorem() {
     assert_eq!(period("0.4 n=0..=2"), "proved 54 34");
     assert_eq!(period("kayles n=100..=120"), "proved 71 12");
     assert_eq!(period("bash m=4 n=0..=9"), "proved 0 5");
-    assert_eq!(period("bash m=4 n=0..=60 --misere"), "conjecture 0 5");
-    assert!(period("bash n=0..=60 'm=1 + n / 2e18'").starts_with("conjecture"));
+    assert_eq!(period("bash m=4 n=0..=60 --misere"), "proved 0 5");
+    assert!(period("bash n=0..=60 'm=1 + isqrt(n) / 2e9'").starts_with("conjecture"));
     folder.write("kayles.txt", folder.run("table kayles n=0..=400 --format bfile").ok());
     assert_eq!(period("--data kayles.txt"), "conjecture 71 12");
+}
+
+#[test]
+fn the_prover_confirms_narrows_mends_or_replaces_a_conjecture() {
+    let folder = Folder::new();
+    let heap = |moves: &str| format!(r#"Game(state: ["n"], moves: [{moves}])"#);
+    folder.write(
+        "late.ron",
+        heap(r#"(for: "k in 1..=2", to: "n - k"), (if: "n / 1000 == 9e6", to: "0")"#),
+    );
+    folder.write("divide.ron", heap(r#"(for: "d in 2..=6", if: "n > 0", to: "n / d")"#));
+    let cases = [
+        ("bash m=1..=5 n=0..=30".into(), "m >= 1", "sg == n % (m + 1)"),
+        ("at-most-half n=0..=300".into(), "", "sg(n - n / 2 - 1)"),
+        ("staircase-nim 'steps=tuples(0..=3, 4)'".into(), "len(steps) = 4", "xor"),
+        ("late.ron n=0..=100".to_owned(), "n <= 8999999999", "n % 3"),
+        ("divide.ron n=0..=2000".into(), "", "automaton of 5 states"),
+    ];
+    for (table, conditions, law) in cases {
+        let found = findings(&folder, &table);
+        let mut laws = found["patterns"].as_array().unwrap().iter();
+        let proved = laws
+            .find(|law| law["status"] == "proved")
+            .unwrap_or_else(|| panic!("{table}: {found}"));
+        assert!(proved["conditions"].to_string().contains(conditions), "{table}: {proved}");
+        assert!(
+            proved["claim"].as_str().or(proved["sentence"].as_str()).unwrap().contains(law),
+            "{table}: {proved}"
+        );
+    }
 }
 
 #[test]

@@ -52,6 +52,8 @@ pub(in crate::pattern) fn decide(
     let is_proved = |law: &Law| matches!(law.status(), Status::Proved { .. });
     for &subject in subjects {
         let (mut refuted, mut proved) = (None, Vec::new());
+        let are_values_proved =
+            findings.laws.iter().any(|law| is_proved(law) && is_about(law, Quantity::Sg));
         let first = findings.laws.iter().position(|law| is_about(law, subject));
         if let Some(place) = first.filter(|&place| !is_proved(&findings.laws[place])) {
             let law = &mut findings.laws[place];
@@ -61,6 +63,7 @@ pub(in crate::pattern) fn decide(
                     law.claim.status = status;
                     refuted = Some(findings.laws.remove(place));
                 }
+                None if are_values_proved => {}
                 None => proved.extend(open.for_the_table(law)?),
             }
         }
