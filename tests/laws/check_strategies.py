@@ -141,7 +141,7 @@ signed main() {{ {"".join(f"ASK({call})" for call in asked)} }}
 
 
 def in_rust(games, codes, folder):
-    asked = calls(games, "game", lambda items: "&" + json.dumps(items))
+    asked = calls(games, "game", lambda items: "&[" + json.dumps(items)[1:].replace("[", "vec!["))
     pasted = "".join(f"pub mod game{place} {{\n{code}}}\n" for place, code in enumerate(codes))
     (folder / "moves.rs").write_text(
         f"""{pasted}

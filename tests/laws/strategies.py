@@ -148,6 +148,20 @@ STRATEGIES = {
     "turtles": Strategy(
         "turtle-word.ron", ["s=words('HT', 1..=7)"], lambda: ["".join(random.choices("HT", k=10))]
     ),
+    "grid": Strategy(
+        """Game(state: ["board: [[nat]]"], moves: [(
+           for: "(r, row) in enumerate(board), c in 0..len(row), if row[c] > 0",
+           to: "replace(board, r, replace(row, c, row[c] - 1))")])""",
+        ["board=grids(0..=2, 1..=2, 1..=3)"],
+        lambda: [[[random.randint(0, 2) for _ in range(2)] for _ in range(3)]],
+    ),
+    "board": Strategy(
+        """Game(state: ["board: [text]"], moves: [(
+           for: "(r, row) in enumerate(board), c in 0..len(row), if row[c] == '.'",
+           to: "replace(board, r, replace(row, c, '#'))")])""",
+        ["board=grids('.#', 1..=3, 1..=3)"],
+        lambda: [["".join(random.choices(".#", k=4)) for _ in range(3)]],
+    ),
     "flag": Strategy("handicap.ron", [], lambda: [random.randint(0, 900), random.random() < 0.5]),
     "library": Strategy(
         f"""Game(state: ["n"], define: ["twice(x) = x + x", "halved(x) = [x] + halved(x / 2) if x > 0 else []"],
