@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use super::FormulaSearch;
-use super::grammar::{COMBINERS, Combiner, FEATURES, Feature, UNDEFINED, narrowed};
+use super::grammar::{CONNECTIVES, Connective, FEATURES, Feature, UNDEFINED, narrowed};
 use crate::pattern::cells::Cells;
 use crate::pattern::formula::Expr;
 
@@ -30,7 +30,7 @@ impl Terminal {
 enum BankEntry<'a> {
     Terminal(&'a Terminal),
     Feature(&'static Feature, u32),
-    Combination(Combiner, u32, u32),
+    Combination(Connective, u32, u32),
 }
 
 /// On how much of the sample an expression must be defined to be kept.
@@ -148,8 +148,8 @@ impl<'a> Bank<'a> {
             BankEntry::Feature(feature, _) if !feature.suits_counts && self.counts(node) => {
                 return None;
             }
-            BankEntry::Combination(combiner, ..)
-                if combiner.op.is_exotic() && self.counts(node) =>
+            BankEntry::Combination(connective, ..)
+                if connective.op.is_exotic() && self.counts(node) =>
             {
                 return None;
             }
@@ -161,8 +161,8 @@ impl<'a> Bank<'a> {
                     }
                 }
             }
-            BankEntry::Combination(combiner, left, right) => {
-                combiner.apply(self.row(left as usize), self.row(right as usize), row);
+            BankEntry::Combination(connective, left, right) => {
+                connective.apply(self.row(left as usize), self.row(right as usize), row);
             }
         }
         self.key(row)
@@ -234,8 +234,8 @@ impl<'a> Bank<'a> {
             BankEntry::Feature(feature, of) => {
                 feature.formula.with_item(&self.formula(of as usize))
             }
-            BankEntry::Combination(combiner, left, right) => {
-                combiner.formula(self.formula(left as usize), self.formula(right as usize))
+            BankEntry::Combination(connective, left, right) => {
+                connective.formula(self.formula(left as usize), self.formula(right as usize))
             }
         }
     }
@@ -244,14 +244,14 @@ impl<'a> Bank<'a> {
 /// Every way to make an expression of a cost from cheaper ones. Combinations come first, since
 /// matching applies the features to whatever a full bank has left out.
 fn nodes_of<'a>(cost: usize, by_cost: &[Vec<u32>]) -> impl Iterator<Item = BankEntry<'a>> {
-    let combinations = COMBINERS.iter().flat_map(move |&combiner| {
-        let shared = cost.saturating_sub(combiner.cost);
-        let splits = (1..shared).filter(move |left| !combiner.is_symmetric || 2 * left >= shared);
+    let combinations = CONNECTIVES.iter().flat_map(move |&connective| {
+        let shared = cost.saturating_sub(connective.cost);
+        let splits = (1..shared).filter(move |left| !connective.is_symmetric || 2 * left >= shared);
         splits.flat_map(move |left_cost| {
-            let is_mirrored = combiner.is_symmetric && 2 * left_cost == shared;
+            let is_mirrored = connective.is_symmetric && 2 * left_cost == shared;
             itertools::iproduct!(&by_cost[left_cost], &by_cost[shared - left_cost])
                 .filter(move |(left, right)| left != right && (!is_mirrored || left < right))
-                .map(move |(&left, &right)| BankEntry::Combination(combiner, left, right))
+                .map(move |(&left, &right)| BankEntry::Combination(connective, left, right))
         })
     });
     let features =

@@ -170,22 +170,22 @@ pub(in crate::pattern) static FEATURES: LazyLock<Vec<Feature>> = LazyLock::new(|
 
 /// A function of two integers.
 #[derive(Clone, Copy)]
-pub(super) struct Combiner {
+pub(super) struct Connective {
     pub op: Op,
     pub cost: usize,
     pub is_symmetric: bool,
 }
 
-const fn symmetric(op: Op, cost: usize) -> Combiner {
-    Combiner { op, cost, is_symmetric: true }
+const fn symmetric(op: Op, cost: usize) -> Connective {
+    Connective { op, cost, is_symmetric: true }
 }
 
-const fn ordered(op: Op, cost: usize) -> Combiner {
-    Combiner { op, cost, is_symmetric: false }
+const fn ordered(op: Op, cost: usize) -> Connective {
+    Connective { op, cost, is_symmetric: false }
 }
 
 /// `Abs` stands for the distance between two numbers, and `Digits` for the digit sum in a base.
-pub(super) const COMBINERS: &[Combiner] = &[
+pub(super) const CONNECTIVES: &[Connective] = &[
     symmetric(Op::Add, 1),
     ordered(Op::Sub, 1),
     symmetric(Op::Xor, 1),
@@ -204,7 +204,7 @@ pub(super) const COMBINERS: &[Combiner] = &[
     ordered(Op::Digits, 4),
 ];
 
-impl Combiner {
+impl Connective {
     pub fn formula(self, left: Expr, right: Expr) -> Expr {
         match self.op {
             Op::Abs => Op::Abs.of(left - right),
