@@ -11,7 +11,7 @@ use crate::game::{Fingerprint, Play};
 use crate::host::{is_file, read_text};
 use crate::lang::syntax::{Snippet, parse_expression};
 use crate::lang::{Formula, Globals, Param, Type, Value};
-use crate::text::{Source, did_you_mean, message};
+use crate::text::{Source, did_you_mean, message, printable};
 
 /// A game file that has been read: a family of games, one for each choice of its params.
 ///
@@ -179,7 +179,7 @@ impl GameFile {
     /// The same moves in misère play. A loopy or scored game has no such form.
     pub fn misere(mut self) -> Result<Self> {
         if !matches!(self.play(), Play::Normal | Play::Misere) {
-            let (name, play) = (self.name().escape_debug(), self.play());
+            let (name, play) = (printable(self.name()), self.play());
             return Err(Error::bad_input(format!(
                 "{name} is a {play} game, and has no misère form"
             ))

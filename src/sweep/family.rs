@@ -10,7 +10,7 @@ use crate::game::Fingerprint;
 use crate::lang::{Type, Value};
 use crate::rules::{GameFile, Rules, Setting, looks_like_code};
 use crate::table::axes::{Axes, CellRun, Role, Walk};
-use crate::text::message;
+use crate::text::{message, printable};
 
 const MOST_GAMES: usize = 1 << 22;
 
@@ -157,7 +157,7 @@ impl Family {
     /// Reads the settings for one file, and gives the axes of its params.
     fn points(&mut self, file: &GameFile, settings: &[Setting], budget: &Budget) -> Result<Axes> {
         file.rules(budget)?;
-        let name = file.name().escape_debug();
+        let name = printable(file.name());
         let heap = match &file.definition().fields[..] {
             [field] if field.ty == Type::Int => &field.name,
             _ => {

@@ -35,7 +35,7 @@ pub use self::row::{Row, RowFormat, RowStatus};
 pub use self::shard::Shard;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::text::message;
+use crate::text::{message, printable};
 
 const MOST_WORKERS: usize = 1024;
 
@@ -124,7 +124,7 @@ impl Sweep {
         }
         let (had, most) = (row.heaps, classify::most_heaps(&self.family, index, &self.budget)?);
         if had > most {
-            let (path, game) = (path.display(), row.game.escape_debug());
+            let (path, game) = (path.display(), printable(&row.game));
             let message =
                 format!("{path} has {had} heaps of {game}, and this sweep asks for {most}");
             let advice = message!["give ", Heaps, " {had} or more to go on from it"];
