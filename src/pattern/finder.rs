@@ -28,7 +28,7 @@ const TRIED_ON_STRUCTURES: [&str; 4] = [
     "small expressions, with cases, in sums, counts, extremes, gaps, runs, lines, degrees, depths and other features",
     "the XOR or the parity of an unknown function of each item and its place",
     "a fold from either end, and a small automaton",
-    "a recursion over the children of vertex 0",
+    "in a tree, a recursion over the children of vertex 0",
 ];
 
 const TRIED: [&str; 6] = [

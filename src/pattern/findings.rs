@@ -45,6 +45,11 @@ impl Findings {
         &self.laws
     }
 
+    /// What the table holds.
+    pub fn quantity(&self) -> Quantity {
+        self.quantity
+    }
+
     /// The best law that covers the whole table.
     pub fn best(&self) -> Option<&Law> {
         self.laws.iter().find(|law| law.claim.is_whole())

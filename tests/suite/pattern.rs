@@ -105,23 +105,30 @@ fn a_law_that_fails_beyond_the_table_is_withdrawn() {
     let moves = r#"[(for: "k in 1..=2", to: "n - k"), (if: "n == 75", to: "0")]"#;
     folder.write("late.ron", format!(r#"Game(state: ["n"], moves: {moves}, valid: "n < 80")"#));
     let found = findings(&folder, "late.ron n=0..=70 --show outcome --effort 2s");
-    assert_eq!(found["patterns"], serde_json::json!([]));
+    let kinds = found["patterns"].as_array().unwrap().iter().map(|law| &law["kind"]);
+    assert_eq!(kinds.collect::<Vec<_>>(), ["automaton"]);
     assert!(found["observations"].to_string().contains("fails beyond it at n = 75"), "{found}");
 }
 
 #[test]
 fn a_law_is_tested_past_the_numbers_in_the_rules_or_says_that_it_was_not() {
     let folder = Folder::new();
-    let late = |heap: u64| {
-        let moves = format!(r#"[(for: "k in 1..=2", to: "n - k"), (if: "n == {heap}", to: "0")]"#);
+    let late = |most: &str, heap: u64| {
+        let moves =
+            format!(r#"[(for: "k in 1..={most}", to: "n - k"), (if: "n == {heap}", to: "0")]"#);
         folder.write("late.ron", format!(r#"Game(state: ["n"], moves: {moves})"#));
         findings(&folder, "late.ron n=0..=70 --show outcome --effort 5s")
     };
-    let near = late(900);
+    // A product of variables keeps the prover out.
+    let unprovable = "min(2, n * n)";
+    let near = late(unprovable, 900);
     assert!(near["patterns"][0]["claim"] != "losing == (n % 3 == 0)", "{near}");
-    let far = late(9_000_000)["patterns"][0].clone();
+    let far = late(unprovable, 9_000_000)["patterns"][0].clone();
     assert_eq!(far["claim"], "losing == (n % 3 == 0)");
     assert_eq!(far["untested_constant"], 9_000_000);
+    let mended = late("2", 9_000_000)["patterns"][0].clone();
+    assert_eq!(mended["status"], "proved");
+    assert_eq!(mended["conditions"], serde_json::json!(["n <= 8999999"]));
 }
 
 #[test]
@@ -189,7 +196,9 @@ fn the_timeout_reaches_the_search() {
 fn work_that_is_cut_short_ends_at_the_same_point_on_any_threads_and_vectors() {
     let folder = Folder::new();
     // Each runs out of effort in another place: a kernel, compiled code, and the search for laws.
-    for table in ["0.6 n=0..=300", "nim n=0..=2000 --engine memo", "wythoff a=0..=15 b=0..=15"] {
+    for table in
+        ["0.6 n=0..=300", "subtract-a-square n=0..=2000 --engine memo", "wythoff a=0..=15 b=0..=15"]
+    {
         let report = |threads: u8, vectors: &str| {
             let arguments = format!("pattern {table} --effort 50ms --threads {threads}");
             let output = folder.command(&arguments).env("GRUNDY_SIMD", vectors).output().unwrap();

@@ -185,11 +185,12 @@ impl Inspection {
     }
 }
 
-/// The plugins that know any of these rules.
+/// The plugins that know any of these rules. A last resort takes any rules, and may fail on them.
 fn knowing<'a>(rules: impl Iterator<Item = &'a Rules> + Clone) -> Vec<About> {
     let registry = Registry::standard();
     let known = registry
         .plugins()
+        .filter(|plugin| !plugin.is_last_resort())
         .filter(|plugin| rules.clone().any(|rules| plugin.attach(rules).is_some()));
     known.map(|plugin| plugin.about()).collect()
 }
