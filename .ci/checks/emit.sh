@@ -22,6 +22,6 @@ for folder in "$helpers" "$runtime"; do
         -D warnings -A dead_code "$folder/rust.rs"
 done
 
-cargo test --locked --quiet --test suite --no-run
+cargo test --locked --quiet --test suite -- --ignored examples_that_run_python
 python3 -B tests/laws/check_emitted.py target/debug/grundy python,cpp,rust
 python3 -B tests/laws/check_strategies.py target/debug/grundy python,cpp,rust

@@ -13,13 +13,27 @@ use crate::program::Folder;
 
 #[test]
 fn the_examples_in_the_docs_print_what_they_show() {
+    check_examples(|command| !needs_python(command));
+}
+
+#[test]
+#[ignore = "needs python3; .ci/checks/emit.sh runs it"]
+fn the_examples_that_run_python_print_what_they_show() {
+    check_examples(needs_python);
+}
+
+fn needs_python(command: &str) -> bool {
+    command.contains("python3 ")
+}
+
+fn check_examples(is_chosen: fn(&str) -> bool) {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut pages = vec![root.join("README.md")];
     collect_pages(&root.join("docs"), &mut pages);
     // DOCS=tutorial runs only the pages with that in their path.
     let wanted = std::env::var("DOCS").unwrap_or_default();
     pages.retain(|page| page.to_string_lossy().contains(&wanted));
-    let results: Vec<_> = pages.par_iter().flat_map(|page| run_page(page)).collect();
+    let results: Vec<_> = pages.par_iter().flat_map(|page| run_page(page, is_chosen)).collect();
     assert!(!results.is_empty(), "no example was found");
     let failures: Vec<_> = results.into_iter().filter_map(Result::err).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
@@ -35,7 +49,7 @@ fn collect_pages(folder: &Path, pages: &mut Vec<PathBuf>) {
     }
 }
 
-fn run_page(page: &Path) -> Vec<Result<(), String>> {
+fn run_page(page: &Path, is_chosen: fn(&str) -> bool) -> Vec<Result<(), String>> {
     let (text, folder) =
         (std::fs::read_to_string(page).unwrap().replace("\r\n", "\n"), Folder::new());
     let mut results = Vec::new();
@@ -46,6 +60,9 @@ fn run_page(page: &Path) -> Vec<Result<(), String>> {
             for example in format!("\n{body}").split("\n$ ").skip(1) {
                 let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
                 assert!(is_portable(command), "zsh or PowerShell needs more quotes: {command}");
+                if !is_chosen(command) {
+                    continue;
+                }
                 let printed = run(&folder, command);
                 let [wanted, got] =
                     [shown, &printed].map(|text| text.trim_end().lines().collect::<Vec<_>>());
