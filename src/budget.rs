@@ -16,6 +16,11 @@ const INTERRUPTED: u8 = 3;
 
 /// Optional work is counted in steps, each priced at about a nanosecond of a 3 GHz core.
 pub(crate) const STEPS_PER_SECOND: u64 = 1_000_000_000;
+
+/// The steps that an effort pays for.
+pub(crate) fn steps_of(effort: Duration) -> u64 {
+    (effort.as_secs_f64() * STEPS_PER_SECOND as f64) as u64
+}
 /// The steps that one [`Budget::check`] stands for: a turn of an interpreted loop.
 const STEPS_PER_CHECK: u64 = 25;
 

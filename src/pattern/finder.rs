@@ -14,7 +14,7 @@ use super::rounds::{self, Need, Round};
 use super::variable::Variable;
 use super::wording::Wording;
 use super::{Conclusion, Findings, Law, observations, periods, proving};
-use crate::budget::{Budget, STEPS_PER_SECOND};
+use crate::budget::{Budget, steps_of};
 use crate::error::Result;
 use crate::table::{Quantity, Table, Tabulator};
 
@@ -69,7 +69,7 @@ impl Finder {
     /// is counted and not timed, so findings are the same on every machine.
     #[must_use]
     pub fn with_effort(self, effort: Duration) -> Self {
-        Self { effort, steps: (effort.as_secs_f64() * STEPS_PER_SECOND as f64) as u64, ..self }
+        Self { effort, steps: steps_of(effort), ..self }
     }
 
     /// Lets the rounds that the effort pays for run to their ends.
@@ -121,8 +121,7 @@ impl Finder {
     ) -> Result<Findings> {
         let mut findings = self.conjectures_in(tabulator, table, tell)?;
         // Nearly every proof that exists is found well within this.
-        let effort = self.effort.min(Self::DEFAULT_EFFORT) / 10;
-        let steps = (effort.as_secs_f64() * STEPS_PER_SECOND as f64) as u64;
+        let steps = steps_of(self.effort.min(Self::DEFAULT_EFFORT) / 10);
         proving::decide(&mut findings, tabulator, table, steps).map(|()| findings)
     }
 

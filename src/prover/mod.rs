@@ -34,7 +34,7 @@ use self::inquiry::{Answers, CellQuestion};
 use self::report::Refutation;
 pub use self::report::{ProofReport, ProofStatus};
 pub use self::walnut::WalnutFile;
-use crate::budget::{Budget, STEPS_PER_SECOND};
+use crate::budget::{Budget, STEPS_PER_SECOND, steps_of};
 use crate::error::{Error, ErrorKind, Limit, Result};
 use crate::game::{Natural, Play};
 use crate::induction::{Attempt, Obstacle};
@@ -78,7 +78,7 @@ impl Prover {
     /// is counted and not timed, so verdicts are the same on every machine.
     #[must_use]
     pub fn with_effort(self, effort: Duration) -> Self {
-        self.with_steps((effort.as_secs_f64() * STEPS_PER_SECOND as f64) as u64)
+        self.with_steps(steps_of(effort))
     }
 
     pub(crate) fn with_steps(self, steps: u64) -> Self {
