@@ -22,14 +22,8 @@ const SQUARES: Work = Work {
     axes: |most| format!("n=0..={most} --show outcome"),
     rival: "squares",
 };
-const WYTHOFF: Work = Work {
-    name: "Wythoff's game",
-    state: r#""a", "b""#,
-    rest: r#"moves: [(for: "k in 1..=a", to: "(a - k, b)"), (for: "k in 1..=b", to: "(a, b - k)"),
-        (for: "k in 1..=min(a, b)", to: "(a - k, b - k)")]"#,
-    axes: |side| format!("a=0..{side} b=0..{side} --show outcome"),
-    rival: "wythoff",
-};
+const WYTHOFF: Work =
+    Work { axes: |side| format!("a=0..{side} b=0..{side} --show outcome"), ..race::WYTHOFF };
 const MISERE_WYTHOFF: Work =
     Work { axes: |side| format!("a=0..{side} b=0..{side} --misere"), rival: "misere", ..WYTHOFF };
 const REMOTENESS: Work = Work {
@@ -37,13 +31,8 @@ const REMOTENESS: Work = Work {
     rival: "remoteness",
     ..WYTHOFF
 };
-const FIBONACCI_NIM: Work = Work {
-    name: "Fibonacci Nim",
-    state: r#""n", "cap""#,
-    rest: r#"moves: [(for: "k in 1..=cap", to: "(n - k, min(2 * k, n - k))")]"#,
-    axes: |most| format!("n=0..={most} cap=0..=n --misere"),
-    rival: "fibonacci",
-};
+const FIBONACCI_NIM: Work =
+    Work { axes: |most| format!("n=0..={most} cap=0..=n --misere"), ..race::FIBONACCI_NIM };
 const COIN_ROW: Work = Work {
     name: "A row of coins, scored",
     state: r#""l", "r""#,

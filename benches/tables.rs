@@ -15,16 +15,8 @@ use std::process::Command;
 use common::best_time;
 use grundy::{Budget, Engine, GameFile, Setting, Summary, Tabulator};
 use process::grundy;
-use race::{Work, is_wanted, race};
+use race::{FIBONACCI_NIM, WYTHOFF, Work, is_wanted, race};
 
-const WYTHOFF: Work = Work {
-    name: "Wythoff's game",
-    state: r#""a", "b""#,
-    rest: r#"moves: [(for: "k in 1..=a", to: "(a - k, b)"), (for: "k in 1..=b", to: "(a, b - k)"),
-        (for: "k in 1..=min(a, b)", to: "(a - k, b - k)")]"#,
-    axes: |side| format!("a=0..{side} b=0..{side}"),
-    rival: "wythoff",
-};
 const GRUNDYS_GAME: Work = Work {
     name: "Grundy's game",
     state: r#""n""#,
@@ -38,13 +30,6 @@ const DIVIDE: Work = Work {
     rest: r#"moves: [(for: "kept in [a, b], k in 1..kept", to: "(k, kept - k)")]"#,
     axes: |most| format!("a=1..={most} b=1..={most}"),
     rival: "divide",
-};
-const FIBONACCI_NIM: Work = Work {
-    name: "Fibonacci Nim",
-    state: r#""n", "cap""#,
-    rest: r#"moves: [(for: "k in 1..=cap", to: "(n - k, min(2 * k, n - k))")]"#,
-    axes: |most| format!("n=0..={most} cap=0..=n"),
-    rival: "fibonacci",
 };
 const HALF: Work = Work {
     name: "Take at most half",

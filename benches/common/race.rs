@@ -18,6 +18,22 @@ impl Work {
     }
 }
 
+pub const WYTHOFF: Work = Work {
+    name: "Wythoff's game",
+    state: r#""a", "b""#,
+    rest: r#"moves: [(for: "k in 1..=a", to: "(a - k, b)"), (for: "k in 1..=b", to: "(a, b - k)"),
+        (for: "k in 1..=min(a, b)", to: "(a - k, b - k)")]"#,
+    axes: |side| format!("a=0..{side} b=0..{side}"),
+    rival: "wythoff",
+};
+pub const FIBONACCI_NIM: Work = Work {
+    name: "Fibonacci Nim",
+    state: r#""n", "cap""#,
+    rest: r#"moves: [(for: "k in 1..=cap", to: "(n - k, min(2 * k, n - k))")]"#,
+    axes: |most| format!("n=0..={most} cap=0..=n"),
+    rival: "fibonacci",
+};
+
 /// Whether the command line asks for this part of a benchmark, or names none.
 pub fn is_wanted(part: &str) -> bool {
     let named: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
